@@ -1,0 +1,28 @@
+import { defineConfig } from "vitest/config";
+
+// Generous, since tests start real processes on shared machines. Speed is the benchmark's business.
+const timeouts = { testTimeout: 180_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "unit",
+          include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "**/*.host.test.ts"],
+          ...timeouts,
+        },
+      },
+      {
+        test: {
+          name: "hosts",
+          include: ["packages/*/test/**/*.host.test.ts", "tests/**/*.host.test.ts"],
+          exclude: ["**/node_modules/**"],
+          globalSetup: ["tests/support/install-hosts.ts"],
+          ...timeouts,
+        },
+      },
+    ],
+  },
+});
