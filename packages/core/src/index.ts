@@ -1,1 +1,4 @@
+export * from "./diagnostics";
+export * from "./files";
+export * from "./limits";
 export * from "./names";

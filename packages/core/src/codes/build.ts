@@ -1,0 +1,3 @@
+export const BUILD_CODES = {
+  "syntax-error": "A source file cannot be parsed.",
+} as const;

@@ -1,0 +1,1 @@
+export const LOOP_CODES = {} as const;

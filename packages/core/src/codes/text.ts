@@ -1,0 +1,1 @@
+export const TEXT_CODES = {} as const;
