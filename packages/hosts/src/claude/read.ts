@@ -1,0 +1,106 @@
+import { posix } from "node:path";
+import { declaredPaths, findHooks, findProcesses, findServers, openSources, toProcess } from "../found/json-parts";
+import { findMarkdown, findSkills, nameByFrontmatter, readPart } from "../found/markdown-parts";
+import type { FoundJson, FoundMarkdown, FoundPlugin, FoundServer, PluginFiles } from "../found/model";
+import { dropIf, type HostReader, toPlugin } from "../found/plugin";
+import { FileTree } from "../found/tree";
+import { asText, child, holdsObject, insidePath, items, members } from "../found/values";
+
+export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
+export const CLAUDE_CATALOGUE = ".claude-plugin/marketplace.json";
+
+/** Where Claude Code looks when the manifest says nothing. */
+export const CLAUDE_DEFAULTS = {
+  skills: "skills",
+  agents: "agents",
+  commands: "commands",
+  outputStyles: "output-styles",
+  hooks: "hooks/hooks.json",
+  mcpServers: ".mcp.json",
+  lspServers: ".lsp.json",
+  monitors: "monitors/monitors.json",
+} as const;
+
+/** As Claude Code 2.1.358 reads a plugin. It needs no manifest. */
+export const claudeReader: HostReader = { layouts: ["claude"], catalogues: [CLAUDE_CATALOGUE], read: readClaude };
+
+function readClaude(files: PluginFiles): FoundPlugin {
+  const tree = new FileTree(files);
+  const manifest = tree.json(CLAUDE_MANIFEST);
+  const holders = [manifest, child(manifest, "experimental"), files.entry];
+  const declared = (key: string): FoundJson[] => holders.flatMap((holder) => items(child(holder, key)));
+  const replacing = (key: keyof typeof CLAUDE_DEFAULTS): string[] =>
+    declared(key).length > 0 ? declaredPaths(declared(key)) : [CLAUDE_DEFAULTS[key]];
+  const adding = (key: keyof typeof CLAUDE_DEFAULTS): FoundJson[] =>
+    openSources(tree, declared(key), [CLAUDE_DEFAULTS[key]]);
+
+  const hookSources = adding("hooks");
+  const serverSources = adding("mcpServers");
+  const monitors = [...replacing("monitors").flatMap((path) => items(tree.json(path))), ...declared("monitors")];
+  return toPlugin(tree, {
+    host: "claude",
+    layout: "claude",
+    manifest,
+    hookSources,
+    serverSources,
+    skills: findSkills(tree, skillRoots(tree, declaredPaths(declared("skills"))), {
+      nested: false,
+      namedByFrontmatter: false,
+    }),
+    agents: findMarkdown(tree, replacing("agents")).map(nameByFrontmatter),
+    commands: [
+      ...findMarkdown(tree, replacing("commands")),
+      ...declared("commands").flatMap((map) => mappedCommands(tree, map)),
+    ],
+    outputStyles: findMarkdown(tree, replacing("outputStyles")).map(nameByFrontmatter),
+    hooks: hookSources.flatMap((source) => {
+      const wrapped = child(source, "hooks");
+      const isBareFile = !wrapped && source.path.length === 0;
+      return findHooks(wrapped ?? source).map((hook) =>
+        dropIf(hook, isBareFile && 'its event stands outside the "hooks" object'),
+      );
+    }),
+    servers: findServers(serverSources).map((server, _, all) => dropIf(server, serverFault(server, all))),
+    bins: tree
+      .under("bin")
+      .filter((file) => posix.dirname(file) === "bin")
+      .map((file) => ({ file, name: posix.basename(file) })),
+    languageServers: adding("lspServers").flatMap(findProcesses),
+    monitors: monitors.filter(holdsObject).map((entry) => toProcess(asText(entry.value.name) ?? "", entry)),
+  });
+}
+
+function skillRoots(tree: FileTree, declared: readonly string[]): string[] {
+  const isLoneSkill = declared.length === 0 && !tree.isFolder("skills") && tree.file("SKILL.md");
+  return isLoneSkill ? ["."] : [CLAUDE_DEFAULTS.skills, ...declared];
+}
+
+/** `"commands": { "ship": { "source": "./ship.md" } }`, or with the text inline as `content`. */
+function mappedCommands(tree: FileTree, map: FoundJson): FoundMarkdown[] {
+  return members(map).flatMap(([name, entry]) => {
+    if (!holdsObject(entry)) return [];
+    const { source, content, description } = entry.value;
+    const inline = {
+      file: entry.file,
+      name,
+      frontmatter: {},
+      hasFrontmatter: false,
+      bodyLine: 1,
+      keyLines: {},
+      repairs: [],
+    };
+    const part =
+      typeof content === "string"
+        ? { ...inline, body: content }
+        : readPart(tree, insidePath(asText(source) ?? "") ?? "", name);
+    return part ? [{ ...part, ...(typeof description === "string" && { description }) }] : [];
+  });
+}
+
+function serverFault(server: FoundServer, all: readonly FoundServer[]): string | undefined {
+  if (server.url !== undefined && server.command === undefined && server.value.type === undefined) {
+    return 'it has a "url" and no "type"';
+  }
+  const twin = all.find(({ value }) => JSON.stringify(value) === JSON.stringify(server.value));
+  return twin === server ? undefined : `it is configured exactly like "${twin?.name}"`;
+}

@@ -1,0 +1,60 @@
+import { readStandardServers, STANDARD_MANIFEST } from "../agent-plugins/read";
+import { CLAUDE_CATALOGUE, CLAUDE_MANIFEST, claudeReader } from "../claude/read";
+import { findHooks, findProcesses, openSources } from "../found/json-parts";
+import { findMarkdown, findSkills } from "../found/markdown-parts";
+import type { FoundPlugin, PluginFiles } from "../found/model";
+import { declaredParts, dropIf, type HostReader, toPlugin } from "../found/plugin";
+import { FileTree } from "../found/tree";
+import { child, isTrue } from "../found/values";
+
+export const COPILOT_FOLDER = "com.github.copilot";
+
+/** As Copilot CLI 1.0.102 reads a plugin. */
+export const copilotReader: HostReader = {
+  layouts: ["agent-plugins"],
+  catalogues: ["marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CLAUDE_CATALOGUE],
+  read({ entry: _, ...files }) {
+    const tree = new FileTree(files);
+    if (tree.file(STANDARD_MANIFEST)) return readStandard(tree);
+    return tree.file(CLAUDE_MANIFEST) && readClaudeLayout(tree, files);
+  },
+};
+
+function readStandard(tree: FileTree): FoundPlugin {
+  const hookSources = openSources(tree, [], [`${COPILOT_FOLDER}/hooks/hooks.json`]);
+  const languageServers = tree.json(`${COPILOT_FOLDER}/lsp.json`);
+  return toPlugin(tree, {
+    host: "copilot",
+    layout: "agent-plugins",
+    manifest: tree.json(STANDARD_MANIFEST),
+    hookSources,
+    ...readStandardServers(tree),
+    skills: findSkills(tree, ["skills"], { nested: false, namedByFrontmatter: true }),
+    agents: findMarkdown(tree, [`${COPILOT_FOLDER}/agents`], /(?:\.agent)?\.md$/i),
+    commands: findMarkdown(tree, [`${COPILOT_FOLDER}/commands`]),
+    rules: findMarkdown(tree, [`${COPILOT_FOLDER}/rules`], /\.mdc?$/i).map((rule) =>
+      dropIf(
+        rule,
+        !(rule.file.endsWith(".mdc") && isTrue(rule.frontmatter.alwaysApply)) &&
+          "only a .mdc file with `alwaysApply: true` reaches the model",
+      ),
+    ),
+    hooks: hookSources.flatMap((source) => {
+      const wrapped = child(source, "hooks");
+      return findHooks(wrapped ?? source).map((hook) =>
+        dropIf(hook, !wrapped && 'its event stands outside the "hooks" object'),
+      );
+    }),
+    languageServers: findProcesses(child(languageServers, "lspServers") ?? languageServers),
+  });
+}
+
+function readClaudeLayout(tree: FileTree, files: PluginFiles): FoundPlugin | undefined {
+  const plugin = claudeReader.read(files);
+  if (!plugin) return undefined;
+  const { manifest, hookSources, serverSources } = plugin;
+  const { skills, agents, commands, hooks, servers } = declaredParts(plugin);
+  tree.problems.push(...plugin.problems);
+  const parts = { skills, agents, commands, hooks, servers };
+  return toPlugin(tree, { host: "copilot", layout: "claude", manifest, hookSources, serverSources, ...parts });
+}
