@@ -1,0 +1,102 @@
+import type { HostSession, Launch, LaunchOptions, Transcript } from "../../session/host";
+import type { CallResult } from "../../session/model";
+import { eventsOf } from "../../session/shared";
+import { mcpName, perform } from "./steps";
+import { encode, parse } from "./wire";
+
+function toToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toToml).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)} = ${toToml(inner)}`);
+  return `{ ${pairs.join(", ")} }`;
+}
+
+function launch({ prompt, resume, modelUrl, model, permissions, trustHooks, args, config }: LaunchOptions): Launch {
+  const settings = {
+    model: model ?? "gpt-5.5",
+    approval_policy: permissions === "allow" ? "never" : "on-request",
+    sandbox_mode: permissions === "allow" ? "danger-full-access" : "read-only",
+    mcp_optional_startup_grace_ms: 30_000,
+    "analytics.enabled": false,
+    ...config,
+    model_provider: "scripted",
+    "model_providers.scripted": {
+      name: "scripted",
+      base_url: `${modelUrl}/v1`,
+      wire_api: "responses",
+      request_max_retries: 0,
+      stream_max_retries: 0,
+    },
+  };
+  return {
+    args: [
+      ...(resume ? ["exec", "resume", "--last"] : ["exec"]),
+      ...["--json", "--skip-git-repo-check"],
+      ...(trustHooks ? ["--dangerously-bypass-hook-trust"] : []),
+      ...Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${toToml(value)}`]),
+      ...args,
+      ...["--", prompt],
+    ],
+  };
+}
+
+/** Codex 0.177.3 flags no result as an error, so the text and the session's record have to tell. */
+function judge({ id, call, output }: CallResult, { log }: Transcript): "ok" | "failed" | "denied" {
+  const head = output.split("\nOutput:")[0] ?? "";
+  if (/^(Command|Tool call) blocked by |rejected|Rejected|requires approval/.test(head)) return "denied";
+  if (/^(Process exited with code|Exit code:) [1-9-]/m.test(head)) return "failed";
+  if (/^(unsupported (custom tool )?call|apply_patch verification failed|\w+ failed|failed to parse)/.test(head))
+    return "failed";
+  const record = log.split("\n").filter((line) => line.includes(`"${id}"`));
+  return call.namespace?.startsWith("mcp__") && record.some((line) => line.includes('"status":"failed"'))
+    ? "failed"
+    : "ok";
+}
+
+function loadProblems({ events, stderr, requests, plugins }: Transcript): string[] {
+  const warnings = eventsOf<{ item: { type: string; message?: string } }>(events, "item.completed")
+    .map(({ item }) => (item.type === "error" ? (item.message ?? "") : ""))
+    .filter((message) => /failed to|invalid|skipping/i.test(message));
+  const skills = stderr.match(/failed to load (skill|plugin).*/g) ?? [];
+  const offered = requests.flatMap((request) => request.offered.servers.map(({ name }) => name));
+  const servers = plugins.flatMap(({ name, servers }) =>
+    servers
+      .filter((server) => requests.length > 0 && !offered.includes(`mcp__${mcpName(server)}`))
+      .map((server) => `The MCP server "${server}" of "${name}" did not start.`),
+  );
+  return [...warnings, ...skills, ...servers];
+}
+
+export const codexSession: HostSession = {
+  boxes: {
+    codex: { mcpFile: ".mcp.json", httpType: "http" },
+    "agent-plugins": { mcpFile: "mcp.json", httpType: "streamable-http" },
+  },
+  catalogue: ".agents/plugins/marketplace.json",
+  catalogueFor: (marketplace, plugins) => ({
+    name: marketplace,
+    plugins: plugins.map(({ name, path }) => ({ name, source: { source: "local", path } })),
+  }),
+  configFolder: { name: ".codex", variable: "CODEX_HOME" },
+  reservedEnv: /^(CODEX_\w+_HOME|OPENAI_BASE_URL)$/,
+  env: () => ({}),
+  logFolders: [".codex/sessions"],
+  list: {
+    args: ["plugin", "list", "--json"],
+    parse: (stdout) =>
+      (JSON.parse(stdout) as { installed: { name: string; marketplaceName: string; enabled: boolean }[] }).installed
+        .filter(({ enabled }) => enabled)
+        .map(({ name, marketplaceName }) => ({ name, marketplace: marketplaceName, servers: [] })),
+  },
+  launch,
+  parse,
+  encode,
+  perform,
+  invocation: (plugin, name, args) => `$${plugin}:${name}${args ? ` ${args}` : ""}`,
+  wasInvoked: (plugin, name, { requests }) =>
+    requests.some(({ messages }) =>
+      messages.some(({ text }) => text.startsWith(`<skill>\n<name>${plugin}:${name}</name>`)),
+    ),
+  judge,
+  loadProblems,
+};

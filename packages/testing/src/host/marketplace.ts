@@ -1,0 +1,109 @@
+import { cpSync, existsSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { BoxName, HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { type BoxLayout, HOST_SESSIONS, type InstalledPlugin } from "@hostpack/hosts/sessions";
+import { isInside, requireLoopback } from "./environment";
+import { HostRunError } from "./errors";
+import { readJson, writeFiles } from "./files";
+import type { LoopbackServer } from "./server";
+import type { InstallOptions } from "./types";
+
+interface Catalogue {
+  name: string;
+  plugins: { name: string; source: string | { path?: string } }[];
+}
+
+type Servers = Record<string, { type?: string; url?: string }>;
+
+export interface StagedPlugin extends InstalledPlugin {
+  /** The copy of the marketplace. */
+  source: string;
+}
+
+/** Reads the catalogue of the host whose own box this is. */
+function readCatalogue(dist: string, box: BoxName): Catalogue {
+  const file = Object.values(HOST_SESSIONS).find(({ boxes }) => Object.keys(boxes)[0] === box)?.catalogue ?? "";
+  const catalogue = readJson<Catalogue>(join(dist, file));
+  if (typeof catalogue?.name === "string" && Array.isArray(catalogue.plugins)) return catalogue;
+  throw new HostRunError(
+    `${dist} has no readable ${file}. Run \`hostpack build\` with the ${box} box, and give its output folder as \`dist\`.`,
+  );
+}
+
+function pathOf({ source }: Catalogue["plugins"][number]): string {
+  return typeof source === "string" ? source : (source.path ?? "");
+}
+
+/** Points the stubbed servers at their stubs, and returns the names of all the box's servers. */
+function swapServers(
+  folder: string,
+  layout: BoxLayout,
+  { stubs = {} }: InstallOptions,
+  server: LoopbackServer,
+): string[] {
+  const path = join(folder, layout.mcpFile);
+  const file = readJson<{ mcpServers?: Servers }>(path) ?? {};
+  const servers = file.mcpServers ?? (file as Servers);
+  for (const [name, stub] of Object.entries(stubs)) {
+    const entry = servers[name];
+    if (!entry?.url) {
+      const remote = Object.keys(servers).filter((key) => servers[key]?.url);
+      throw new HostRunError(
+        `stubs.${name} names no remote server of this plugin. It has: ${remote.join(", ") || "none"}.`,
+      );
+    }
+    if (typeof stub === "string") requireLoopback(stub, `stubs.${name}`);
+    entry.url = typeof stub === "string" ? stub : server.addStub(name, stub);
+    entry.type = layout.httpType;
+    // Removed first, in case it is a link to the author's own file.
+    rmSync(path);
+    writeFileSync(path, JSON.stringify(file, null, 2));
+  }
+  return Object.keys(servers);
+}
+
+/**
+ * Copies a marketplace into `parent`, so that the run cannot change the original, and readies one plugin in it.
+ * `copies` remembers each marketplace's original, so that two plugins of one marketplace share its copy.
+ */
+export function stagePlugin(
+  host: HostName,
+  options: InstallOptions,
+  { parent, copies, server }: { parent: string; copies: Map<string, string>; server: LoopbackServer },
+): StagedPlugin {
+  const session = HOST_SESSIONS[host];
+  const boxes = Object.keys(session.boxes) as BoxName[];
+  const box = options.box ?? (boxes[0] as BoxName);
+  const layout = session.boxes[box];
+  if (!layout)
+    throw new HostRunError(`${HOST_CLIS[host].title} does not read the ${box} box. It reads: ${boxes.join(", ")}.`);
+
+  const dist = resolve(options.dist);
+  const { name: marketplace, plugins } = readCatalogue(dist, box);
+  const entry = plugins.find(({ name }) => (options.plugin ? name === options.plugin : plugins.length === 1));
+  if (!entry) {
+    throw new HostRunError(
+      `Set \`plugin\` to one of the plugins in ${dist}: ${plugins.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+
+  const source = join(parent, basename(marketplace).replace(/^\./, "_"));
+  const [from, to] = [resolve(dist, pathOf(entry)), resolve(source, pathOf(entry))];
+  if (!isInside(source, to) || !existsSync(from)) {
+    throw new HostRunError(`The catalogue puts "${entry.name}" at ${pathOf(entry)}, which is not a folder in ${dist}.`);
+  }
+  const copy = (original: string, target: string): void => {
+    rmSync(target, { recursive: true, force: true });
+    cpSync(realpathSync(original), target, { recursive: true, verbatimSymlinks: true });
+  };
+  if (copies.get(marketplace) === dist) copy(from, to);
+  else copy(dist, source);
+  copies.set(marketplace, dist);
+
+  if (box !== boxes[0]) {
+    const entries = plugins.map((plugin) => ({ name: plugin.name, path: pathOf(plugin) }));
+    writeFiles(source, { [session.catalogue]: JSON.stringify(session.catalogueFor?.(marketplace, entries)) });
+  }
+  return { name: entry.name, marketplace, source, servers: swapServers(to, layout, options, server) };
+}

@@ -1,0 +1,40 @@
+import type { HostName } from "@hostpack/core";
+import { openSandbox } from "./sandbox";
+import { checkSteps } from "./script";
+import type { HostRun, InstallOptions, SessionOptions } from "./types";
+
+/**
+ * A host, a built plugin and a script.
+ * @example const options: RunInHostOptions = { host: "codex", dist: "dist", box: "agent-plugins", steps: [] };
+ */
+export interface RunInHostOptions extends InstallOptions, SessionOptions {
+  host: HostName;
+  /** Other plugins to install first: a marketplace folder each, or the options to install it with. */
+  alongside?: readonly (string | InstallOptions)[];
+}
+
+/**
+ * Installs a built plugin in a real host, plays a script as that host's model, and returns what happened.
+ * It needs no account, and leaves nothing behind. It throws when the plugin did not load or a step did not run.
+ * @example
+ * const run = await runInHost({
+ *   host: "claude",
+ *   dist: "dist",
+ *   steps: [step.skill("hello"), step.tool("stamp"), step.write(".env", "KEY=1", { expect: "denied" })],
+ * });
+ * assert.match(run.steps[1].text, /lab ok/);
+ * assert.equal(run.files[".env"], undefined);
+ */
+export async function runInHost(options: RunInHostOptions): Promise<HostRun> {
+  checkSteps(options.steps);
+  const sandbox = await openSandbox(options.host, options.env ?? {}, true);
+  try {
+    for (const other of options.alongside ?? []) {
+      await sandbox.install({ box: options.box, ...(typeof other === "string" ? { dist: other } : other) });
+    }
+    const { plugin } = await sandbox.install(options);
+    return await sandbox.run({ ...options, plugin });
+  } finally {
+    await sandbox.dispose();
+  }
+}

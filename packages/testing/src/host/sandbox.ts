@@ -1,0 +1,185 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { HOST_SESSIONS, type InstalledPlugin } from "@hostpack/hosts/sessions";
+import { requireBinary } from "./binaries";
+import { checkExtraEnv, createEnvironment, refuseRealConfig } from "./environment";
+import { HostRunError, tail } from "./errors";
+import { stagePlugin } from "./marketplace";
+import { cleanUpOnExit, killGroup, killStrays, runProcess } from "./processes";
+import { startServer } from "./server";
+import { DEFAULT_TIMEOUT, runSession, type Stage } from "./session";
+import type { ExecResult, HostRun, InstallOptions, SessionOptions } from "./types";
+
+/**
+ * How to run one command of the host.
+ * @example await sandbox.exec(["plugin", "validate", "."], { cwd: box });
+ */
+export interface ExecOptions {
+  /** The default is the project. */
+  cwd?: string;
+  env?: Record<string, string>;
+  /** Written to the command's stdin, which is then closed. */
+  input?: string;
+  /** In milliseconds. Default 120,000. */
+  timeout?: number;
+}
+
+/**
+ * One host with a throwaway home and project, for any number of commands and sessions.
+ * @example await sandbox.install({ dist: "dist" }); await sandbox.run({ steps: [step.tool("stamp")] });
+ */
+export interface HostSandbox {
+  readonly host: HostName;
+  readonly binary: string;
+  readonly home: string;
+  readonly project: string;
+  /** The host's whole environment. A program that is started with it finds the host on PATH, and the same home. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The addresses that the proxy has refused so far. */
+  readonly refused: readonly string[];
+  /** Runs the host's command line. A non-zero exit code is returned, not thrown. */
+  exec(args: readonly string[], options?: ExecOptions): Promise<ExecResult>;
+  /** Installs from a copy of a marketplace, through the host's own commands. `source` is that copy. */
+  install(options: InstallOptions): Promise<{ plugin: string; marketplace: string; source: string }>;
+  /** Holds a scripted session with whatever is installed. */
+  run(options: SessionOptions): Promise<HostRun>;
+  /** Ends every process that has the sandbox's home, and removes its folders. */
+  dispose(): Promise<void>;
+}
+
+/**
+ * Makes a throwaway home and project for one host. Call `dispose` when done.
+ * @example
+ * const sandbox = await createHostSandbox("codex");
+ * try {
+ *   await sandbox.exec(["plugin", "marketplace", "add", url]);
+ * } finally {
+ *   await sandbox.dispose();
+ * }
+ */
+export function createHostSandbox(
+  host: HostName,
+  options: { env?: Record<string, string> } = {},
+): Promise<HostSandbox> {
+  return openSandbox(host, options.env ?? {}, false);
+}
+
+/** Only `install` changes a private sandbox, which saves asking the host for its plugins before a session. */
+export async function openSandbox(
+  host: HostName,
+  sandboxEnv: Record<string, string>,
+  isPrivate: boolean,
+): Promise<HostSandbox> {
+  const binary = requireBinary(host);
+  const { title, command, installCommands } = HOST_CLIS[host];
+  const session = HOST_SESSIONS[host];
+  checkExtraEnv(sandboxEnv, {});
+  refuseRealConfig(tmpdir(), "The system's temp folder");
+
+  const server = await startServer();
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-")));
+  const [home, project] = [join(root, "home"), join(root, "project")];
+  const groups = new Set<number>();
+  const copies = new Map<string, string>();
+  const installed = new Map<string, InstalledPlugin>();
+  let isDisposed = false;
+  const cancelCleanUp = cleanUpOnExit(cleanUp);
+  let env: Record<string, string>;
+  try {
+    mkdirSync(project);
+    env = Object.freeze({ ...createEnvironment(host, binary, root, server.url), ...sandboxEnv });
+  } catch (error) {
+    cleanUp();
+    throw error;
+  }
+
+  function cleanUp(): void {
+    isDisposed = true;
+    cancelCleanUp();
+    groups.forEach(killGroup);
+    killStrays(home);
+    server.close();
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  function check(args: readonly string[], extraEnv: Record<string, string> = {}): void {
+    if (isDisposed) throw new HostRunError("This sandbox has been disposed of. Create another.");
+    checkExtraEnv(extraEnv, env);
+    for (const arg of args) refuseRealConfig(arg, `The argument "${arg}"`);
+  }
+
+  async function exec(args: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
+    const { cwd = project, timeout = DEFAULT_TIMEOUT, input } = options;
+    check([...args, cwd], options.env);
+    const settings = { cwd, env: { ...env, ...options.env }, timeout, input, groups };
+    const { timedOut, ...result } = await runProcess(binary, args, settings);
+    if (!timedOut) return result;
+    throw new HostRunError(
+      `\`${command} ${args.join(" ")}\` was stopped after ${timeout} ms.${tail("stderr", result.stderr)}`,
+    );
+  }
+
+  async function install(options: InstallOptions): ReturnType<HostSandbox["install"]> {
+    check([]);
+    const settings = Object.entries(options.settings ?? {}).map(([key, value]) => [key, String(value)]);
+    // A space and an accent in the path break most hand-made hook commands.
+    const { source, ...plugin } = stagePlugin(host, options, { parent: join(root, "My Plugins", "é"), copies, server });
+    const target = { source, marketplace: plugin.marketplace, plugin: plugin.name };
+    const commands = installCommands(target);
+    commands.at(-1)?.push(...(session.settingArgs?.(Object.fromEntries(settings)) ?? []));
+    const isKnown = [...installed.values()].some(({ marketplace }) => marketplace === plugin.marketplace);
+    for (const args of isKnown ? commands.slice(1) : commands) {
+      const { exitCode, stdout, stderr } = await exec(args);
+      if (exitCode === 0) continue;
+      throw new HostRunError(`${title} refused to install "${plugin.name}".${tail("Its output", stdout + stderr)}`);
+    }
+    installed.set(`${plugin.name}@${plugin.marketplace}`, plugin);
+    return target;
+  }
+
+  /** Asks the host, since the caller may have installed or removed plugins with `exec` or with `env`. */
+  async function listPlugins(): Promise<InstalledPlugin[]> {
+    if (isPrivate) return [...installed.values()];
+    const { stdout, stderr } = await exec(session.list.args);
+    try {
+      return session.list
+        .parse(stdout)
+        .map((plugin) => installed.get(`${plugin.name}@${plugin.marketplace}`) ?? plugin);
+    } catch {
+      throw new HostRunError(`${title} could not list its plugins.${tail("Its output", stdout + stderr)}`);
+    }
+  }
+
+  async function run(options: SessionOptions): Promise<HostRun> {
+    check(options.args ?? [], options.env);
+    const plugins = await listPlugins();
+    if (server.model)
+      throw new HostRunError("A session is running in this sandbox. Await it, or create another sandbox.");
+    const timeout = options.timeout ?? DEFAULT_TIMEOUT;
+    const start: Stage["start"] = (args, launchEnv, onLine) =>
+      runProcess(binary, args, {
+        cwd: project,
+        env: { ...env, ...launchEnv, ...options.env },
+        timeout,
+        onLine,
+        groups,
+      });
+    return runSession({ host, home, project, server, plugins, start }, options);
+  }
+
+  return {
+    host,
+    binary,
+    home,
+    project,
+    env,
+    refused: server.refused,
+    exec,
+    install,
+    run,
+    dispose: async () => cleanUp(),
+  };
+}

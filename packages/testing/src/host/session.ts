@@ -1,0 +1,212 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { HOST_SESSIONS, type HostEvent, type InstalledPlugin, type Transcript } from "@hostpack/hosts/sessions";
+import { describeStep, HostRunError, tail } from "./errors";
+import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
+import { blankResult, mergeOffered, NOTHING_OFFERED, newText, Player } from "./player";
+import { stepProblems } from "./problems";
+import { checkSteps, type Exchange, flattenSteps, splitExchanges } from "./script";
+import type { LoopbackServer } from "./server";
+import type { ExecResult, HostRun, ModelRequest, Problem, SessionOptions } from "./types";
+
+export const DEFAULT_TIMEOUT = 120_000;
+const DEFAULT_PROMPT = "Follow the script.";
+
+export interface Stage {
+  host: HostName;
+  home: string;
+  project: string;
+  server: LoopbackServer;
+  plugins: InstalledPlugin[];
+  start(
+    args: string[],
+    env: Record<string, string>,
+    onLine: (line: string) => void,
+  ): Promise<ExecResult & { timedOut: boolean }>;
+}
+
+function parseEvent(line: string): HostEvent[] {
+  try {
+    return line.startsWith("{") ? [JSON.parse(line) as HostEvent] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** One scripted session, from the first prompt to the verdict. */
+class Session {
+  private readonly host;
+  private readonly results;
+  private readonly player;
+  private readonly plugin;
+  private readonly events: HostEvent[] = [];
+  private readonly requests: ModelRequest[] = [];
+  private readonly output: ExecResult = { exitCode: 0, stdout: "", stderr: "" };
+  private launches = 0;
+  private timedOut = false;
+  private fault: unknown;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly options: SessionOptions,
+  ) {
+    const { plugins, project } = stage;
+    this.host = HOST_SESSIONS[stage.host];
+    this.results = options.steps.map((step) => blankResult(step, stage.host));
+    this.plugin = options.plugin ?? (plugins.length === 1 ? plugins[0]?.name : undefined);
+    const inProject = (path: string): string => resolve(project, path);
+    const context = {
+      events: this.events,
+      permissions: options.permissions ?? "allow",
+      plugin: this.plugin,
+      plugins,
+      resolve: inProject,
+      readFile: (path: string) => (existsSync(inProject(path)) ? readFileSync(inProject(path), "utf8") : undefined),
+    };
+    this.player = new Player(this.host, context, options.sideReply);
+  }
+
+  async run(): Promise<HostRun> {
+    const { server, home } = this.stage;
+    const readLog = watchLogs(this.host.logFolders.map((folder) => join(home, folder)));
+    const [refusedBefore, stubCallsBefore] = [server.refused.length, server.stubCalls.length];
+    server.model = (path, headers, body) => this.answer(path, headers, body);
+    try {
+      for (const exchange of splitExchanges(this.results, this.options.prompt !== undefined)) {
+        if (!this.timedOut) await this.play(exchange);
+      }
+    } finally {
+      server.model = undefined;
+    }
+    const transcript = this.transcript(readLog());
+    for (const [result, answer] of this.player.answers) result.status = this.host.judge(answer, transcript);
+    const mainLoop = this.requests.filter(({ purpose, agent }) => purpose === "turn" && agent === undefined);
+    const messages = this.requests.flatMap((request) => request.messages).filter(({ role }) => role !== "assistant");
+    return this.conclude({
+      host: this.stage.host,
+      ...this.output,
+      steps: this.results,
+      offered: mainLoop.map(({ offered }) => offered).reduce(mergeOffered, NOTHING_OFFERED),
+      received: [...new Set(messages.map(({ text }) => text))].join("\n\n"),
+      requests: this.requests,
+      events: this.events,
+      files: readFiles(this.stage.project),
+      project: this.stage.project,
+      refused: [...new Set(server.refused.slice(refusedBefore))],
+      stubCalls: server.stubCalls.slice(stubCallsBefore),
+      problems: this.problems(transcript),
+    });
+  }
+
+  private answer(path: string, headers: ModelRequest["headers"], body: unknown): string | undefined {
+    const time = performance.timeOrigin + performance.now();
+    try {
+      const parsed = this.host.parse(path, headers, body);
+      if (!parsed) return undefined;
+      const request = { ...parsed, time, text: parsed.messages.map(({ text }) => text).join("\n\n"), headers, body };
+      this.requests.push(request);
+      return this.host.encode(this.player.reply(request));
+    } catch (error) {
+      // Hosts retry an HTTP error for a long time, so end the turn and throw afterwards.
+      this.fault ??= error;
+      return this.host.encode({ id: "fault", text: "The scripted model failed." });
+    }
+  }
+
+  private transcript(log: string, firstRequest = 0): Transcript {
+    const { events, output, stage } = this;
+    return { events, stderr: output.stderr, log, requests: this.requests.slice(firstRequest), plugins: stage.plugins };
+  }
+
+  private async play({ opener, steps }: Exchange): Promise<void> {
+    const step = opener?.step;
+    let prompt =
+      step?.kind === "prompt" ? step.text : opener ? DEFAULT_PROMPT : (this.options.prompt ?? DEFAULT_PROMPT);
+    const plugin = (step?.kind === "invoke" ? step.plugin : undefined) ?? this.plugin;
+    if (opener && step?.kind === "invoke") {
+      if (!plugin)
+        throw new HostRunError(`${describeStep(step)} needs \`plugin\`, since not exactly one is installed.`);
+      const invocation = this.host.invocation(plugin, step.name, step.args);
+      if (typeof invocation === "string") prompt = invocation;
+      else Object.assign(opener, invocation);
+      if (typeof invocation !== "string" && steps.length === 0 && this.launches > 0) return;
+    }
+    const firstRequest = this.requests.length;
+    this.player.load(steps);
+    await this.launch(prompt);
+    if (opener?.status !== "not-reached" || this.timedOut) return;
+    const request = this.requests.slice(firstRequest).find(({ purpose }) => purpose === "turn");
+    opener.status = request ? "ok" : "denied";
+    opener.text = request ? newText(request) : "";
+    if (step?.kind === "invoke" && !this.host.wasInvoked(plugin ?? "", step.name, this.transcript("", firstRequest))) {
+      opener.status = "not-offered";
+      opener.reason = `The host has no "${plugin}:${step.name}" for the user to invoke.`;
+    }
+  }
+
+  private async launch(prompt: string): Promise<void> {
+    const { model, permissions = "allow", trustHooks = true, args = [], config = {} } = this.options;
+    const { server, plugins, home } = this.stage;
+    const launch = this.host.launch({
+      ...{ prompt, model, permissions, trustHooks, args, config, plugins },
+      resume: this.launches++ > 0,
+      modelUrl: server.url,
+      steps: flattenSteps(this.results),
+    });
+    const restores = Object.entries(launch.settings ?? {}).map(([file, keys]) => overlayJson(join(home, file), keys));
+    try {
+      const ended = await this.stage.start(launch.args, launch.env ?? {}, (line) =>
+        this.events.push(...parseEvent(line)),
+      );
+      this.output.stdout += ended.stdout;
+      this.output.stderr += ended.stderr;
+      this.output.exitCode ||= ended.exitCode;
+      this.timedOut = ended.timedOut;
+    } finally {
+      for (const restore of restores) restore();
+    }
+  }
+
+  private problems(transcript: Transcript): Problem[] {
+    const { exitCode, stderr, stdout } = this.output;
+    const exit = `The host exited with code ${exitCode}.${tail("stderr", stderr) || tail("stdout", stdout)}`;
+    return [
+      ...[...new Set(this.host.loadProblems(transcript))].map((message): Problem => ({ kind: "load-failed", message })),
+      ...stepProblems(this.results, this.stage.host),
+      ...(exitCode === 0 ? [] : [{ kind: "exit-code" as const, message: exit }]),
+    ];
+  }
+
+  private conclude(run: HostRun): HostRun {
+    const { title, testedVersion } = HOST_CLIS[run.host];
+    const { allow = [], timeout = DEFAULT_TIMEOUT } = this.options;
+    if (this.fault) {
+      const message = `The scripted model could not answer ${title} (tested with ${testedVersion}): ${this.fault}`;
+      throw new HostRunError(message, run);
+    }
+    if (this.timedOut) {
+      const step = this.player.underWay.at(-1)?.step;
+      const idle =
+        run.requests.length === 0 ? "before it asked the model anything" : "between steps, or after the last";
+      const where = `${step ? `during the step ${describeStep(step)}` : idle} (model requests: ${run.requests.length})`;
+      const advice = "Look for a hook, server or command that hangs, or raise `timeout`.";
+      throw new HostRunError(
+        `${title} was stopped after ${timeout} ms, ${where}. ${advice}${tail("stderr", run.stderr)}`,
+        run,
+      );
+    }
+    const unallowed = run.problems.filter(({ kind }) => allow !== "all" && !allow.includes(kind));
+    if (unallowed.length === 0) return run;
+    const lines = unallowed.map(({ kind, message }) => `- [${kind}] ${message}`);
+    const advice = "If that is intended, give the step an `expect`, or list the kind in the run's `allow`.";
+    throw new HostRunError([`The run in ${title} did not go as scripted:`, ...lines, advice].join("\n"), run);
+  }
+}
+
+export function runSession(stage: Stage, options: SessionOptions): Promise<HostRun> {
+  checkSteps(options.steps);
+  writeFiles(stage.project, options.files ?? {});
+  return new Session(stage, options).run();
+}
