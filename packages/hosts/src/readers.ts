@@ -19,6 +19,9 @@ export const MANIFESTS: Record<BoxName, string> = {
   "agent-plugins": STANDARD_MANIFEST,
 };
 
+/** What shows a folder with no manifest to be a plugin. */
+export const PART_PLACES: readonly string[] = [...Object.values(CLAUDE_DEFAULTS), "SKILL.md"];
+
 /** The layouts that a folder was made in. With parts and no manifest, that is Claude Code's, which needs none. */
 export function layoutsOf(files: PluginFiles): BoxName[] {
   const tree = new FileTree(files);
@@ -27,7 +30,7 @@ export function layoutsOf(files: PluginFiles): BoxName[] {
   if (layouts.length > 1 && !claimsStandard(tree))
     return layouts.filter((layout) => MANIFESTS[layout] !== STANDARD_MANIFEST);
   if (layouts.length > 0) return layouts;
-  const hasParts = [...Object.values(CLAUDE_DEFAULTS), "SKILL.md"].some((path) => tree.has(path));
+  const hasParts = PART_PLACES.some((path) => tree.has(path));
   return hasParts || files.entry ? ["claude"] : [];
 }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { asHostReads, type Dialect, quoteValues } from "../found/dialect";
 import { declaredPaths, findHooks, findProcesses, findServers, openSources, toProcess } from "../found/json-parts";
 import { findMarkdown, findSkills, nameByFrontmatter, readPart } from "../found/markdown-parts";
 import type { FoundJson, FoundMarkdown, FoundPlugin, FoundServer, PluginFiles } from "../found/model";
@@ -21,6 +22,15 @@ export const CLAUDE_DEFAULTS = {
   monitors: "monitors/monitors.json",
 } as const;
 
+/** It ends the frontmatter at the first three hyphens, wherever they stand, and mends only top-level lines. */
+const DIALECT: Dialect = {
+  encodings: ["utf-8", "utf-8 with a BOM", "windows-1252"],
+  fences: /^---\s*\n(.*?)---/s,
+  mend: (source) => quoteValues(source, /^([\w-]+: +)(\S.*)$/gm).replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
+  allowsRepeatedKeys: true,
+  textKeys: ["description"],
+};
+
 /** As Claude Code 2.1.358 reads a plugin. It needs no manifest. */
 export const claudeReader: HostReader = { layouts: ["claude"], catalogues: [CLAUDE_CATALOGUE], read: readClaude };
 
@@ -34,6 +44,8 @@ function readClaude(files: PluginFiles): FoundPlugin {
   const adding = (key: keyof typeof CLAUDE_DEFAULTS): FoundJson[] =>
     openSources(tree, declared(key), [CLAUDE_DEFAULTS[key]]);
 
+  const read = <Part extends FoundMarkdown>(part: Part): Part => asHostReads(part, tree, DIALECT);
+
   const hookSources = adding("hooks");
   const serverSources = adding("mcpServers");
   const monitors = [...replacing("monitors").flatMap((path) => items(tree.json(path))), ...declared("monitors")];
@@ -44,12 +56,12 @@ function readClaude(files: PluginFiles): FoundPlugin {
     hookSources,
     serverSources,
     skills: findSkills(tree, skillRoots(tree, declaredPaths(declared("skills"))), {
-      nested: false,
+      nested: "nowhere",
       namedByFrontmatter: false,
-    }),
-    agents: findMarkdown(tree, replacing("agents")).map(nameByFrontmatter),
+    }).map(read),
+    agents: findMarkdown(tree, replacing("agents")).map(nameByFrontmatter).map(read),
     commands: [
-      ...findMarkdown(tree, replacing("commands")),
+      ...findMarkdown(tree, replacing("commands")).map(read),
       ...declared("commands").flatMap((map) => mappedCommands(tree, map)),
     ],
     outputStyles: findMarkdown(tree, replacing("outputStyles")).map(nameByFrontmatter),

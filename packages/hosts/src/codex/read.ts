@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { parseDocument } from "yaml";
 import { claimsStandard, readStandardServers, STANDARD_MANIFEST } from "../agent-plugins/read";
 import { CLAUDE_CATALOGUE, CLAUDE_MANIFEST } from "../claude/read";
+import { asHostReads, type Dialect, FENCE_LINES, quoteValues } from "../found/dialect";
 import { declaredPaths, findServers, openSources } from "../found/json-parts";
-import { findMarkdown, findSkills } from "../found/markdown-parts";
+import { findMarkdown, findSkills, type SkillSearch } from "../found/markdown-parts";
 import type { FoundJson, FoundMarkdown, FoundPlugin, FoundSkill, PluginFiles } from "../found/model";
 import { dropIf, type HostReader, toPlugin } from "../found/plugin";
 import { FileTree } from "../found/tree";
@@ -14,6 +15,13 @@ export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
 export const CODEX_CATALOGUE = ".agents/plugins/marketplace.json";
 const LONGEST_SKILL_NAME = 64;
 const LARGEST_COMMAND = 4000;
+const DIALECT: Dialect = {
+  encodings: ["utf-8"],
+  fences: FENCE_LINES,
+  mend: (source) => quoteValues(source, /^( *[\w-]+: +)(\S.*)$/gm),
+  allowsRepeatedKeys: false,
+  textKeys: ["name", "description"],
+};
 
 /** As Codex 0.177.3 reads a plugin. It loads no agents and no bins, and turns simple commands into skills. */
 export const codexReader: HostReader = {
@@ -53,7 +61,7 @@ function readNative(tree: FileTree, layout: "codex" | "claude"): FoundPlugin {
     manifest,
     hookSources,
     serverSources,
-    skills: readSkills(tree, declaredPaths(declared("skills", "skills")), true),
+    skills: readSkills(tree, declaredPaths(declared("skills", "skills")), "everywhere"),
     commands: findMarkdown(tree, declaredPaths(declared("commands", "commands"))).map((command) =>
       dropIf(command, commandFault(command)),
     ),
@@ -73,7 +81,7 @@ function readStandard(tree: FileTree): FoundPlugin {
     manifest,
     hookSources,
     serverSources,
-    skills: readSkills(tree, ["skills"], false),
+    skills: readSkills(tree, ["skills"], "nowhere"),
     hooks: hookSources.flatMap(readCodexHooks),
     servers: servers.map((server) => dropIf(server, server.value.type === "sse" && 'it has no "sse" transport')),
   });
@@ -88,14 +96,17 @@ function usableValues(declared: FoundJson | undefined): FoundJson[] {
   return items(declared).filter(({ value }) => (typeof value === "string" ? isUsablePath(value) : value !== null));
 }
 
-function readSkills(tree: FileTree, roots: readonly string[], nested: boolean): FoundSkill[] {
-  return findSkills(tree, roots, { nested, namedByFrontmatter: true }).map((skill) =>
-    dropIf(
-      { ...skill, modelInvocable: allowsImplicitUse(tree, skill) },
-      (!skill.description && "it has no description") ||
-        (skill.name.length > LONGEST_SKILL_NAME && `its name is over ${LONGEST_SKILL_NAME} characters`),
-    ),
-  );
+function readSkills(tree: FileTree, roots: readonly string[], nested: SkillSearch["nested"]): FoundSkill[] {
+  return findSkills(tree, roots, { nested, namedByFrontmatter: true })
+    .map((skill) => asHostReads(skill, tree, DIALECT))
+    .map((skill) =>
+      dropIf(
+        { ...skill, modelInvocable: allowsImplicitUse(tree, skill) },
+        skill.unreadable ||
+          (!skill.description && "it has no description") ||
+          (skill.name.length > LONGEST_SKILL_NAME && `its name is over ${LONGEST_SKILL_NAME} characters`),
+      ),
+    );
 }
 
 function allowsImplicitUse(tree: FileTree, { folder }: FoundSkill): boolean {

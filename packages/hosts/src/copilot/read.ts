@@ -1,13 +1,23 @@
 import { readStandardServers, STANDARD_MANIFEST } from "../agent-plugins/read";
 import { CLAUDE_CATALOGUE, CLAUDE_MANIFEST, claudeReader } from "../claude/read";
+import { asHostReads, type Dialect, FENCE_LINES } from "../found/dialect";
 import { findHooks, findProcesses, openSources } from "../found/json-parts";
 import { findMarkdown, findSkills } from "../found/markdown-parts";
-import type { FoundPlugin, PluginFiles } from "../found/model";
+import type { FoundPlugin, FoundSkill, PluginFiles } from "../found/model";
 import { declaredParts, dropIf, type HostReader, toPlugin } from "../found/plugin";
 import { FileTree } from "../found/tree";
 import { child, isTrue } from "../found/values";
 
 export const COPILOT_FOLDER = "com.github.copilot";
+
+const LONGEST_DESCRIPTION = 1024;
+/** Strict YAML: even `argument-hint: [file]` loses the skill. */
+const DIALECT: Dialect = {
+  encodings: ["utf-8", "utf-8 with a BOM", "windows-1252"],
+  fences: FENCE_LINES,
+  allowsRepeatedKeys: false,
+  textKeys: ["name", "description", "argument-hint"],
+};
 
 /** As Copilot CLI 1.0.102 reads a plugin. */
 export const copilotReader: HostReader = {
@@ -29,7 +39,7 @@ function readStandard(tree: FileTree): FoundPlugin {
     manifest: tree.json(STANDARD_MANIFEST),
     hookSources,
     ...readStandardServers(tree),
-    skills: findSkills(tree, ["skills"], { nested: false, namedByFrontmatter: true }),
+    skills: readSkills(tree, ["skills"]),
     agents: findMarkdown(tree, [`${COPILOT_FOLDER}/agents`], /(?:\.agent)?\.md$/i),
     commands: findMarkdown(tree, [`${COPILOT_FOLDER}/commands`]),
     rules: findMarkdown(tree, [`${COPILOT_FOLDER}/rules`], /\.mdc?$/i).map((rule) =>
@@ -49,12 +59,35 @@ function readStandard(tree: FileTree): FoundPlugin {
   });
 }
 
+function readSkills(tree: FileTree, roots: readonly string[]): FoundSkill[] {
+  return findSkills(tree, roots, { nested: "outside skills", namedByFrontmatter: true })
+    .map((skill) => asHostReads(skill, tree, DIALECT))
+    .map((skill) => {
+      const isLong = (skill.description?.length ?? 0) > LONGEST_DESCRIPTION;
+      return dropIf(
+        skill,
+        skill.unreadable ||
+          (!skill.hasFrontmatter && "it has no frontmatter") ||
+          (isLong && "its description is over 1,024 characters"),
+      );
+    });
+}
+
 function readClaudeLayout(tree: FileTree, files: PluginFiles): FoundPlugin | undefined {
   const plugin = claudeReader.read(files);
   if (!plugin) return undefined;
   const { manifest, hookSources, serverSources } = plugin;
   const { skills, agents, commands, hooks, servers } = declaredParts(plugin);
   tree.problems.push(...plugin.problems);
-  const parts = { skills, agents, commands, hooks, servers };
+  const parts = {
+    skills: readSkills(
+      tree,
+      skills.map(({ folder }) => folder),
+    ),
+    agents,
+    commands,
+    hooks,
+    servers,
+  };
   return toPlugin(tree, { host: "copilot", layout: "claude", manifest, hookSources, serverSources, ...parts });
 }

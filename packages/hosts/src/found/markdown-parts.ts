@@ -4,8 +4,8 @@ import type { FileTree } from "./tree";
 import { asText, isTrue } from "./values";
 
 export interface SkillSearch {
-  /** Whether the host looks below the first level of a skills folder. */
-  nested: boolean;
+  /** Where the host looks, besides the first level of a skills folder. */
+  nested: "nowhere" | "outside skills" | "everywhere";
   /** Whether the frontmatter's `name` wins over the folder's. */
   namedByFrontmatter: boolean;
 }
@@ -21,11 +21,11 @@ export function findSkills(tree: FileTree, roots: readonly string[], search: Ski
       const steps = folder === root ? [] : posix.relative(`/${root}`, `/${folder}`).split("/");
       const exact = posix.join(folder, "SKILL.md");
       if (file !== exact && tree.file(exact)) continue;
-      const tooDeep = !search.nested && steps.length > (folders.has(root) ? 0 : 1);
-      // Inside another skill it is one of that skill's side files, such as an example.
       const isSideFile = steps.some((_, depth) => folders.has(posix.join(root, ...steps.slice(0, depth))));
-      const isHidden = steps.some((step) => step.startsWith("."));
-      if ((isSideFile && (tooDeep || file !== exact)) || (isHidden && (tooDeep || search.nested))) continue;
+      // Inside another skill it is one of that skill's side files, such as an example.
+      if (isSideFile && (search.nested !== "everywhere" || file !== exact)) continue;
+      if (steps.some((step) => step.startsWith(".")) && (steps.length > 1 || search.nested !== "nowhere")) continue;
+      const tooDeep = search.nested === "nowhere" && steps.length > 1;
       if (found.has(file) && tooDeep) continue;
 
       const part = readPart(tree, file, folder === "." ? tree.source.name : posix.basename(folder));

@@ -41,7 +41,10 @@ export interface FoundJson<Value = Json> extends Found {
 export interface FoundMarkdown extends Found, MarkdownFile {
   /** As the host calls it, without the plugin's prefix. Folders are joined with `:`. */
   name: string;
+  /** As the host reads it. `frontmatter` is as the author meant it, which may be more. */
   description?: string;
+  /** Why the host cannot read the frontmatter: a clause. */
+  unreadable?: string;
 }
 
 export interface FoundSkill extends FoundMarkdown {
@@ -92,7 +95,7 @@ export interface FoundParts {
   rules: FoundMarkdown[];
 }
 
-/** What one host loads from a plugin's files. Text is read leniently; `check` says where a host is stricter. */
+/** What one host loads from a plugin's files.  */
 export interface FoundPlugin extends FoundParts {
   host: HostName;
   /** The layout in which this host reads the files. */

@@ -123,3 +123,17 @@ test("a standard box gives Codex and Copilot each their own extension, and wins 
     },
   ]);
 });
+
+test("a description is what the host makes of the file, and the frontmatter what the author meant", () => {
+  const files = filesOf({
+    ".claude-plugin/plugin.json": { name: "kit" },
+    "skills/bom/SKILL.md": `\ufeff${skill("bom")}`,
+    "skills/colon/SKILL.md": "---\ndescription: Use when: asked\n---\n",
+    "skills/hash/SKILL.md": "---\ndescription: Fixes #12\n---\n",
+  });
+  const seen = (host) => readPlugin(files, host).skills.map(({ description }) => description);
+  expect(seen("claude")).toEqual(["Use when asked about bom.", "Use when: asked", "Fixes"]);
+  expect(seen("codex")).toEqual(["Use when: asked", "Fixes"]);
+  expect(seen("copilot")).toEqual(["Use when asked about bom.", "Fixes"]);
+  expect(readPlugin(files, "claude").skills[2].frontmatter.description).toBe("Fixes #12");
+});

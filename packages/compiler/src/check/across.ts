@@ -1,0 +1,79 @@
+import { type Diagnostic, HOST_NAMES } from "@hostpack/core";
+import { CHECKS } from "@hostpack/hosts/checks";
+import { atKey, Report } from "@hostpack/hosts/found/check/report";
+import type { FoundPlugin } from "@hostpack/hosts/found/model";
+import { FileTree } from "@hostpack/hosts/found/tree";
+import { readPlugin } from "@hostpack/hosts/readers";
+import { findAlike, listedText } from "./descriptions";
+import type { Subject } from "./subject";
+
+interface Neighbour {
+  plugin: FoundPlugin;
+  /** Absent for a plugin that is only there to be compared with. */
+  report?: Report;
+}
+
+/** Look-alike skills and clashing servers, among the plugins that one host would have side by side. */
+export function checkAcross(subjects: readonly Subject[], others: readonly Subject[]): Diagnostic[] {
+  return HOST_NAMES.flatMap((host) => {
+    // A host that has a box of its own is not given the shared one as well.
+    const own = firstOfEachName(
+      subjects.flatMap(({ files, readings, relocate }) =>
+        readings
+          .filter((plugin) => plugin.host === host)
+          .map((plugin) => ({ plugin, relocate, report: new Report(new FileTree(files), [plugin.layout]) })),
+      ),
+    );
+    if (own.length === 0) return [];
+    const read = others.flatMap(({ readings }) => readings.filter((plugin) => plugin.host === host));
+    const tolerated = others.flatMap(({ files, readings }) => readPlugin(files, host) ?? readings.slice(0, 1));
+    const foreign = firstOfEachName([...read, ...tolerated].map((plugin) => ({ plugin })));
+    const all = [...foreign.filter(({ plugin }) => !own.some((mine) => mine.plugin.name === plugin.name)), ...own];
+    checkLookAlikes(all);
+    checkServerNames(all, CHECKS[host].title, CHECKS[host].toolPrefix);
+    return own.flatMap(({ report, relocate }) =>
+      report.diagnostics.flatMap((diagnostic) => relocate(diagnostic) ?? []),
+    );
+  });
+}
+
+function firstOfEachName<Item extends Neighbour>(items: readonly Item[]): Item[] {
+  const names = new Set<string>();
+  return items.filter(({ plugin }) => !names.has(plugin.name) && names.add(plugin.name));
+}
+
+function checkLookAlikes(neighbours: readonly Neighbour[]): void {
+  const skills = neighbours.flatMap((neighbour) =>
+    neighbour.plugin.skills.filter(({ modelInvocable }) => modelInvocable).map((skill) => ({ ...neighbour, skill })),
+  );
+  for (const [index, { other }] of findAlike(skills.map(({ skill }) => listedText(skill)))) {
+    const [mine, theirs] = [skills[index], skills[other]];
+    if (!mine || !theirs) continue;
+    const message = `The description is so like that of ${theirs.plugin.name}:${theirs.skill.name} that the model may pick the wrong skill.`;
+    mine.report?.warning(
+      "descriptions-alike",
+      message,
+      "Say what sets this one apart, or merge the two.",
+      atKey(mine.skill, "description"),
+    );
+  }
+}
+
+function checkServerNames(
+  neighbours: readonly Neighbour[],
+  host: string,
+  toolPrefix: (plugin: string, server: string) => string,
+): void {
+  const holders = new Map<string, string>();
+  for (const { plugin, report } of neighbours) {
+    for (const server of plugin.servers) {
+      const prefix = toolPrefix(plugin.name, server.name);
+      const holder = holders.get(prefix);
+      if (holder === undefined) holders.set(prefix, `"${server.name}" of ${plugin.name}`);
+      else {
+        const message = `${host} cannot tell the server "${server.name}" from ${holder}, so a user with both loses one.`;
+        report?.warning("server-name-clash", message, "Give it a name of its own, such as the plugin's.", server);
+      }
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { type Diagnostic, DiagnosticError, error, type HostName, mergeDiagnostics } from "@hostpack/core";
+import { checkAcross } from "./across";
+import { openFolder } from "./folder-target";
+import { isIgnored, unknownCodes } from "./options";
+import { type CheckLevel, checkPlugin } from "./plugin";
+import type { Subject, Target } from "./subject";
+
+/**
+ * What to check, and how hard.
+ * @example const options: CheckOptions = { dir: "plugins/lab-kit", level: "directory", strict: true };
+ */
+export interface CheckOptions {
+  /** A source tree, a plugin folder or a marketplace. The default is the working folder. */
+  dir?: string;
+  /** The default is `install`. */
+  level?: CheckLevel;
+  /** Whether warnings fail the check too. */
+  strict?: boolean;
+  /** Plugin folders or marketplaces that users have as well, to compare skills and server names with. */
+  against?: readonly string[];
+  /** Codes of warnings and notes to leave out. */
+  ignore?: readonly string[];
+}
+
+/**
+ * What `check` found.
+ * @example if (!result.ok) for (const { file, message } of result.diagnostics) console.error(file, message);
+ */
+export interface CheckResult {
+  /** No errors, and under `strict` no warnings. */
+  ok: boolean;
+  level: CheckLevel;
+  /** The plugins that were checked, each with the hosts that it was checked for. */
+  plugins: { name: string; hosts: HostName[] }[];
+  /** The gravest first. */
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * Finds what a host would refuse or lose. It writes nothing, and on a plugin folder it runs none of the plugin's code.
+ * @example
+ * const { ok, diagnostics } = await check({ dir: "my-plugin", strict: true });
+ */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  const { dir = ".", level = "install", strict = false, against = [], ignore = [] } = options;
+  const found = unknownCodes(ignore);
+  if (level !== "install" && level !== "directory") {
+    found.push(error("check-option-invalid", `"${level}" is not a level.`, "Use install or directory."));
+  }
+  const { subjects, diagnostics: own } = await open(dir);
+  const others: Subject[] = [];
+  for (const other of against) {
+    const target = await open(other);
+    others.push(...target.subjects);
+    if (target.subjects.length > 0) continue;
+    const cause = target.diagnostics[0]?.message ?? "It lists no local plugin.";
+    found.push(
+      error(
+        "check-option-invalid",
+        `There is nothing to compare with in ${other}. ${cause}`,
+        "Give a plugin or a marketplace.",
+      ),
+    );
+  }
+
+  const all = [
+    ...found,
+    ...own,
+    ...subjects.flatMap((subject) => checkPlugin(subject, level)),
+    ...checkAcross(subjects, others),
+  ];
+  const diagnostics = mergeDiagnostics(all.filter((diagnostic) => !isIgnored(diagnostic, ignore)));
+  const ok = !diagnostics.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
+  return { ok, level, plugins: listPlugins(subjects), diagnostics };
+}
+
+async function open(dir: string): Promise<Target> {
+  try {
+    return openFolder(dir);
+  } catch (cause) {
+    if (cause instanceof DiagnosticError) return { subjects: [], diagnostics: cause.diagnostics };
+    throw cause;
+  }
+}
+
+function listPlugins(subjects: readonly Subject[]): CheckResult["plugins"] {
+  const plugins = new Map<string, Set<HostName>>();
+  for (const { name, host } of subjects.flatMap(({ readings }) => readings))
+    plugins.set(name, (plugins.get(name) ?? new Set()).add(host));
+  return [...plugins].map(([name, hosts]) => ({ name, hosts: [...hosts] }));
+}

@@ -1,0 +1,39 @@
+import { bodyLines } from "@hostpack/hosts/found/check/prose";
+import type { Report } from "@hostpack/hosts/found/check/report";
+import type { FoundPlugin } from "@hostpack/hosts/found/model";
+
+const FEWEST_README_WORDS = 40;
+
+/** What any public directory needs in order to list a plugin. */
+export function checkListing({ manifest }: FoundPlugin, report: Report): void {
+  const { files, links = [] } = report.tree.source;
+  const readme = report.tree.file("README.md") ?? files.find(({ path }) => /^readme(?:\.\w+)?$/i.test(path));
+  const prose = bodyLines({ body: new TextDecoder().decode(readme?.data), bodyLine: 1 }).filter(
+    ({ fence }) => fence === undefined,
+  );
+  const words = prose.flatMap(({ text }) => text.match(/\p{Script=Han}|\S*[\p{L}\p{N}]\S*/gu) ?? []).length;
+  if (words < FEWEST_README_WORDS) {
+    const message = readme
+      ? `The README has ${words} words outside code; a directory asks for 40.`
+      : "The plugin has no README.";
+    report.error("readme-missing", message, "Say in README.md what the plugin does and how to use it.", {
+      file: readme?.path,
+    });
+  }
+  if (!manifest?.value.license && !files.some(({ path }) => /^(?:licen[cs]e|copying)(?:[.-][\w.-]+)?$/i.test(path))) {
+    report.error("license-missing", "The plugin has no licence.", 'Add a LICENSE file, or a "license" field.');
+  }
+  for (const { path: file } of files.filter(({ path }) =>
+    /(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|__MACOSX\/.*)$/i.test(path),
+  )) {
+    report.warning(
+      "system-file",
+      "A directory refuses this macOS or Windows system file.",
+      "Remove it, and add it to .gitignore.",
+      { file },
+    );
+  }
+  for (const { path: file } of links) {
+    report.warning("symlink", "A directory follows no symlink.", "Put a copy in its place.", { file });
+  }
+}
