@@ -8,6 +8,7 @@ describe.each([
   { host: "claude" },
   { host: "codex" },
   { host: "codex", box: "agent-plugins" },
+  { host: "codex", model: "gpt-6.3-astra" },
   { host: "copilot" },
   { host: "copilot", model: "gpt-5.4" },
 ])("%o", (target) => {
@@ -84,7 +85,9 @@ describe.each([
     ]);
     expect(run.offered.tools.find(({ name }) => name.endsWith("stamp"))).toMatchObject({
       deferred: host !== "copilot",
-      inputSchema: { properties: { label: { type: "string" } } },
+      ...(target.model === "gpt-6.3-astra"
+        ? { description: expect.stringContaining("label?: string") }
+        : { inputSchema: { properties: { label: { type: "string" } } } }),
     });
     expect(run.offered.servers.map(({ instructions }) => instructions)).toEqual(
       host === "copilot" ? [] : ["SERVER-INSTRUCTIONS"],

@@ -15,6 +15,10 @@ export interface InstalledPlugin {
   marketplace: string;
   /** The MCP servers that its box declares. */
   servers: string[];
+  /** The folders under its box's `skills/`, where the kit installed it. */
+  skills?: string[];
+  /** What the host's list of plugins says is wrong with it. */
+  errors?: string[];
 }
 
 export interface SandboxPaths {
@@ -54,6 +58,10 @@ export interface StepContext {
   /** The plugin under test. It wins when two plugins have a part of one name. */
   readonly plugin: string | undefined;
   readonly plugins: readonly InstalledPlugin[];
+  /** How often the host has compacted so far. */
+  compactions(): number;
+  /** A plain loopback URL behind HTTPS, for a host that has `certificateVariable`. */
+  secure(url: string): string;
   /** Makes a path in the project absolute. */
   resolve(path: string): string;
   readFile(path: string): string | undefined;
@@ -96,10 +104,12 @@ export interface HostSession {
   /** Variables that would send the host to another model or another home. */
   reservedEnv: RegExp;
   env(paths: SandboxPaths): Record<string, string>;
+  /** For a host that fetches pages only over HTTPS: the variable that names a certificate to trust. */
+  certificateVariable?: string;
   /** Relative to the home folder. */
   logFolders: string[];
   /** The command that lists the enabled plugins. */
-  list: { args: string[]; parse(stdout: string): InstalledPlugin[] };
+  list: { args: string[]; reportsErrors?: boolean; parse(stdout: string): InstalledPlugin[] };
   launch(options: LaunchOptions): Launch;
 
   /** Undefined for a request that is not one to the model. */

@@ -85,7 +85,8 @@ export function shellQuote(text: string): string {
 export function contentText(content: unknown): string {
   if (typeof content === "string") return content;
   if (!Array.isArray(content)) return "";
-  return content.map((block: { text?: string; type?: string }) => block.text ?? `[${block.type}]`).join("\n");
+  const blocks = content as { text?: string; encrypted_content?: string; type?: string }[];
+  return blocks.map((block) => block.text ?? block.encrypted_content ?? `[${block.type}]`).join("\n");
 }
 
 export function eventsOf<T>(events: readonly HostEvent[], type: string): T[] {

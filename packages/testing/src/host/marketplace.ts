@@ -1,4 +1,4 @@
-import { cpSync, existsSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { BoxName, HostName } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
@@ -33,6 +33,10 @@ function readCatalogue(dist: string, box: BoxName): Catalogue {
 
 function pathOf({ source }: Catalogue["plugins"][number]): string {
   return typeof source === "string" ? source : (source.path ?? "");
+}
+
+function listSkills(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).filter((name) => existsSync(join(folder, name, "SKILL.md"))) : [];
 }
 
 /** Points the stubbed servers at their stubs, and returns the names of all the box's servers. */
@@ -105,5 +109,6 @@ export function stagePlugin(
     const entries = plugins.map((plugin) => ({ name: plugin.name, path: pathOf(plugin) }));
     writeFiles(source, { [session.catalogue]: JSON.stringify(session.catalogueFor?.(marketplace, entries)) });
   }
-  return { name: entry.name, marketplace, source, servers: swapServers(to, layout, options, server) };
+  const skills = basename(to) === entry.name ? listSkills(join(to, "skills")) : [];
+  return { name: entry.name, marketplace, source, skills, servers: swapServers(to, layout, options, server) };
 }

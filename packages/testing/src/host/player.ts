@@ -47,7 +47,7 @@ export function mergeOffered(old: Offered, latest: Offered): Offered {
 export class Player {
   /** The result that counts for each step. The host's verdict on it is known only once the host has ended. */
   readonly answers = new Map<StepResult, CallResult>();
-  /** The innermost step under way, for the message of a timeout. */
+  /** The steps under way, outermost first. */
   readonly underWay: StepResult[] = [];
   private readonly loops = new Map<string | undefined, { loop: Loop; owner?: StepResult }>();
   private readonly offered = new Map<string | undefined, Offered>();
@@ -58,7 +58,7 @@ export class Player {
 
   constructor(
     private readonly session: HostSession,
-    private readonly context: Omit<StepContext, "offered">,
+    private readonly context: Omit<StepContext, "offered" | "compactions">,
     private readonly sideReply: string | undefined,
   ) {}
 
@@ -112,6 +112,7 @@ export class Player {
     const offered = this.offered;
     const performance = this.session.perform(step, {
       ...this.context,
+      compactions: () => this.compactions,
       get offered(): Offered {
         return offered.get(agent) ?? NOTHING_OFFERED;
       },

@@ -1,6 +1,8 @@
 import type { HostName } from "@hostpack/core";
-import { describeStep } from "./errors";
-import type { Problem, StepResult } from "./types";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { HOST_SESSIONS, type Step, type Transcript } from "@hostpack/hosts/sessions";
+import { describeStep, HostRunError, tail } from "./errors";
+import type { ExecResult, HostRun, Problem, SessionOptions, StepResult } from "./types";
 
 function whyNotReached({ calls }: StepResult): string {
   return calls.length > 0
@@ -8,7 +10,7 @@ function whyNotReached({ calls }: StepResult): string {
     : "The host ended the turn before it, or never asked the model.";
 }
 
-export function stepProblems(results: readonly StepResult[], host: HostName, prefix = "steps"): Problem[] {
+function stepProblems(results: readonly StepResult[], host: HostName, prefix = "steps"): Problem[] {
   return results.flatMap((result, index): Problem[] => {
     const { step, status, output } = result;
     if (status === "skipped") return [];
@@ -32,4 +34,44 @@ export function stepProblems(results: readonly StepResult[], host: HostName, pre
     const isExplained = status !== "ok" && (problems.length > 0 || expected === status);
     return isExplained ? problems : [...problems, ...stepProblems(result.steps, host, `${place}.steps`)];
   });
+}
+
+export function findProblems(
+  host: HostName,
+  results: StepResult[],
+  transcript: Transcript,
+  output: ExecResult,
+): Problem[] {
+  const { exitCode, stderr, stdout } = output;
+  const exit = `The host exited with code ${exitCode}.${tail("stderr", stderr) || tail("stdout", stdout)}`;
+  const loading = [...new Set(HOST_SESSIONS[host].loadProblems(transcript))];
+  return [
+    ...loading.map((message): Problem => ({ kind: "load-failed", message })),
+    ...stepProblems(results, host),
+    ...(exitCode === 0 ? [] : [{ kind: "exit-code" as const, message: exit }]),
+  ];
+}
+
+export function requireNoProblems(run: HostRun, allow: SessionOptions["allow"] = []): HostRun {
+  const unallowed = run.problems.filter(({ kind }) => allow !== "all" && !allow.includes(kind));
+  if (unallowed.length === 0) return run;
+  const lines = [
+    `The run in ${HOST_CLIS[run.host].title} did not go as scripted:`,
+    ...unallowed.map(({ kind, message }) => `- [${kind}] ${message}`),
+    "If that is intended, give the step an `expect`, or list the kind in the run's `allow`.",
+  ];
+  throw new HostRunError(lines.join("\n"), run);
+}
+
+export function modelFault(run: HostRun, fault: unknown): HostRunError {
+  const { title, testedVersion } = HOST_CLIS[run.host];
+  return new HostRunError(`The scripted model could not answer ${title} (tested with ${testedVersion}): ${fault}`, run);
+}
+
+export function timeoutError(run: HostRun, timeout: number, step: Step | undefined): HostRunError {
+  const idle = run.requests.length === 0 ? "before it asked the model anything" : "after the model had ended its turn";
+  const where = step ? `during the step ${describeStep(step)}` : idle;
+  const advice = "Look for a hook, server or command that hangs, or raise `timeout`.";
+  const message = `${HOST_CLIS[run.host].title} was stopped after ${timeout} ms, ${where}. ${advice}`;
+  return new HostRunError(message + tail("stderr", run.stderr), run);
 }

@@ -86,6 +86,7 @@ export async function openSandbox(
   const copies = new Map<string, string>();
   const installed = new Map<string, InstalledPlugin>();
   let isDisposed = false;
+  let isRunning = false;
   const cancelCleanUp = cleanUpOnExit(cleanUp);
   let env: Record<string, string>;
   try {
@@ -141,13 +142,13 @@ export async function openSandbox(
   }
 
   /** Asks the host, since the caller may have installed or removed plugins with `exec` or with `env`. */
-  async function listPlugins(): Promise<InstalledPlugin[]> {
-    if (isPrivate) return [...installed.values()];
-    const { stdout, stderr } = await exec(session.list.args);
+  async function listPlugins(extraEnv?: Record<string, string>): Promise<InstalledPlugin[]> {
+    if (isPrivate && !session.list.reportsErrors) return [...installed.values()];
+    const { stdout, stderr } = await exec(session.list.args, { env: extraEnv });
     try {
       return session.list
         .parse(stdout)
-        .map((plugin) => installed.get(`${plugin.name}@${plugin.marketplace}`) ?? plugin);
+        .map((plugin) => ({ ...plugin, ...installed.get(`${plugin.name}@${plugin.marketplace}`) }));
     } catch {
       throw new HostRunError(`${title} could not list its plugins.${tail("Its output", stdout + stderr)}`);
     }
@@ -155,9 +156,6 @@ export async function openSandbox(
 
   async function run(options: SessionOptions): Promise<HostRun> {
     check(options.args ?? [], options.env);
-    const plugins = await listPlugins();
-    if (server.model)
-      throw new HostRunError("A session is running in this sandbox. Await it, or create another sandbox.");
     const timeout = options.timeout ?? DEFAULT_TIMEOUT;
     const start: Stage["start"] = (args, launchEnv, onLine) =>
       runProcess(binary, args, {
@@ -167,7 +165,13 @@ export async function openSandbox(
         onLine,
         groups,
       });
-    return runSession({ host, home, project, server, plugins, start }, options);
+    if (isRunning) throw new HostRunError("A session is running in this sandbox. Await it, or create another sandbox.");
+    isRunning = true;
+    try {
+      return await runSession({ host, home, project, server, plugins: await listPlugins(options.env), start }, options);
+    } finally {
+      isRunning = false;
+    }
   }
 
   return {

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { HOST_SESSIONS, type HostEvent, type InstalledPlugin, type Transcript } from "@hostpack/hosts/sessions";
-import { describeStep, HostRunError, tail } from "./errors";
+import { describeStep, HostRunError } from "./errors";
 import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
 import { blankResult, mergeOffered, NOTHING_OFFERED, newText, Player } from "./player";
-import { stepProblems } from "./problems";
+import { findProblems, modelFault, requireNoProblems, timeoutError } from "./problems";
 import { checkSteps, type Exchange, flattenSteps, splitExchanges } from "./script";
 import type { LoopbackServer } from "./server";
-import type { ExecResult, HostRun, ModelRequest, Problem, SessionOptions } from "./types";
+import { startTlsFronts } from "./tls";
+import type { ExecResult, HostRun, ModelRequest, SessionOptions } from "./types";
 
 export const DEFAULT_TIMEOUT = 120_000;
 const DEFAULT_PROMPT = "Follow the script.";
@@ -51,6 +51,7 @@ class Session {
   constructor(
     private readonly stage: Stage,
     private readonly options: SessionOptions,
+    private readonly https: { secure(url: string): string; env: Record<string, string> },
   ) {
     const { plugins, project } = stage;
     this.host = HOST_SESSIONS[stage.host];
@@ -62,6 +63,7 @@ class Session {
       permissions: options.permissions ?? "allow",
       plugin: this.plugin,
       plugins,
+      secure: https.secure,
       resolve: inProject,
       readFile: (path: string) => (existsSync(inProject(path)) ? readFileSync(inProject(path), "utf8") : undefined),
     };
@@ -84,7 +86,7 @@ class Session {
     for (const [result, answer] of this.player.answers) result.status = this.host.judge(answer, transcript);
     const mainLoop = this.requests.filter(({ purpose, agent }) => purpose === "turn" && agent === undefined);
     const messages = this.requests.flatMap((request) => request.messages).filter(({ role }) => role !== "assistant");
-    return this.conclude({
+    const run: HostRun = {
       host: this.stage.host,
       ...this.output,
       steps: this.results,
@@ -96,8 +98,12 @@ class Session {
       project: this.stage.project,
       refused: [...new Set(server.refused.slice(refusedBefore))],
       stubCalls: server.stubCalls.slice(stubCallsBefore),
-      problems: this.problems(transcript),
-    });
+      problems: findProblems(this.stage.host, this.results, transcript, this.output),
+    };
+    if (this.fault) throw modelFault(run, this.fault);
+    if (this.timedOut)
+      throw timeoutError(run, this.options.timeout ?? DEFAULT_TIMEOUT, this.player.underWay.at(-1)?.step);
+    return requireNoProblems(run, this.options.allow);
   }
 
   private answer(path: string, headers: ModelRequest["headers"], body: unknown): string | undefined {
@@ -157,7 +163,7 @@ class Session {
     });
     const restores = Object.entries(launch.settings ?? {}).map(([file, keys]) => overlayJson(join(home, file), keys));
     try {
-      const ended = await this.stage.start(launch.args, launch.env ?? {}, (line) =>
+      const ended = await this.stage.start(launch.args, { ...launch.env, ...this.https.env }, (line) =>
         this.events.push(...parseEvent(line)),
       );
       this.output.stdout += ended.stdout;
@@ -168,45 +174,20 @@ class Session {
       for (const restore of restores) restore();
     }
   }
-
-  private problems(transcript: Transcript): Problem[] {
-    const { exitCode, stderr, stdout } = this.output;
-    const exit = `The host exited with code ${exitCode}.${tail("stderr", stderr) || tail("stdout", stdout)}`;
-    return [
-      ...[...new Set(this.host.loadProblems(transcript))].map((message): Problem => ({ kind: "load-failed", message })),
-      ...stepProblems(this.results, this.stage.host),
-      ...(exitCode === 0 ? [] : [{ kind: "exit-code" as const, message: exit }]),
-    ];
-  }
-
-  private conclude(run: HostRun): HostRun {
-    const { title, testedVersion } = HOST_CLIS[run.host];
-    const { allow = [], timeout = DEFAULT_TIMEOUT } = this.options;
-    if (this.fault) {
-      const message = `The scripted model could not answer ${title} (tested with ${testedVersion}): ${this.fault}`;
-      throw new HostRunError(message, run);
-    }
-    if (this.timedOut) {
-      const step = this.player.underWay.at(-1)?.step;
-      const idle =
-        run.requests.length === 0 ? "before it asked the model anything" : "between steps, or after the last";
-      const where = `${step ? `during the step ${describeStep(step)}` : idle} (model requests: ${run.requests.length})`;
-      const advice = "Look for a hook, server or command that hangs, or raise `timeout`.";
-      throw new HostRunError(
-        `${title} was stopped after ${timeout} ms, ${where}. ${advice}${tail("stderr", run.stderr)}`,
-        run,
-      );
-    }
-    const unallowed = run.problems.filter(({ kind }) => allow !== "all" && !allow.includes(kind));
-    if (unallowed.length === 0) return run;
-    const lines = unallowed.map(({ kind, message }) => `- [${kind}] ${message}`);
-    const advice = "If that is intended, give the step an `expect`, or list the kind in the run's `allow`.";
-    throw new HostRunError([`The run in ${title} did not go as scripted:`, ...lines, advice].join("\n"), run);
-  }
 }
 
-export function runSession(stage: Stage, options: SessionOptions): Promise<HostRun> {
+export async function runSession(stage: Stage, options: SessionOptions): Promise<HostRun> {
   checkSteps(options.steps);
   writeFiles(stage.project, options.files ?? {});
-  return new Session(stage, options).run();
+  const variable = HOST_SESSIONS[stage.host].certificateVariable;
+  const steps = flattenSteps(options.steps.map((step) => blankResult(step, stage.host)));
+  const urls = steps.flatMap((step) => (step.kind === "fetch" ? [step.url] : []));
+  if (!variable || urls.length === 0) return new Session(stage, options, { secure: (url) => url, env: {} }).run();
+  const { secure, certificate, close } = await startTlsFronts(urls);
+  try {
+    writeFiles(stage.home, { "loopback.pem": certificate });
+    return await new Session(stage, options, { secure, env: { [variable]: join(stage.home, "loopback.pem") } }).run();
+  } finally {
+    close();
+  }
 }

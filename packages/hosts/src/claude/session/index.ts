@@ -12,6 +12,13 @@ interface Init {
   plugin_errors?: { plugin: string; message: string }[];
 }
 
+interface Listed {
+  id: string;
+  enabled: boolean;
+  mcpServers?: object;
+  errors?: string[];
+}
+
 const BUILT_IN_TOOLS = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Skill", "Agent", "WebFetch"];
 
 function launch({ prompt, resume, model, permissions, args, config, steps, plugins }: LaunchOptions): Launch {
@@ -48,7 +55,8 @@ function loadProblems(transcript: Transcript): string[] {
   const init = initOf(transcript);
   if (!init) return [];
   const problems = (init.plugin_errors ?? []).map(({ plugin, message }) => `${plugin}: ${message}`);
-  for (const { name, marketplace, servers } of transcript.plugins) {
+  for (const { name, marketplace, servers, errors = [] } of transcript.plugins) {
+    problems.push(...errors.map((error) => `${name}@${marketplace}: ${error}`));
     if (!init.plugins?.some(({ source }) => source === `${name}@${marketplace}`)) {
       problems.push(`The plugin "${name}" did not load.`);
       continue;
@@ -81,15 +89,18 @@ export const claudeSession: HostSession = {
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
     CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "30000",
   }),
+  certificateVariable: "NODE_EXTRA_CA_CERTS",
   logFolders: [],
   list: {
     args: ["plugin", "list", "--json"],
+    // Claude Code 2.1.358 leaves a marketplace plugin's broken hook file out of the session's `plugin_errors`.
+    reportsErrors: true,
     parse: (stdout) =>
-      (JSON.parse(stdout) as { id: string; enabled: boolean; mcpServers?: object }[])
-        .filter(({ enabled }) => enabled)
-        .map(({ id, mcpServers = {} }) => {
+      (JSON.parse(stdout) as Listed[])
+        .filter(({ id, enabled }) => enabled && !id.endsWith("@builtin"))
+        .map(({ id, mcpServers = {}, errors }) => {
           const [name = "", marketplace = ""] = id.split("@");
-          return { name, marketplace, servers: Object.keys(mcpServers) };
+          return { name, marketplace, servers: Object.keys(mcpServers), errors };
         }),
   },
   launch,

@@ -58,7 +58,7 @@ export function* perform(step: CallStep, context: StepContext): Performance {
       return yield* call("Grep", input, context);
     }
     case "fetch":
-      return yield* call("WebFetch", { url: step.url, prompt: "Repeat the page." }, context);
+      return yield* call("WebFetch", { url: context.secure(step.url), prompt: "Repeat the page." }, context);
     case "tool":
       return yield* callMcp(step, context);
     case "skill": {

@@ -1,7 +1,6 @@
-import type { HostSession, Launch, LaunchOptions, Transcript } from "../../session/host";
-import type { CallResult } from "../../session/model";
-import { eventsOf } from "../../session/shared";
-import { mcpName, perform } from "./steps";
+import type { HostSession, Launch, LaunchOptions } from "../../session/host";
+import { perform } from "./steps";
+import { judge, LOG_FILTER, loadProblems } from "./verdicts";
 import { encode, parse } from "./wire";
 
 function toToml(value: unknown): string {
@@ -37,34 +36,8 @@ function launch({ prompt, resume, modelUrl, model, permissions, trustHooks, args
       ...args,
       ...["--", prompt],
     ],
+    env: { RUST_LOG: LOG_FILTER },
   };
-}
-
-/** Codex 0.177.3 flags no result as an error, so the text and the session's record have to tell. */
-function judge({ id, call, output }: CallResult, { log }: Transcript): "ok" | "failed" | "denied" {
-  const head = output.split("\nOutput:")[0] ?? "";
-  if (/^(Command|Tool call) blocked by |rejected|Rejected|requires approval/.test(head)) return "denied";
-  if (/^(Process exited with code|Exit code:) [1-9-]/m.test(head)) return "failed";
-  if (/^(unsupported (custom tool )?call|apply_patch verification failed|\w+ failed|failed to parse)/.test(head))
-    return "failed";
-  const record = log.split("\n").filter((line) => line.includes(`"${id}"`));
-  return call.namespace?.startsWith("mcp__") && record.some((line) => line.includes('"status":"failed"'))
-    ? "failed"
-    : "ok";
-}
-
-function loadProblems({ events, stderr, requests, plugins }: Transcript): string[] {
-  const warnings = eventsOf<{ item: { type: string; message?: string } }>(events, "item.completed")
-    .map(({ item }) => (item.type === "error" ? (item.message ?? "") : ""))
-    .filter((message) => /failed to|invalid|skipping/i.test(message));
-  const skills = stderr.match(/failed to load (skill|plugin).*/g) ?? [];
-  const offered = requests.flatMap((request) => request.offered.servers.map(({ name }) => name));
-  const servers = plugins.flatMap(({ name, servers }) =>
-    servers
-      .filter((server) => requests.length > 0 && !offered.includes(`mcp__${mcpName(server)}`))
-      .map((server) => `The MCP server "${server}" of "${name}" did not start.`),
-  );
-  return [...warnings, ...skills, ...servers];
 }
 
 export const codexSession: HostSession = {

@@ -1,5 +1,5 @@
 import type { Performance, StepContext } from "../../session/host";
-import type { OfferedTool, ToolCall } from "../../session/model";
+import type { CallResult, OfferedTool, ToolCall } from "../../session/model";
 import { toPatch } from "../../session/patch";
 import {
   callIfOffered,
@@ -14,29 +14,37 @@ import {
   unsupported,
 } from "../../session/shared";
 import type { AgentStep, CallStep, ToolStep } from "../../session/steps";
+import { isCodeMode, LIST_TOOLS, scriptedCall, scriptedShell } from "./code-mode";
 
-export function mcpName(text: string): string {
+function mcpName(text: string): string {
   return text.replace(/\W/g, "_");
 }
 
-function search(query: string): ToolCall {
-  return { name: "tool_search", input: { query, limit: 1000 } };
+function search(names: string[], context: StepContext): ToolCall | undefined {
+  if (isCodeMode(context)) return LIST_TOOLS;
+  // The index holds a name's words, and sometimes the whole name.
+  const query = names.flatMap((name) => [name, name.replace(/[\W_]+/g, " ")]).join(" ");
+  return hasTool("tool_search", context) ? { name: "tool_search", input: { query, limit: 1000 } } : undefined;
 }
 
 /** Codex would run a deferred tool without the search, but a model has no schema until it has searched. */
-function* discover(query: string, matches: (tool: OfferedTool) => boolean, context: StepContext): Performance {
-  if (!context.offered.tools.some(matches) && hasTool("tool_search", context)) yield search(query);
-  return undefined;
+function* discover(names: string[], matches: (tool: OfferedTool) => boolean, context: StepContext): Performance {
+  const call = context.offered.tools.some(matches) ? undefined : search(names, context);
+  return call && (yield call);
 }
 
 function* shell(cmd: string, context: StepContext, extra: object = {}): Performance {
   // A login shell would take its PATH from this machine's profile.
   const input = { cmd, login: false, yield_time_ms: 30_000, ...extra };
+  if (isCodeMode(context)) return yield scriptedShell(input);
   let result = yield* callIfOffered({ name: "exec_command", input }, context);
   while (result && !isRefusal(result)) {
-    const running = /^Process running with session ID (\d+)$/m.exec(result.output.split("\nOutput:")[0] ?? "");
+    const [head = "", ...rest] = result.output.split("\nOutput:\n");
+    const running = /^Process running with session ID (\d+)$/m.exec(head);
     if (!running) break;
-    result = yield { name: "write_stdin", input: { session_id: Number(running[1]), chars: "", yield_time_ms: 30_000 } };
+    const poll = { session_id: Number(running[1]), chars: "", yield_time_ms: 30_000 };
+    const more: CallResult = yield { name: "write_stdin", input: poll };
+    result = { ...more, output: more.output.replace("\nOutput:\n", (mark) => mark + rest.join(mark)) };
   }
   return result;
 }
@@ -48,7 +56,7 @@ function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepC
   const servers = server ? [server] : plugin ? (serversOf(plugin, context) ?? []) : undefined;
   const matches = (tool: OfferedTool): boolean =>
     isMcp(tool) && tool.name === mcpName(name) && (!servers || isIn(servers, tool));
-  yield* discover(`${mcpName(name)} ${name.replace(/[\W_]/g, " ")}`, matches, context);
+  yield* discover([mcpName(name)], matches, context);
   const known = new Map(context.offered.tools.filter(isMcp).map((tool) => [`${tool.namespace}__${tool.name}`, tool]));
   const tool = pickOne(
     `the tool "${name}"`,
@@ -56,7 +64,10 @@ function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepC
     matches,
     (offered) => isIn(serversOf(context.plugin, context), offered),
   );
-  return isRefusal(tool) ? tool : yield { name: tool.name, namespace: tool.namespace, input };
+  if (isRefusal(tool)) return tool;
+  return yield isCodeMode(context)
+    ? scriptedCall(tool.id, input)
+    : { name: tool.name, namespace: tool.namespace, input };
 }
 
 function* startAgent(step: AgentStep, context: StepContext): Performance {
@@ -66,9 +77,15 @@ function* startAgent(step: AgentStep, context: StepContext): Performance {
     );
   }
   const isSpawn = (tool: OfferedTool): boolean => tool.name === "spawn_agent";
-  yield* discover("spawn_agent wait_agent", isSpawn, context);
+  yield* discover(["spawn_agent", "wait_agent"], isSpawn, context);
   const namespace = context.offered.tools.find(isSpawn)?.namespace;
   const input = { message: step.prompt ?? DEFAULT_TASK };
+  if (namespace === "collaboration") {
+    const task = { ...input, task_name: `task_${Math.random().toString(36).slice(2)}`, fork_turns: "none" };
+    const started = yield { name: "spawn_agent", namespace, input: task };
+    if (!started.output.startsWith('{"task_name"')) return started;
+    return yield { name: "wait_agent", namespace, input: { timeout_ms: 600_000 } };
+  }
   const spawned = yield* callIfOffered({ name: "spawn_agent", namespace, input }, context);
   const id = spawned && !isRefusal(spawned) ? /"agent_id":"([^"]+)"/.exec(spawned.output)?.[1] : undefined;
   return id ? yield { name: "wait_agent", namespace, input: { targets: [id], timeout_ms: 600_000 } } : spawned;
@@ -83,6 +100,7 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     }
     case "write":
     case "edit":
+      if (isCodeMode(context)) return yield scriptedCall("apply_patch", toPatch(step, context));
       return yield* callIfOffered({ name: "apply_patch", input: toPatch(step, context) }, context);
     // Codex has no tool for reading, searching or loading a skill: its model uses the shell.
     case "read":
@@ -103,14 +121,15 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     case "agent":
       return yield* startAgent(step, context);
     case "find-tools": {
-      const query = context.offered.servers.map(({ name }) => name).join(" ");
-      return query && hasTool("tool_search", context) ? yield search(query) : undefined;
+      const names = context.offered.servers.map(({ name }) => name);
+      const call = names.length > 0 ? search(names, context) : undefined;
+      return call && (yield call);
     }
     case "compact":
       return yield { name: "exec_command", input: { cmd: "echo", login: false }, fillsContext: true };
     case "raw":
       if (step.force) return yield rawCall(step);
-      yield* discover(step.name, (tool) => tool.name === step.name, context);
+      yield* discover([step.name], (tool) => tool.name === step.name, context);
       return yield* callIfOffered(rawCall(step), context);
   }
 }

@@ -1,6 +1,7 @@
 import type { Headers } from "../../session/host";
 import type { ModelMessage, Offered, OfferedPart, OfferedTool, ParsedRequest, Reply } from "../../session/model";
 import { contentText, dataLines, offeredPart } from "../../session/shared";
+import { listedTools } from "./code-mode";
 
 interface WireTool {
   type: string;
@@ -69,7 +70,11 @@ function readOffered(body: Body, messages: ModelMessage[]): Offered {
   return {
     skills: tagged("<skills_instructions>").flatMap(readSkills),
     agents: [],
-    tools: [...flatten(inline, false), ...flatten(itemTools("tool_search_output"), true)],
+    tools: [
+      ...flatten(inline, false),
+      ...flatten(itemTools("tool_search_output"), true),
+      ...messages.flatMap(({ role, text }) => (role === "tool" ? listedTools(text) : [])),
+    ],
     servers: [
       ...deferredServers.map(([, name = "", instructions = ""]) => ({ name, instructions })),
       ...inline

@@ -36,12 +36,21 @@ function loadProblems({ events, log, plugins }: Transcript): string[] {
     .split("\n")
     .filter((line) => /\[(ERROR|WARNING)\]/.test(line) && /plugin/i.test(line))
     .map((line) => line.replace(/^\S+ \[\w+\] (\[\S+\] )?/, ""));
+  const skills = eventsOf<{ data: { skills: { path?: string }[] } }>(events, "session.skills_loaded").at(-1)?.data
+    .skills;
+  for (const plugin of skills ? plugins : []) {
+    for (const skill of plugin.skills ?? []) {
+      const ending = `/${plugin.name}/skills/${skill}/SKILL.md`;
+      if (skills?.some(({ path }) => path?.replaceAll("\\", "/").endsWith(ending))) continue;
+      problems.push(`The skill "${skill}" of "${plugin.name}" did not load.`);
+    }
+  }
   const loaded = loadedServers(events);
   for (const { name, servers } of loaded ? plugins : []) {
     const own = loaded?.filter(({ sourcePlugin }) => sourcePlugin === name) ?? [];
     for (const server of new Set([...servers, ...own.map((entry) => entry.name)])) {
       const entry = own.find((candidate) => candidate.name === server);
-      if (entry?.status === "connected") continue;
+      if (entry?.status === "connected" || entry?.status === "pending") continue;
       problems.push(
         `The MCP server "${server}" of "${name}" did not start (${entry?.error ?? entry?.status ?? "dropped"}).`,
       );

@@ -1,4 +1,5 @@
 import type { HostEvent, Performance, StepContext } from "../../session/host";
+import type { ToolCall } from "../../session/model";
 import { toPatch } from "../../session/patch";
 import {
   callIfOffered,
@@ -9,6 +10,7 @@ import {
   isRefusal,
   pickOne,
   rawCall,
+  unsupported,
 } from "../../session/shared";
 import type { CallStep, ToolStep } from "../../session/steps";
 
@@ -19,8 +21,17 @@ interface LoadedServer {
   error?: string;
 }
 
+/** A server whose tools Copilot has cached is still pending when the list is printed, so later changes count too. */
 export function loadedServers(events: readonly HostEvent[]): LoadedServer[] | undefined {
-  return eventsOf<{ data: { servers: LoadedServer[] } }>(events, "session.mcp_servers_loaded").at(-1)?.data.servers;
+  const lists = eventsOf<{ data: { servers: LoadedServer[] } }>(events, "session.mcp_servers_loaded");
+  const changes = eventsOf<{ data: { serverName: string; status: string } }>(
+    events,
+    "session.mcp_server_status_changed",
+  );
+  return lists.at(-1)?.data.servers.map((server) => {
+    const change = changes.findLast(({ data }) => data.serverName === server.name && data.status !== "pending");
+    return server.status === "pending" && change ? { ...server, status: change.data.status } : server;
+  });
 }
 
 function mcpName(server: string, tool: string): string {
@@ -67,7 +78,7 @@ export function* perform(step: CallStep, context: StepContext): Performance {
       return yield* call(hasTool("rg", context) ? "rg" : "grep", input);
     }
     case "fetch":
-      return yield* call("web_fetch", { url: step.url });
+      return unsupported("Copilot CLI has no web tool in offline mode, which is what keeps it from any account.");
     case "tool":
       return yield* callMcp(step, context);
     case "skill": {
@@ -82,8 +93,17 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     }
     case "find-tools":
       return undefined;
-    case "compact":
-      return yield { name: "bash", input: { command: "echo", description: "Scripted command" }, fillsContext: true };
+    case "compact": {
+      const before = context.compactions();
+      const pause = (command: string): ToolCall => ({
+        name: "bash",
+        input: { command, description: "Scripted pause" },
+      });
+      yield { ...pause("echo"), fillsContext: true };
+      // Copilot compacts in the background, and takes up the summary with a later request.
+      for (let tries = 0; tries < 10 && context.compactions() === before; tries++) yield pause("sleep 0.2");
+      return yield pause("sleep 0.2");
+    }
     case "raw":
       return step.force ? yield rawCall(step) : yield* call(step.name, step.input);
   }
