@@ -83,6 +83,8 @@ export function stagePlugin(
   if (!layout)
     throw new HostRunError(`${HOST_CLIS[host].title} does not read the ${box} box. It reads: ${boxes.join(", ")}.`);
 
+  if (typeof options.dist !== "string")
+    throw new HostRunError("`dist` must be the path of the folder that the build wrote.");
   const dist = resolve(options.dist);
   const { name: marketplace, plugins } = readCatalogue(dist, box);
   const entry = plugins.find(({ name }) => (options.plugin ? name === options.plugin : plugins.length === 1));

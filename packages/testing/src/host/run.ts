@@ -1,6 +1,6 @@
 import type { HostName } from "@hostpack/core";
 import { openSandbox } from "./sandbox";
-import { checkSteps } from "./script";
+import { checkScript } from "./script";
 import type { HostRun, InstallOptions, SessionOptions } from "./types";
 
 /**
@@ -26,7 +26,7 @@ export interface RunInHostOptions extends InstallOptions, SessionOptions {
  * assert.equal(run.files[".env"], undefined);
  */
 export async function runInHost(options: RunInHostOptions): Promise<HostRun> {
-  checkSteps(options.steps);
+  checkScript(options);
   const sandbox = await openSandbox(options.host, options.env ?? {}, true);
   try {
     for (const other of options.alongside ?? []) {

@@ -6,7 +6,7 @@ import { describeStep, HostRunError } from "./errors";
 import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
 import { blankResult, mergeOffered, NOTHING_OFFERED, newText, Player } from "./player";
 import { findProblems, modelFault, requireNoProblems, timeoutError } from "./problems";
-import { checkSteps, type Exchange, flattenSteps, splitExchanges } from "./script";
+import { checkScript, type Exchange, flattenSteps, splitExchanges } from "./script";
 import type { LoopbackServer } from "./server";
 import { startTlsFronts } from "./tls";
 import type { ExecResult, HostRun, ModelRequest, SessionOptions } from "./types";
@@ -177,7 +177,7 @@ class Session {
 }
 
 export async function runSession(stage: Stage, options: SessionOptions): Promise<HostRun> {
-  checkSteps(options.steps);
+  checkScript(options);
   writeFiles(stage.project, options.files ?? {});
   const variable = HOST_SESSIONS[stage.host].certificateVariable;
   const steps = flattenSteps(options.steps.map((step) => blankResult(step, stage.host)));

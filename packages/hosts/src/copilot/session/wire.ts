@@ -37,8 +37,10 @@ function readOffered(body: Body, messages: ModelMessage[]): Offered {
       description,
       inputSchema: parameters,
     })),
-    // Copilot CLI 1.0.102 keeps a plugin's server instructions from the model.
-    servers: [],
+    // Copilot CLI 1.0.102 passes a plugin's instructions on only with `--allow-all-mcp-server-instructions`.
+    servers: system
+      .flatMap((text) => [...text.matchAll(/^<(\S+)-\*>\n(.*?)\n<\/\1-\*>$/gms)])
+      .map(([, name = "", instructions = ""]) => ({ name, instructions })),
   };
 }
 
