@@ -1,13 +1,25 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { BoxFile } from "@hostpack/core";
 import { bodyLines } from "@hostpack/hosts/found/check/prose";
 import type { Report } from "@hostpack/hosts/found/check/report";
 import type { FoundPlugin } from "@hostpack/hosts/found/model";
 
 const FEWEST_README_WORDS = 40;
+const README = /^readme(?:\.\w+)?$/i;
+const LICENSE = /^(?:licen[cs]e|copying)(?:[.-][\w.-]+)?$/i;
+
+/** The README and licence at a marketplace's root, which count for each of its plugins. */
+export function readRootPapers(dir: string): BoxFile[] {
+  return readdirSync(dir, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && (README.test(entry.name) || LICENSE.test(entry.name)))
+    .map(({ name }) => ({ path: name, data: readFileSync(join(dir, name)), executable: false }));
+}
 
 /** What any public directory needs in order to list a plugin. */
-export function checkListing({ manifest }: FoundPlugin, report: Report): void {
+export function checkListing({ manifest }: FoundPlugin, report: Report, inherited: readonly BoxFile[] = []): void {
   const { files, links = [] } = report.tree.source;
-  const readme = report.tree.file("README.md") ?? files.find(({ path }) => /^readme(?:\.\w+)?$/i.test(path));
+  const readme = report.tree.file("README.md") ?? [...files, ...inherited].find(({ path }) => README.test(path));
   const prose = bodyLines({ body: new TextDecoder().decode(readme?.data), bodyLine: 1 }).filter(
     ({ fence }) => fence === undefined,
   );
@@ -17,10 +29,10 @@ export function checkListing({ manifest }: FoundPlugin, report: Report): void {
       ? `The README has ${words} words outside code; a directory asks for 40.`
       : "The plugin has no README.";
     report.error("readme-missing", message, "Say in README.md what the plugin does and how to use it.", {
-      file: readme?.path,
+      file: readme && files.includes(readme) ? readme.path : undefined,
     });
   }
-  if (!manifest?.value.license && !files.some(({ path }) => /^(?:licen[cs]e|copying)(?:[.-][\w.-]+)?$/i.test(path))) {
+  if (!manifest?.value.license && ![...files, ...inherited].some(({ path }) => LICENSE.test(path))) {
     report.error("license-missing", "The plugin has no licence.", 'Add a LICENSE file, or a "license" field.');
   }
   for (const { path: file } of files.filter(({ path }) =>

@@ -12,6 +12,7 @@ import {
   readListedPlugin,
   readMarketplace,
 } from "../folder/read-marketplace";
+import { readRootPapers } from "./directory";
 import { type Subject, type Target, within } from "./subject";
 
 /** A plugin folder or a marketplace, made by anyone. None of its code runs. */
@@ -102,5 +103,10 @@ function openListed(marketplace: FoundMarketplace, listed: ListedPlugin, target:
     }
     target.diagnostics.push(...report.diagnostics);
   }
-  return { files, readings: readLayouts(files, [...layouts]), relocate: within(listed.folder) };
+  return {
+    files,
+    readings: readLayouts(files, [...layouts]),
+    inherited: () => readRootPapers(marketplace.dir),
+    relocate: within(listed.folder),
+  };
 }

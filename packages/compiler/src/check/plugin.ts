@@ -17,7 +17,7 @@ import type { Subject } from "./subject";
 export type CheckLevel = "install" | "directory";
 
 /** Every check that needs only one plugin. */
-export function checkPlugin({ files, readings, relocate }: Subject, level: CheckLevel): Diagnostic[] {
+export function checkPlugin({ files, readings, inherited, relocate }: Subject, level: CheckLevel): Diagnostic[] {
   const tree = new FileTree(files);
   const found = readings.flatMap((plugin) => {
     const checks = CHECKS[plugin.host];
@@ -31,7 +31,7 @@ export function checkPlugin({ files, readings, relocate }: Subject, level: Check
     checkLinkedFiles(plugin, report);
     checkNamedTools(plugin, checks, report);
     if (level === "directory") {
-      checkListing(plugin, report);
+      checkListing(plugin, report, inherited?.());
       checks.directory?.(plugin, report);
     }
     return [...plugin.problems.map((problem) => ({ ...problem, boxes: [plugin.layout] })), ...report.diagnostics];

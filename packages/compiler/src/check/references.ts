@@ -17,9 +17,10 @@ export function checkLinkedFiles(plugin: FoundPlugin, report: Report): void {
     const missing = new Map<string, number>();
     for (const line of bodyLines(part).filter(isInstruction)) {
       for (const [written, path] of namedFiles(line, folder, report)) {
-        const exists = [path, ...(written.startsWith(".") ? [] : [written])].some((place) =>
-          report.tree.has(insidePath(place) ?? ""),
-        );
+        // Prose often gives a path from the plugin's root, or from a skill that it has just named.
+        const bases = written.startsWith(".") ? [] : [".", ...plugin.skills.map((skill) => skill.folder)];
+        const has = (place: string): boolean => report.tree.has(insidePath(place) ?? "");
+        const exists = has(path) || bases.some((base) => has(`${base}/${written}`));
         if (!exists && !missing.has(written)) missing.set(written, line.line);
       }
     }

@@ -66,11 +66,13 @@ function readClaude(files: PluginFiles): FoundPlugin {
     ],
     outputStyles: findMarkdown(tree, replacing("outputStyles")).map(nameByFrontmatter),
     hooks: hookSources.flatMap((source) => {
+      // A file needs the wrapper, and a value in the manifest must not have it.
       const wrapped = child(source, "hooks");
-      const isBareFile = !wrapped && source.path.length === 0;
-      return findHooks(wrapped ?? source).map((hook) =>
-        dropIf(hook, isBareFile && 'its event stands outside the "hooks" object'),
-      );
+      const fault =
+        source.path.length === 0
+          ? !wrapped && 'its event stands outside the "hooks" object'
+          : wrapped && 'hooks in the manifest take no second "hooks" object';
+      return findHooks(wrapped ?? source).map((hook) => dropIf(hook, fault));
     }),
     servers: findServers(serverSources).map((server, _, all) => dropIf(server, serverFault(server, all))),
     bins: tree

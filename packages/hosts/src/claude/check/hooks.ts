@@ -1,13 +1,21 @@
 import { z } from "zod";
 import { atMatcher, checkHookLaunch, checkMatcherSyntax } from "../../found/check/programs";
 import { atMember, nearMiss, type Report, suggest } from "../../found/check/report";
+import { outsideQuotes } from "../../found/check/words";
 import type { FoundHook, FoundJson, FoundPlugin } from "../../found/model";
 import { asText, child, items, members } from "../../found/values";
 import { checkSettingUses, LAUNCH_RULES } from "./servers";
 import { EVENTS, HANDLER_KEYS, TOOL_EVENTS, TOOLS, toolPrefix } from "./vocabulary";
 
 const common = z
-  .object({ timeout: z.number().positive(), if: z.string(), async: z.boolean(), statusMessage: z.string() })
+  .object({
+    timeout: z.number().positive(),
+    if: z.string(),
+    async: z.boolean(),
+    statusMessage: z.string(),
+    onFailure: z.enum(["continue", "block"]),
+    shell: z.enum(["bash", "powershell"]),
+  })
   .partial();
 const HANDLERS = new Map<unknown, z.ZodType>([
   ["command", common.extend({ command: z.string().min(1), args: z.array(z.string()).optional() })],
@@ -40,7 +48,7 @@ export function checkHooks(plugin: FoundPlugin, report: Report): void {
 
 function checkSource(source: FoundJson, plugin: FoundPlugin, report: Report): void {
   const isFile = source.path.length === 0;
-  if (plugin.dropped.hooks.some(({ file }) => isFile && file === source.file) || child(source, "modules")) return;
+  if (plugin.dropped.hooks.some(({ file }) => file === source.file) || child(source, "modules")) return;
   if (isFile && !report.shape("hook-invalid", source, hooksFile, "Claude Code cannot load these hooks")) return;
   for (const [event, listed] of members(child(source, "hooks") ?? source)) {
     if (!EVENTS.includes(event)) {
@@ -96,6 +104,13 @@ function checkHandler(hook: FoundHook, plugin: FoundPlugin, report: Report): voi
       'Pass it in "args", or read CLAUDE_PLUGIN_OPTION_<KEY>.',
       "command",
     );
+  }
+  const unquoted = hook.args
+    ? undefined
+    : /\$\{CLAUDE_(?:PLUGIN_DATA|PROJECT_DIR)\}|=\$\{CLAUDE_PLUGIN_ROOT\}/.exec(outsideQuotes(hook.command ?? ""));
+  if (unquoted) {
+    const message = `The ${hook.event} hook leaves ${unquoted[0].replace("=", "")} unquoted, so it breaks when that path holds a space.`;
+    report.warning("root-unquoted", message, "Put double quotes around the path.", atMember(hook, "command"));
   }
   if (hook.type !== "mcp_tool") return;
   const server = asText(hook.value.server) ?? "";

@@ -1,13 +1,12 @@
-import { z } from "zod";
 import { checkLineEnds } from "../../found/check/launch";
 import { checkDropped, checkMisplaced, checkSkillFolders, checkText, usualSlips } from "../../found/check/loading";
-import { atMember, type HostChecks, type Report } from "../../found/check/report";
-import type { Catalogue, FoundPlugin } from "../../found/model";
-import { child } from "../../found/values";
+import type { HostChecks, Report } from "../../found/check/report";
+import type { FoundPlugin } from "../../found/model";
 import { CLAUDE_DEFAULTS, CLAUDE_MANIFEST } from "../read";
+import { checkCatalogue, checkEntry } from "./catalogue";
 import { checkDirectory } from "./directory";
 import { checkHooks } from "./hooks";
-import { checkManifest, checkName, MANIFEST_KEYS, manifestFields, person } from "./manifest";
+import { checkManifest } from "./manifest";
 import { checkMarkdown } from "./markdown";
 import { checkOtherPrograms, checkServers } from "./servers";
 import { toolPrefix } from "./vocabulary";
@@ -19,6 +18,7 @@ export const claudeChecks: HostChecks = {
   title: HOST,
   install(plugin, report) {
     checkManifest(plugin, report);
+    checkEntry(plugin, report);
     checkDropped(plugin.dropped, HOST, report);
     checkText(plugin, HOST, report, [CLAUDE_MANIFEST]);
     checkSkillFolders(plugin, report);
@@ -29,9 +29,20 @@ export const claudeChecks: HostChecks = {
     checkServers(plugin, report);
     checkOtherPrograms(plugin, report);
     checkBins(plugin, report);
-    if (report.tree.file("CLAUDE.md")) {
-      const message = "Claude Code does not load a CLAUDE.md from a plugin.";
-      report.warning("part-misplaced", message, "Put what the model should know into a skill.", { file: "CLAUDE.md" });
+    for (const file of ["CLAUDE.md", "CLAUDE.local.md"].filter((name) => report.tree.file(name))) {
+      report.warning(
+        "part-misplaced",
+        `Claude Code does not load a ${file} from a plugin.`,
+        "Put what the model should know into a skill.",
+        { file },
+      );
+    }
+    for (const { path: file, leads } of report.tree.source.links ?? []) {
+      if (leads !== "inside" && leads !== "marketplace") continue;
+      const message =
+        "A checkout on Windows turns a symlink into a text file, and Claude Code's validator does not follow it.";
+      if (/^(?:skills|agents|commands|hooks)(?:\/|$)/.test(file))
+        report.warning("symlink", message, "Put a copy in its place.", { file });
     }
   },
   directory: checkDirectory,
@@ -62,47 +73,5 @@ function checkBins({ bins, skills }: FoundPlugin, report: Report): void {
   if (script !== undefined) {
     const message = "In Claude Cowork the shell is sealed, so the plugin's scripts cannot reach the user's machine.";
     report.note("hosted-shell-sealed", message, "Make an MCP tool of whatever must reach it.", { file: script });
-  }
-}
-
-const remoteSource = z.object({ source: z.enum(["github", "url", "git-subdir", "npm", "archive", "command"]) });
-const catalogueShape = z.object({
-  name: z.string().regex(/^[^\s/\\]+$/, "Use a name with no space or slash"),
-  owner: person,
-  plugins: z.array(
-    manifestFields.extend({ source: z.union([z.string(), remoteSource], "Give a ./path, or a git or npm source") }),
-  ),
-});
-const CATALOGUE_KEYS = [
-  "$schema",
-  "name",
-  "owner",
-  "plugins",
-  "description",
-  "version",
-  "metadata",
-  "renames",
-  "forceRemoveDeletedPlugins",
-  "allowCrossMarketplaceDependenciesOn",
-];
-const ENTRY_KEYS = [...MANIFEST_KEYS, "source", "category", "tags", "strict", "relevance"];
-
-function checkCatalogue(catalogue: Catalogue, report: Report): void {
-  report.shape("catalogue-invalid", catalogue, catalogueShape, "Claude Code finds the marketplace invalid");
-  report.unknownKeys("manifest-key-ignored", catalogue, CATALOGUE_KEYS, HOST);
-  const metadata = child(catalogue, "metadata");
-  if (!child(catalogue, "description") && !child(metadata, "description")) {
-    report.warning("manifest-incomplete", "The marketplace has no description.", 'Add "description".', {
-      file: catalogue.file,
-    });
-  }
-  for (const entry of catalogue.entries) {
-    report.unknownKeys("manifest-key-ignored", entry, ENTRY_KEYS, HOST);
-    checkName(entry, report);
-    const { source } = entry.value;
-    if (typeof source !== "string" || source === "." || source.startsWith("./") || child(metadata, "pluginRoot"))
-      continue;
-    const message = `Claude Code refuses the source "${source}", which does not start with ./.`;
-    report.error("catalogue-invalid", message, "Start it with ./.", atMember(entry, "source"));
   }
 }

@@ -1,75 +1,12 @@
-import { z } from "zod";
 import { pathFault } from "../../found/check/loading";
 import { atMember, type Report } from "../../found/check/report";
 import type { FoundJson, FoundPlugin } from "../../found/model";
-import { asText, child, insidePath, items } from "../../found/values";
+import { asText, child, holdsObject, insidePath, items, members } from "../../found/values";
 import { CLAUDE_DEFAULTS, CLAUDE_MANIFEST } from "../read";
+import { inlineCommand, LENIENT_FIELDS, MANIFEST_KEYS, manifestFields } from "./manifest-shape";
+import { languageServers } from "./servers";
 
-const map = z.record(z.string(), z.unknown());
-const paths = z.union([z.string(), z.array(z.string())], "Give a path or a list of paths");
-const pathOrInline = z.union(
-  [z.string(), map, z.array(z.union([z.string(), map]))],
-  "Give a path, an object or a list of them",
-);
-
-const setting = z.strictObject({
-  type: z.enum(["string", "number", "boolean", "directory", "file"]),
-  title: z.string(),
-  description: z.string(),
-  default: z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]).optional(),
-  required: z.boolean().optional(),
-  sensitive: z.boolean().optional(),
-  multiple: z.boolean().optional(),
-  options: z.array(z.unknown()).optional(),
-  min: z.number().optional(),
-  max: z.number().optional(),
-});
-
-export const person = z.object({ name: z.string().min(1), email: z.string().optional(), url: z.string().optional() });
-
-/** The fields of a manifest, which a marketplace entry may have too. */
-export const manifestFields = z
-  .object({
-    version: z.string(),
-    description: z.string(),
-    displayName: z.string(),
-    author: person,
-    homepage: z.url(),
-    repository: z.string(),
-    license: z.string(),
-    keywords: z.array(z.string()),
-    defaultEnabled: z.boolean(),
-    dependencies: z.array(z.union([z.string(), z.object({ name: z.string() })])),
-    userConfig: z.record(
-      z.string().regex(/^[A-Za-z_]\w*$/),
-      setting,
-      "Use only letters, digits and _ in a setting's key",
-    ),
-    skills: paths,
-    agents: paths,
-    outputStyles: paths,
-    commands: pathOrInline,
-    hooks: pathOrInline,
-    mcpServers: pathOrInline,
-    lspServers: pathOrInline,
-  })
-  .partial()
-  .extend({ name: z.string().min(1) });
-
-export const MANIFEST_KEYS = [
-  ...Object.keys(manifestFields.shape),
-  ...[
-    "$schema",
-    "metadata",
-    "icon",
-    "documentationUrl",
-    "supportUrl",
-    "privacyPolicyUrl",
-    "termsOfServiceUrl",
-    "engines",
-  ],
-  ...["network", "workflows", "channels", "settings", "types", "binaries", "experimental", "monitors", "themes"],
-];
+const REFUSAL = "Claude Code finds the manifest invalid";
 
 export function checkManifest({ manifest }: FoundPlugin, report: Report): void {
   if (!manifest) {
@@ -79,11 +16,19 @@ export function checkManifest({ manifest }: FoundPlugin, report: Report): void {
     report.warning("manifest-missing", message, `Add ${CLAUDE_MANIFEST} with a name and a version.`);
     return;
   }
-  report.shape("manifest-invalid", manifest, manifestFields, "Claude Code finds the manifest invalid");
+  report.shape("manifest-invalid", manifest, manifestFields, REFUSAL);
   report.unknownKeys("manifest-key-ignored", manifest, MANIFEST_KEYS, "Claude Code");
   for (const key of ["monitors", "themes"].filter((name) => name in manifest.value)) {
     const message = `Claude Code wants "${key}" under "experimental".`;
     report.warning("manifest-key-ignored", message, "Move it there.", atMember(manifest, key));
+  }
+  const experimental = child(manifest, "experimental");
+  if (experimental)
+    report.unknownKeys("manifest-key-ignored", experimental, ["monitors", "themes", "evals"], "Claude Code");
+  for (const [key, shape] of Object.entries(LENIENT_FIELDS)) {
+    if (shape.optional().safeParse(manifest.value[key]).success) continue;
+    const fix = 'Write it like "engines": { "claude-code": ">=2.1.0" }, "network": { "hosts": [] } or "metadata": {}.';
+    report.warning("manifest-key-ignored", `Claude Code ignores "${key}" in this shape.`, fix, atMember(manifest, key));
   }
   const missing = ["version", "description", "author"].filter((key) => manifest.value[key] === undefined);
   if (missing.length > 0) {
@@ -93,11 +38,35 @@ export function checkManifest({ manifest }: FoundPlugin, report: Report): void {
     });
   }
   checkName(manifest, report);
-  for (const [key, fallback] of Object.entries(CLAUDE_DEFAULTS)) {
-    const declared = items(child(manifest, key) ?? child(child(manifest, "experimental"), key));
-    for (const path of declared) checkPath(key, path, report);
+  checkComponents(manifest, report);
+}
+
+/** The keys of a manifest or a marketplace entry that say where parts are. */
+export function checkComponents(holder: FoundJson, report: Report): void {
+  for (const [key, fallback] of Object.entries({ ...CLAUDE_DEFAULTS, workflows: "workflows" })) {
+    const declared = items(child(holder, key) ?? child(child(holder, "experimental"), key));
+    for (const value of declared) {
+      if (holdsObject(value)) checkInline(key, value, report);
+      else checkPath(key, value, report);
+    }
     if (declared.length > 0 && ["agents", "commands", "outputStyles"].includes(key))
       checkShadowed(key, fallback, declared, report);
+  }
+}
+
+function checkInline(key: string, inline: FoundJson, report: Report): void {
+  if (key === "lspServers") report.shape("component-invalid", inline, languageServers, REFUSAL);
+  if (key === "mcpServers" && child(inline, key)) {
+    report.error(
+      "manifest-invalid",
+      `${REFUSAL}: "mcpServers" holds a second "mcpServers".`,
+      "Put the servers straight under the first.",
+      inline,
+    );
+  }
+  for (const [, command] of key === "commands" ? members(inline) : []) {
+    const source = child(command, "source");
+    if (report.shape("manifest-invalid", command, inlineCommand, REFUSAL) && source) checkPath(key, source, report);
   }
 }
 
@@ -126,6 +95,7 @@ function checkPath(key: string, declared: FoundJson, report: Report): void {
   const path = asText(declared.value);
   if (path === undefined || path.startsWith("https://") || (key === "skills" && path === ".")) return;
   const wrongKind =
+    (/^hooks|Servers$/.test(key) && !/\.(?:json|mcpb|dxt)$/.test(path) && `"${path}" is not a .json file`) ||
     (key === "agents" && !path.endsWith(".md") && `"${path}" is not a .md file`) ||
     (key === "skills" && report.tree.file(insidePath(path) ?? "") && `"${path}" is not a folder`);
   const fault = pathFault(declared, report) ?? wrongKind;

@@ -8,8 +8,8 @@ import { AGENT_KEYS, KEYS_IGNORED_IN_PLUGIN_AGENTS, SKILL_KEYS, TOOLS, toolPrefi
 const LONGEST_LISTED_DESCRIPTION = 1536;
 const toolList = z.union([z.string(), z.array(z.string())]);
 const TYPES: Record<string, [z.ZodType, string]> = {
-  name: [z.string(), "text"],
-  description: [z.string(), "text"],
+  shell: [z.enum(["bash", "powershell"]), "bash or powershell"],
+  metadata: [z.object({}), "a mapping"],
   "allowed-tools": [toolList, "text or a list of names"],
   tools: [toolList, "text or a list of names"],
 };
@@ -56,6 +56,18 @@ export function checkMarkdown(plugin: FoundPlugin, report: Report): void {
 }
 
 function checkKeys(part: FoundMarkdown, known: readonly string[], report: Report): void {
+  const { name = "" } = part.frontmatter;
+  if (
+    (typeof name !== "string" && name !== null) ||
+    part.repairs.some((repair) => repair.startsWith("`name` is unquoted"))
+  ) {
+    report.error(
+      "frontmatter-value-invalid",
+      "Claude Code refuses a `name` that YAML does not read as text.",
+      "Put it in double quotes.",
+      atKey(part, "name"),
+    );
+  }
   for (const [key, value] of Object.entries(part.frontmatter)) {
     const [schema, wanted] = Object.hasOwn(TYPES, key) ? (TYPES[key] ?? []) : [];
     if (!known.includes(key)) {

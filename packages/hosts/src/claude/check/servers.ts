@@ -9,13 +9,19 @@ import { CLAUDE_DEFAULTS } from "../read";
 export const LAUNCH_RULES: LaunchRules = { host: "Claude Code", roots: ["CLAUDE_PLUGIN_ROOT"] };
 
 const texts = z.record(z.string(), z.string());
-const program = z.object({ command: z.string().min(1), args: z.array(z.string()).optional(), env: texts.optional() });
+const program = z.object({
+  command: z.string().min(1),
+  args: z.array(z.string()).optional(),
+  env: texts.optional(),
+  timeout: z.number().optional(),
+});
 const remote = z.object({
   type: z.enum(["stdio", "http", "streamable-http", "sse", "ws"]),
   url: z.string(),
   headers: texts.optional(),
+  timeout: z.number().optional(),
 });
-const languageServers = z.record(
+export const languageServers = z.record(
   z.string(),
   program.extend({ extensionToLanguage: z.record(z.string().startsWith("."), z.string()) }),
 );
@@ -34,7 +40,8 @@ export function checkServers(plugin: FoundPlugin, report: Report): void {
     const { type = "stdio", cwd } = server.value;
     if (!report.shape("server-invalid", server, type === "stdio" ? program : remote, "Claude Code skips this server"))
       continue;
-    if (type !== "stdio" && !server.url?.includes("${")) {
+    // An empty URL marks a connector that the user fills in.
+    if (server.url && !server.url.includes("${")) {
       report.shape("server-invalid", server, z.object({ url: z.url() }), "Claude Code cannot reach this server");
     }
     if (cwd !== undefined) {

@@ -13,11 +13,11 @@ export function checkServerLaunch(server: FoundServer, rules: LaunchRules, repor
   const { name, command, args, url } = server;
   const subject = `The server "${name}"`;
   if (command !== undefined) checkLaunch({ subject, command, args, place: server }, rules, report);
-  else if (url?.startsWith("http://") && URL.canParse(url) && !url.includes("${") && !isLoopback(url)) {
+  else if (url && /^(?:http|ws):/.test(url) && URL.canParse(url) && !url.includes("${") && !isLoopback(url)) {
     report.warning(
       "url-insecure",
-      `${subject} is reached over plain HTTP.`,
-      "Use an https:// address.",
+      `${subject} is reached without encryption.`,
+      "Use an https:// or wss:// address.",
       atMember(server, "url"),
     );
   }

@@ -22,11 +22,15 @@ export function splitCommands(line: string): Word[][] {
     const text = token.replace(QUOTED, "$1$2");
     if (/^[;&|()\n]$/.test(token)) commands.push([]);
     else if (!isRedirection && !redirected && !(current.length === 0 && PREFIX.test(text))) {
-      current.push({ text, bare: token.replace(QUOTED, "") });
+      current.push({ text, bare: outsideQuotes(token) });
     }
     redirected = isRedirection;
   }
   return commands.filter((words) => words.length > 0);
+}
+
+export function outsideQuotes(text: string): string {
+  return text.replace(QUOTED, "");
 }
 
 /** The word that names the file an interpreter is to run. */
