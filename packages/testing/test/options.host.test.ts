@@ -159,3 +159,19 @@ test.each(["codex", "copilot"])("%s: a server entry that the host drops is a fai
   const odd = writeDist({ withHooks: false, everyBox: { "mcp.json": mcp } });
   await expect(runInHost({ host, dist: odd, box: "agent-plugins", steps: [] })).rejects.toThrow(/\[load-failed\].*odd/);
 });
+
+test.each(HOST_NAMES)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
+  const everyBox = {
+    "hook.cjs": 'if (!/crash/.test(require("node:fs").readFileSync(0, "utf8"))) process.exit(); throw new Error("failed to run");',
+    "skills/hidden/SKILL.md": "---\nname: hidden\ndescription: Hidden.\ndisable-model-invocation: true\n---\nBody\n",
+    "skills/hidden/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
+  };
+  const steps = [
+    step.shell("echo crash", { expect: host === "copilot" ? "denied" : "ok" }),
+    step.skill("hidden", { expect: "not-offered" }),
+    step.write(".env", "KEY=1\n", { expect: "ok" }),
+    step.say("crash"),
+  ];
+  const run = await runInHost({ host, dist: writeDist({ everyBox }), prompt: "crash", steps });
+  expect(run).toMatchObject({ problems: [], files: { ".env": "KEY=1\n" } });
+});
