@@ -19,7 +19,7 @@ const results = {
   "tools/list": () => ({ tools: process.argv[2] === "no-tools" ? [] : tools }),
   "tools/call": ({ name, arguments: input }) => ({
     isError: name === "break-it",
-    content: [{ type: "text", text: [process.argv[2], name, input.label, process.env.FLAVOUR].join(" ") }],
+    content: [{ type: "text", text: [process.argv[2], name, input.label, process.env.KIT_FLAVOUR].join(" ") }],
   }),
 };
 require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
@@ -84,14 +84,18 @@ export function writeDist({
     claude: {
       ".claude-plugin/plugin.json": { name, version, userConfig: { flavour } },
       ".mcp.json": {
-        mcpServers: servers("${CLAUDE_PLUGIN_ROOT}/server.cjs", { env: { FLAVOUR: "${user_config.flavour}" } }, "http"),
+        mcpServers: servers(
+          "${CLAUDE_PLUGIN_ROOT}/server.cjs",
+          { env: { KIT_FLAVOUR: "${user_config.flavour}" } },
+          "http",
+        ),
       },
       "agents/reviewer.md": agent,
       "hooks/hooks.json": withHooks && hooks("CLAUDE_PLUGIN_ROOT"),
     },
     codex: {
       ".codex-plugin/plugin.json": { name, version },
-      ".mcp.json": { mcpServers: servers("./server.cjs", { cwd: ".", env_vars: ["FLAVOUR"] }, "http") },
+      ".mcp.json": { mcpServers: servers("./server.cjs", { cwd: ".", env_vars: ["KIT_FLAVOUR"] }, "http") },
       "hooks/hooks.json": withHooks && hooks("PLUGIN_ROOT"),
     },
     "agent-plugins": {

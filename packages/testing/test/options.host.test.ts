@@ -37,7 +37,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
       stubs: {
         tracker: { tools: { find: ({ id }) => `Ticket ${id}`, unused: { description: "UNUSED-TOOL", run: "" } } },
       },
-      ...(host === "claude" ? { settings: { flavour: "mint" } } : { env: { FLAVOUR: "mint" } }),
+      settings: { flavour: "mint" },
       steps: Object.values(script),
     });
     const result = Object.fromEntries(Object.keys(script).map((key, index) => [key, run.steps[index]]));
@@ -162,7 +162,8 @@ test.each(["codex", "copilot"])("%s: a server entry that the host drops is a fai
 
 test.each(HOST_NAMES)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
   const everyBox = {
-    "hook.cjs": 'if (!/crash/.test(require("node:fs").readFileSync(0, "utf8"))) process.exit(); throw new Error("failed to run");',
+    "hook.cjs":
+      'if (!/crash/.test(require("node:fs").readFileSync(0, "utf8"))) process.exit(); throw new Error("failed to run");',
     "skills/hidden/SKILL.md": "---\nname: hidden\ndescription: Hidden.\ndisable-model-invocation: true\n---\nBody\n",
     "skills/hidden/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
   };

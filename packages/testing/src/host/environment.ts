@@ -55,6 +55,13 @@ export function checkExtraEnv(extra: Record<string, string>, own: Record<string,
   }
 }
 
+/** Settings as the variables that a built plugin reads: `apiKey` of `lab-kit` is `LAB_KIT_API_KEY`. */
+export function settingsAsEnv(plugin: string, settings: Record<string, string>): Record<string, string> {
+  const variable = (key: string): string =>
+    `${plugin}_${key.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.replace(/\W/g, "_").toUpperCase();
+  return Object.fromEntries(Object.entries(settings).map(([key, value]) => [variable(key), value]));
+}
+
 /** Hosts run code from this folder, so it has to be this user's alone. */
 function sharedCache(): string {
   const uid = process.getuid?.();

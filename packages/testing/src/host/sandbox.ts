@@ -5,7 +5,7 @@ import type { HostName } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { HOST_SESSIONS, type InstalledPlugin } from "@hostpack/hosts/sessions";
 import { requireBinary } from "./binaries";
-import { checkExtraEnv, createEnvironment, refuseRealConfig } from "./environment";
+import { checkExtraEnv, createEnvironment, refuseRealConfig, settingsAsEnv } from "./environment";
 import { HostRunError, tail } from "./errors";
 import { stagePlugin } from "./marketplace";
 import { cleanUpOnExit, killGroup, killStrays, runProcess } from "./processes";
@@ -85,6 +85,7 @@ export async function openSandbox(
   const groups = new Set<number>();
   const copies = new Map<string, string>();
   const installed = new Map<string, InstalledPlugin>();
+  const settingsEnv: Record<string, string> = {};
   let isDisposed = false;
   let isRunning = false;
   const cancelCleanUp = cleanUpOnExit(cleanUp);
@@ -125,12 +126,17 @@ export async function openSandbox(
 
   async function install(options: InstallOptions): ReturnType<HostSandbox["install"]> {
     check([]);
-    const settings = Object.entries(options.settings ?? {}).map(([key, value]) => [key, String(value)]);
+    const settings = Object.fromEntries(
+      Object.entries(options.settings ?? {}).map(([key, value]) => [key, `${value}`]),
+    );
     // A space and an accent in the path break most hand-made hook commands.
     const { source, ...plugin } = stagePlugin(host, options, { parent: join(root, "My Plugins", "é"), copies, server });
     const target = { source, marketplace: plugin.marketplace, plugin: plugin.name };
     const commands = installCommands(target);
-    commands.at(-1)?.push(...(session.settingArgs?.(Object.fromEntries(settings)) ?? []));
+    commands.at(-1)?.push(...(session.settingArgs?.(settings) ?? []));
+    const variables = session.settingArgs ? {} : settingsAsEnv(plugin.name, settings);
+    checkExtraEnv(variables, env);
+    Object.assign(settingsEnv, variables);
     const isKnown = [...installed.values()].some(({ marketplace }) => marketplace === plugin.marketplace);
     for (const args of isKnown ? commands.slice(1) : commands) {
       const { exitCode, stdout, stderr } = await exec(args);
@@ -160,7 +166,7 @@ export async function openSandbox(
     const start: Stage["start"] = (args, launchEnv, onLine) =>
       runProcess(binary, args, {
         cwd: project,
-        env: { ...env, ...launchEnv, ...options.env },
+        env: { ...env, ...settingsEnv, ...launchEnv, ...options.env },
         timeout,
         onLine,
         groups,
