@@ -26,8 +26,9 @@ export const CLAUDE_DEFAULTS = {
 const DIALECT: Dialect = {
   encodings: ["utf-8", "utf-8 with a BOM", "windows-1252"],
   fences: /^---\s*\n(.*?)---/s,
-  mend: (source) => quoteValues(source, /^([\w-]+: +)(\S.*)$/gm).replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
-  allowsRepeatedKeys: true,
+  mend: (source) =>
+    quoteValues(source, /^([\w-]+: +)(\S.*)$/gm, /^(["']).*\1$/).replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
+  singleKeys: undefined,
   textKeys: ["description"],
 };
 

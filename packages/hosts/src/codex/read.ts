@@ -18,8 +18,8 @@ const LARGEST_COMMAND = 4000;
 const DIALECT: Dialect = {
   encodings: ["utf-8"],
   fences: FENCE_LINES,
-  mend: (source) => quoteValues(source, /^( *[\w-]+: +)(\S.*)$/gm),
-  allowsRepeatedKeys: false,
+  mend: (source) => quoteValues(source, /^( *[\w-]+: +)(\S.*)$/gm, /^["'|>]/),
+  singleKeys: /^(?:name|description|metadata)$/,
   textKeys: ["name", "description"],
 };
 

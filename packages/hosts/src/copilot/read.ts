@@ -15,7 +15,7 @@ const LONGEST_DESCRIPTION = 1024;
 const DIALECT: Dialect = {
   encodings: ["utf-8", "utf-8 with a BOM", "windows-1252"],
   fences: FENCE_LINES,
-  allowsRepeatedKeys: false,
+  singleKeys: /./,
   textKeys: ["name", "description", "argument-hint"],
 };
 

@@ -12,17 +12,18 @@ export interface Dialect {
   fences: RegExp;
   /** Its second try, when the text is not YAML. */
   mend?(source: string): string;
-  allowsRepeatedKeys: boolean;
+  /** It gives up when a key of such a name is given twice. */
+  singleKeys: RegExp | undefined;
   /** It gives up when one of these is a list or a mapping. */
   textKeys: readonly string[];
 }
 
 export const FENCE_LINES = /^---[^\S\n]*\n(.*?)(?<=\n)---[^\S\n]*(?:\n|$)/s;
 
-/** Quotes each unquoted value that holds punctuation, on the lines that `line` splits into key and value. */
-export function quoteValues(source: string, line: RegExp): string {
+/** Quotes each value that holds punctuation, on the lines that `line` splits into key and value, unless it is `kept`. */
+export function quoteValues(source: string, line: RegExp, kept: RegExp): string {
   return source.replace(line, (whole, key: string, value: string) =>
-    !/^["'|>]/.test(value) && /[{}[\]*&#!|>%@`]|: /.test(value) ? key + JSON.stringify(value) : whole,
+    !kept.test(value) && /[{}[\]*&#!|>%@`]|: /.test(value) ? key + JSON.stringify(value) : whole,
   );
 }
 
@@ -49,10 +50,12 @@ export function encodingTitle(encoding: Encoding): string {
     .replace("windows", "Windows");
 }
 
-function parseLike({ mend, allowsRepeatedKeys }: Dialect, source: string | undefined): JsonObject | undefined {
+function parseLike({ mend, singleKeys }: Dialect, source: string | undefined): JsonObject | undefined {
+  const uniqueKeys = (a: unknown, b: unknown): boolean =>
+    String(a) === String(b) && singleKeys?.test(String(a)) === true;
   for (const text of source === undefined ? [] : [source, mend?.(source) ?? source]) {
     try {
-      return asObject(parse(text, { uniqueKeys: !allowsRepeatedKeys, logLevel: "error" }));
+      return asObject(parse(text, { uniqueKeys, logLevel: "error" }));
     } catch {
       // The host tries again, or gives up.
     }

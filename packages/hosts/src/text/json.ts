@@ -67,6 +67,7 @@ function locateFault(text: string, cause: unknown): { line: number; hint: string
 function hintFor(before: string, rest: string): string {
   if (rest === "") return "It ends too soon: close every quote, bracket and brace.";
   if (/^(\/[/*]|#)/.test(rest)) return "Remove the comment: JSON has none.";
+  if (rest.startsWith("```")) return "Remove the Markdown code fence around it.";
   if (/^['‘’“”]/.test(rest)) return 'Use straight double quotes (").';
   if (before.endsWith("\\") || rest.startsWith("\\")) return "Double each backslash, or use forward slashes.";
   return `Look for a missing comma, quote or bracket before ${JSON.stringify(rest.split("\n", 1)[0]?.slice(0, 30))}.`;

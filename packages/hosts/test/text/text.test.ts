@@ -54,6 +54,7 @@ describe("JSON", () => {
     ['{\n"a": 1\n"b": 2}', 3, /missing comma/],
     ['{\n"a": [\n', 2, /ends too soon/],
     ["", 1, /empty/],
+    ["```json\n{}\n```", 1, /code fence/],
   ])("explains %j", (text, line, fix) => {
     const found = failure(() => readJson(Buffer.from(text), "a.json"));
     expect(found).toMatchObject({ code: "json-invalid", line, fix: expect.stringMatching(fix) });

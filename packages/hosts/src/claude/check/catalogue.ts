@@ -3,7 +3,7 @@ import { atMember, type Report } from "../../found/check/report";
 import type { Catalogue, FoundPlugin } from "../../found/model";
 import { child, holdsObject } from "../../found/values";
 import { checkComponents, checkName } from "./manifest";
-import { MANIFEST_KEYS, manifestFields, person } from "./manifest-shape";
+import { descriptiveFields, MANIFEST_KEYS, manifestFields, person } from "./manifest-shape";
 
 const REFUSAL = "Claude Code finds the marketplace invalid";
 const git = z.object({
@@ -50,6 +50,7 @@ export function checkCatalogue(catalogue: Catalogue, report: Report): void {
   }
   for (const entry of catalogue.entries) {
     report.unknownKeys("manifest-key-ignored", entry, ENTRY_KEYS, "Claude Code");
+    report.shape("catalogue-invalid", entry, descriptiveFields, "The entry fails `claude plugin validate`", "warning");
     checkName(entry, report);
     const source = child(entry, "source");
     if (holdsObject(source)) report.shape("catalogue-invalid", source, remoteSource, REFUSAL);

@@ -53,10 +53,9 @@ export const LENIENT_FIELDS = {
 
 export const person = z.object({ name: z.string().min(1), email: z.string().optional(), url: z.string().optional() });
 
-/** The fields of a manifest, which a marketplace entry may have too. */
-export const manifestFields = z
+/** With a fault in these the validator fails, and the plugin still installs and loads. */
+export const descriptiveFields = z
   .object({
-    version: z.string(),
     description: z.string(),
     displayName: z.string(),
     author: person,
@@ -64,6 +63,13 @@ export const manifestFields = z
     repository: z.string(),
     license: z.string(),
     keywords: z.array(z.string()),
+  })
+  .partial();
+
+/** The other fields of a manifest. A marketplace entry may have both kinds. */
+export const manifestFields = z
+  .object({
+    version: z.string(),
     defaultEnabled: z.boolean(),
     dependencies: z.array(dependency),
     settings: map,
@@ -85,7 +91,7 @@ export const manifestFields = z
   .extend({ name: z.string().min(1) });
 
 export const MANIFEST_KEYS = [
-  ...Object.keys(manifestFields.shape),
+  ...Object.keys({ ...descriptiveFields.shape, ...manifestFields.shape }),
   ...[
     "$schema",
     "metadata",

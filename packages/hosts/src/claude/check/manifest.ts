@@ -3,10 +3,10 @@ import { atMember, type Report } from "../../found/check/report";
 import type { FoundJson, FoundPlugin } from "../../found/model";
 import { asText, child, holdsObject, insidePath, items, members } from "../../found/values";
 import { CLAUDE_DEFAULTS, CLAUDE_MANIFEST } from "../read";
-import { inlineCommand, LENIENT_FIELDS, MANIFEST_KEYS, manifestFields } from "./manifest-shape";
+import { descriptiveFields, inlineCommand, LENIENT_FIELDS, MANIFEST_KEYS, manifestFields } from "./manifest-shape";
 import { languageServers } from "./servers";
 
-const REFUSAL = "Claude Code finds the manifest invalid";
+const REFUSAL = "Claude Code refuses the manifest";
 
 export function checkManifest({ manifest }: FoundPlugin, report: Report): void {
   if (!manifest) {
@@ -17,6 +17,13 @@ export function checkManifest({ manifest }: FoundPlugin, report: Report): void {
     return;
   }
   report.shape("manifest-invalid", manifest, manifestFields, REFUSAL);
+  report.shape(
+    "manifest-invalid",
+    manifest,
+    descriptiveFields,
+    "The plugin loads, but fails `claude plugin validate`",
+    "warning",
+  );
   report.unknownKeys("manifest-key-ignored", manifest, MANIFEST_KEYS, "Claude Code");
   for (const key of ["monitors", "themes"].filter((name) => name in manifest.value)) {
     const message = `Claude Code wants "${key}" under "experimental".`;

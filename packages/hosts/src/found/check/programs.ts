@@ -12,7 +12,15 @@ export function checkHookLaunch(hook: FoundHook, rules: LaunchRules, report: Rep
 export function checkServerLaunch(server: FoundServer, rules: LaunchRules, report: Report): void {
   const { name, command, args, url } = server;
   const subject = `The server "${name}"`;
-  if (command !== undefined) checkLaunch({ subject, command, args, place: server }, rules, report);
+  if (command !== undefined && /^[\w.-]+ +\S/.test(command)) {
+    const message = `${subject} has a whole shell line as its "command", and no shell reads it.`;
+    report.error(
+      "server-invalid",
+      message,
+      'Keep the program in "command", and move the rest to "args".',
+      atMember(server, "command"),
+    );
+  } else if (command !== undefined) checkLaunch({ subject, command, args, place: server }, rules, report);
   else if (url && /^(?:http|ws):/.test(url) && URL.canParse(url) && !url.includes("${") && !isLoopback(url)) {
     report.warning(
       "url-insecure",

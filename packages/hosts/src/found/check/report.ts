@@ -5,6 +5,7 @@ import {
   error,
   type Location,
   note,
+  type Severity,
   warning,
 } from "@hostpack/core";
 import { distance } from "fastest-levenshtein";
@@ -58,15 +59,21 @@ export class Report {
     this.diagnostics.push(note(code, message, fix, this.locate(place)));
   }
 
-  /** An error for each way in which a value misses its schema. `refusal` opens the sentence. */
-  shape(code: DiagnosticCode, found: FoundJson, schema: ZodType, refusal: string): boolean {
+  /** A finding for each way in which a value misses its schema. `refusal` opens the sentence. */
+  shape(
+    code: DiagnosticCode,
+    found: FoundJson,
+    schema: ZodType,
+    refusal: string,
+    severity: Severity = "error",
+  ): boolean {
     const issues = schema.safeParse(found.value, { reportInput: true }).error?.issues ?? [];
     for (const issue of issues) {
       const path = [...found.path, ...(issue.path as JsonPath)];
       const subject = path.length > 0 ? `"${path.join(".")}"` : "the file";
       const place = { file: found.file, path };
-      if (issue.input === undefined) this.error(code, `${refusal}: ${subject} is missing.`, "Add it.", place);
-      else this.error(code, `${refusal}: ${subject} is not valid.`, `${sentence(issue.message)}.`, place);
+      if (issue.input === undefined) this[severity](code, `${refusal}: ${subject} is missing.`, "Add it.", place);
+      else this[severity](code, `${refusal}: ${subject} is not valid.`, `${sentence(issue.message)}.`, place);
     }
     return issues.length === 0;
   }
