@@ -1,0 +1,13 @@
+export type DefinitionKind = "plugin" | "marketplace" | "skill" | "agent" | "command" | "hook" | "tool";
+
+function refuseAsString(): never {
+  throw new Error("A part was put in a plain string, where it has no name. Write md`...` around that text.");
+}
+
+/** All that a `define*` function does when it runs; `hostpack` gives each its types. */
+export function define<Definition extends object, Kind extends DefinitionKind>(
+  kind: Kind,
+  definition: Definition,
+): Definition & { readonly kind: Kind } {
+  return Object.assign(Object.create({ toString: refuseAsString }), definition, { kind });
+}

@@ -1,0 +1,200 @@
+import type { HookContext, ToolContext } from "../context";
+import type { JsonObject } from "../files";
+import type { ToolKind } from "../hooks/tool-call";
+import type { BoxName, HostName } from "../names";
+import type { Content } from "./content";
+import type { Reference } from "./references";
+import type { TextLike } from "./text";
+
+export type MaybePromise<T> = T | Promise<T>;
+
+export interface Scoped {
+  /** The hosts that get this part. Default: all of them. */
+  hosts?: readonly HostName[];
+}
+
+/**
+ * Tools of an MCP server that is not this plugin's own: all of them, or the one named.
+ * @example tools: [{ server: "github", tool: "merge_pull_request" }]
+ */
+export interface McpSelector {
+  readonly server: string;
+  readonly tool?: string;
+}
+
+/**
+ * Picks tools: a kind, one of the plugin's own tools, or another server's.
+ * @example const tools: ToolSelector[] = ["shell", stamp, { server: "github" }];
+ */
+export type ToolSelector = ToolKind | { readonly kind: "tool" } | Reference<"tool"> | McpSelector;
+
+/**
+ * A part's text, or a function that gives it for each box.
+ * @example body: ({ box }) => (box === "codex" ? short : long)
+ */
+export type Body = TextLike | ((target: { box: BoxName }) => MaybePromise<TextLike>);
+
+export interface SkillDefinition extends Scoped {
+  /** What the skill does and when to use it. The model picks skills by this. */
+  description: string;
+  /** More on when to use it; shown after the description. */
+  whenToUse?: string;
+  /** Leave it out to take the text from `SKILL.md` or `SKILL.md.hbs` in the same folder. */
+  body?: Body;
+  /** Who may start it. Default: `"both"`. */
+  invocation?: "model" | "user" | "both";
+  /** The names of its arguments, in order, for `md.argument`. */
+  arguments?: readonly string[];
+  /** Tools that need no permission prompt while the skill is in use. */
+  allowedTools?: readonly ToolSelector[];
+}
+
+export interface AgentDefinition extends Scoped {
+  /** When the model should hand work to this agent. */
+  description: string;
+  /** The agent's system prompt. Leave it out to take it from a Markdown file of the same name. */
+  body?: Body;
+  /** The only tools that it may use. Default: all. */
+  tools?: readonly ToolSelector[];
+}
+
+export interface CommandDefinition extends Scoped {
+  /** Shown to the user beside the command's name. */
+  description: string;
+  /** The prompt. Leave it out to take it from a Markdown file of the same name. */
+  body?: Body;
+  /** The names of its arguments, in order, for `md.argument`. */
+  arguments?: readonly string[];
+}
+
+/** The part of a Zod schema (4, or 3.24 and later) that carries its types. */
+export interface Schema<Input = unknown, Output = Input> {
+  readonly "~standard": { readonly types?: { readonly input: Input; readonly output: Output } | undefined };
+}
+
+export type SchemaInput<S extends Schema> = NonNullable<S["~standard"]["types"]>["input"];
+export type SchemaOutput<S extends Schema> = NonNullable<S["~standard"]["types"]>["output"];
+
+export type Effect = "read-only" | "write" | "destructive";
+
+export interface ToolDefinition<Input extends Schema | undefined, Output extends Schema | undefined> extends Scoped {
+  /** What the tool does and when to call it. */
+  description: string;
+  /** A name for people. */
+  title?: string;
+  /** A Zod object, or a union of objects. Calls are checked against it before `run`. */
+  input?: Input;
+  /** A Zod schema for what `run` returns. Without one, `run` returns text or `content(...)`. */
+  output?: Output;
+  /** What a call can do. Hosts decide from this whether to ask the user first. */
+  effect: Effect;
+  /** Whether it reaches beyond the user's machine and data. Default: true. */
+  openWorld?: boolean;
+  /** Whether a second identical call changes nothing more. */
+  idempotent?: boolean;
+  /** Declares that the tool is of no use without `context.projectDir`; the build reports hosts that give none. */
+  needs?: readonly "projectDir"[];
+  run(
+    input: Input extends Schema ? SchemaOutput<Input> : Record<string, never>,
+    context: ToolContext,
+  ): MaybePromise<NoInfer<Output extends Schema ? SchemaInput<Output> : TextLike | Content>>;
+}
+
+export interface HookOptions extends Scoped {
+  /** Seconds that the hook may take. Default: 30. */
+  timeout?: number;
+}
+
+export interface RunHook<Event, Result> {
+  /** Run inside the plugin's server where the host can, so that no process starts. */
+  resident?: boolean;
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement gives void
+  run(event: Event, context: HookContext): MaybePromise<Result | undefined | void>;
+  command?: never;
+}
+
+export interface CommandHook {
+  /** A shell command that gets the host's own payload. `${PLUGIN_ROOT}` is the plugin's folder. */
+  command: string;
+  /** Required, since each host sends another payload. */
+  hosts: readonly HostName[];
+  run?: never;
+  resident?: never;
+}
+
+/**
+ * Somebody else's MCP server. `${PLUGIN_ROOT}` in `command`, `args` or `env` is the plugin's folder.
+ * @example const docs: McpServer = { url: "https://example.com/mcp", bearerTokenEnv: "DOCS_TOKEN" };
+ */
+export type McpServer = Scoped &
+  (
+    | {
+        command: string;
+        args?: readonly string[];
+        /** Literal values. They ship in the box, so never a secret. */
+        env?: Readonly<Record<string, string>>;
+        /** Names of the user's environment variables that the server needs. */
+        passEnv?: readonly string[];
+        url?: never;
+      }
+    | {
+        url: string;
+        /** Default: `"http"`, which is streamable HTTP. */
+        transport?: "http" | "sse";
+        /** Literal values. They ship in the box, so never a secret. */
+        headers?: Readonly<Record<string, string>>;
+        /** The name of the user's environment variable that holds a bearer token. */
+        bearerTokenEnv?: string;
+        command?: never;
+      }
+  );
+
+export interface CheckOptions {
+  /** Codes of warnings and notes to switch off. */
+  ignore?: readonly string[];
+  /** The most characters that the plugin may keep in the model's context, in any host. */
+  budget?: number;
+}
+
+export interface PluginDefinition {
+  /** Lower-case letters, digits and hyphens. Hosts put it before the name of each part. */
+  name: string;
+  description: string;
+  displayName?: string;
+  /** The path of a square PNG or JPEG. */
+  icon?: string;
+  /** Default: `["claude", "codex", "agent-plugins"]`, whatever boxes are added later. */
+  boxes?: readonly BoxName[];
+  server?: {
+    /** Default: the plugin's name. */
+    name?: string;
+    /** What the tools are for. Codex's model sees only this at first. Default: made from the tools' names. */
+    instructions?: string;
+    /** Where you will host the tools over HTTP. The build then writes `dist/remote/` too. */
+    url?: string;
+  };
+  /** Other people's MCP servers, by name. */
+  mcpServers?: Readonly<Record<string, McpServer>>;
+  /** Extra entries for the Agent Plugins manifest, by reverse-domain namespace. */
+  extensions?: Readonly<Record<string, JsonObject>>;
+  check?: CheckOptions;
+}
+
+/**
+ * Who made a plugin or keeps a marketplace.
+ * @example const owner: Person = { name: "Example Org", url: "https://example.com" };
+ */
+export interface Person {
+  name: string;
+  email?: string;
+  url?: string;
+}
+
+export interface MarketplaceDefinition {
+  name: string;
+  owner: string | Person;
+  description?: string;
+  /** Globs for the plugins' folders, such as `"plugins/*"`. */
+  plugins: readonly string[];
+  check?: CheckOptions;
+}

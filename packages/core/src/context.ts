@@ -1,0 +1,39 @@
+import type { HostName } from "./names";
+
+/**
+ * Where a hook or tool runs. It has the same shape in every host.
+ * @example run: (event, { dataDir, log }) => log("state lives in", dataDir)
+ */
+export interface Context {
+  /** The host that started this code; `"unknown"` in any other MCP client and over HTTP. */
+  readonly host: HostName | "unknown";
+  /** The user's project. `undefined` where the host does not say; never a guess. */
+  readonly projectDir: string | undefined;
+  /** The installed plugin's folder. Never write here: Codex distrusts the hooks of a changed plugin. */
+  readonly pluginRoot: string;
+  /** A folder that exists, survives updates, and is the same for the plugin's hooks and tools. */
+  readonly dataDir: string;
+  /** Writes a line to stderr, with the values of secret settings blanked out. */
+  log(...values: unknown[]): void;
+}
+
+/**
+ * A hook's context: every host tells a hook the project folder.
+ * @example run: (event, context) => ({ context: `The project is in ${context.projectDir}.` })
+ */
+export interface HookContext extends Context {
+  readonly projectDir: string;
+}
+
+/**
+ * A tool's context.
+ * @example run: async ({ url }, { signal }) => (await fetch(url, { signal })).text()
+ */
+export interface ToolContext extends Context {
+  /** Aborted when the host cancels the call or goes away. */
+  readonly signal: AbortSignal;
+  /** Tells the host how far the call has come, if it asked. `done` must rise from one report to the next. */
+  progress(done: number, total?: number, message?: string): void;
+  /** What the `authorize` function returned for this HTTP request; `undefined` on stdio. */
+  readonly auth: unknown;
+}

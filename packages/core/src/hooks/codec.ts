@@ -1,0 +1,89 @@
+import type { JsonObject } from "../files";
+import type { HostName } from "../names";
+import type { BoxFacts, HostSettings } from "../running";
+import type { CommonEventFields } from "./events";
+import type { CheckedResult, Decision } from "./results";
+import type { ToolCall, ToolKind } from "./tool-call";
+
+export type Environment = Record<string, string | undefined>;
+export type Payload = Record<string, unknown>;
+
+/** What the build tells one hook bundle about itself. */
+export interface HookFacts extends BoxFacts {
+  hook: string;
+  event: string;
+  /** The result keys that the event takes. */
+  results: readonly string[];
+  /** The decision that a failure turns into; absent when failures are ignored. */
+  onFailure?: Decision;
+  timeoutSeconds: number;
+  repeat?: boolean;
+  /** With `mcpPattern`, the calls that the hook wants. Absent: all of them. */
+  kinds?: ToolKind[];
+  mcpPattern?: string;
+  /** The server and tool behind each host-side name that the build knows, since hosts respell both. */
+  mcpTools?: Record<string, [server: string, tool: string]>;
+  startsProcesses?: boolean;
+}
+
+export interface DecodedEvent extends CommonEventFields {
+  event: string;
+  tool?: ToolCall;
+  continued?: boolean;
+  [field: string]: unknown;
+}
+
+/** What a hook process hands back to its host. */
+export interface HookReply {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+/** One host's hook dialect. It ships inside every hook bundle, so it stays small and has no dependencies. */
+export interface HookCodec {
+  host: HostName;
+  /** Throws on a payload that it cannot read; `undefined` means that the event is not this hook's business. */
+  decode(facts: HookFacts, payload: Payload): DecodedEvent | undefined;
+  /** `decoded` is absent when the payload could not be read. */
+  encode(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | string | undefined;
+  projectDir(environment: Environment): string | undefined;
+  dataDir(environment: Environment): string | undefined;
+  settings?: HostSettings;
+  /** The host lets a call through when a hook outlives its timeout, so the hook must end itself. */
+  timeoutFailsOpen?: boolean;
+  /** The host starts hooks in the plugin's root, where a relative path would land inside the box. */
+  startsInPluginRoot?: boolean;
+}
+
+/** What one host gives an MCP server. It ships inside the server. */
+export interface ServerHost {
+  host: HostName;
+  /** The `clientInfo.name` that this host sends. */
+  client: string;
+  projectDir(environment: Environment, meta: Payload): string | undefined;
+  dataDir(environment: Environment, pluginRoot: string): string | undefined;
+  settings?: HostSettings;
+  /** Added to the server's capabilities for this host. */
+  capabilities?: JsonObject;
+  /** True when this host, started with that environment, has kept the user's variables from the server. */
+  withholdsEnvironment?(environment: Environment): boolean;
+}
+
+/** What the build tells the server about itself. */
+export interface ServerFacts extends BoxFacts {
+  server: string;
+  version: string;
+  /** The host to assume when the client's name is not known. */
+  defaultHost?: HostName;
+  /** The tools' bundle, relative to the server's folder. */
+  toolsFile: string;
+  /** Tools whose `output` is not an object, and is sent as `{ result }`. */
+  wrappedOutputs: string[];
+  startsProcesses?: boolean;
+  /** Each resident hook's bundle, relative to the plugin's root. */
+  resident?: Record<string, { file: string; timeoutSeconds: number }>;
+}
+
+/** The unlisted tool through which a host calls resident hooks. No author's tool can have this name. */
+export const RESIDENT_TOOL = "_hostpack_hook";

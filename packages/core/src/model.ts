@@ -1,0 +1,136 @@
+import type { CheckOptions, Effect, McpSelector, McpServer, Person } from "./authoring/definitions";
+import type { Reference } from "./authoring/references";
+import type { Setting } from "./authoring/settings";
+import type { Placeholder } from "./authoring/text";
+import type { BoxFile, JsonObject } from "./files";
+import type { ResultKey } from "./hooks/results";
+import type { ToolKind } from "./hooks/tool-call";
+import type { BoxName, HostName } from "./names";
+import type { PartKind } from "./support";
+
+// The plugin as plain data, after loading: what every box is made from.
+
+export type Piece = string | Reference | Placeholder;
+export type Selector = ToolKind | Reference<"tool"> | McpSelector;
+export type HostBlocks = Partial<Record<HostName, JsonObject>>;
+
+export interface Part {
+  kind: PartKind;
+  /** From its path. An agent or command in a subfolder has a slash in it. */
+  name: string;
+  /** Relative to the plugin's folder. */
+  file: string;
+  /** Absent: all hosts. */
+  hosts?: HostName[];
+  blocks: HostBlocks;
+}
+
+export interface ProsePart extends Part {
+  /** Empty only for a Markdown file that has none. */
+  description: string;
+  body: Record<BoxName, Piece[]>;
+  arguments: string[];
+  /** Frontmatter keys of a Markdown part that the model has no field for. Each box keeps those that it knows. */
+  frontmatter: JsonObject;
+}
+
+export interface Skill extends ProsePart {
+  kind: "skill";
+  whenToUse?: string;
+  invocation: "model" | "user" | "both";
+  allowedTools?: Selector[];
+  /** Side files, with paths relative to the skill's folder. */
+  files: BoxFile[];
+  /** Each bundled script's path in the skill's folder, by name. */
+  scripts: Record<string, string>;
+}
+
+export interface Agent extends ProsePart {
+  kind: "agent";
+  tools?: Selector[];
+}
+
+export interface Command extends ProsePart {
+  kind: "command";
+}
+
+export interface Hook extends Part {
+  kind: "hook";
+  event: string;
+  tools?: Selector[];
+  timeoutSeconds: number;
+  onError: "deny" | "ignore";
+  resident: boolean;
+  repeat: boolean;
+  /** Present when the hook runs an existing script. */
+  command?: string;
+  /** The result keys that appear in the hook's code. */
+  results: ResultKey[];
+}
+
+export interface Tool extends Part {
+  kind: "tool";
+  description: string;
+  title?: string;
+  effect: Effect;
+  openWorld: boolean;
+  idempotent?: boolean;
+  needs: "projectDir"[];
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  /** The author's `output` is not an object, so `outputSchema` holds it as `result`. */
+  outputWrapped: boolean;
+}
+
+export interface Bin extends Part {
+  kind: "bin";
+  /** A script in another language, which ships as it is. */
+  verbatim?: BoxFile;
+}
+
+export interface PackageFacts {
+  version: string;
+  author?: Person;
+  license?: string;
+  homepage?: string;
+  repository?: string;
+  keywords?: string[];
+}
+
+export interface Plugin extends PackageFacts {
+  name: string;
+  description: string;
+  displayName?: string;
+  configFile: string;
+  icon?: BoxFile;
+  boxes: BoxName[];
+  server: { name: string; instructions?: string; url?: string };
+  mcpServers: Record<string, McpServer & { blocks: HostBlocks }>;
+  extensions: Record<string, JsonObject>;
+  blocks: HostBlocks;
+  check: CheckOptions;
+  settings: Record<string, Setting>;
+  skills: Skill[];
+  agents: Agent[];
+  commands: Command[];
+  hooks: Hook[];
+  tools: Tool[];
+  bins: Bin[];
+  /** README, licence, changelog and `public/`: for the root of every box. */
+  publicFiles: BoxFile[];
+  nativeFiles: Partial<Record<BoxName, BoxFile[]>>;
+}
+
+export interface Marketplace {
+  name: string;
+  owner: Person;
+  description: string;
+}
+
+export function partsOf(plugin: Plugin): Part[] {
+  return [...plugin.skills, ...plugin.agents, ...plugin.commands, ...plugin.hooks, ...plugin.tools, ...plugin.bins];
+}
+
+export function isScopedTo(host: HostName, { hosts }: { hosts?: readonly HostName[] }): boolean {
+  return hosts?.includes(host) ?? true;
+}

@@ -1,0 +1,36 @@
+import type { HostName } from "./names";
+
+/** What every bundle in a box is told about that box. */
+export interface BoxFacts {
+  plugin: string;
+  /** The path from the bundle's folder to the plugin's root. */
+  toRoot: string;
+  /** The wording of each reference in the bundle, by `kind:name`. */
+  names?: Record<string, string>;
+}
+
+/** How a host hands over the settings that its user entered. */
+export interface HostSettings {
+  /** Goes before a setting's upper-cased key to make an environment variable. */
+  prefix: string;
+  /** Tells a user where to enter them. */
+  how: string;
+}
+
+/** The meeting point of the runtime and the author's code, which are bundled apart. */
+export interface Running extends BoxFacts {
+  root: string;
+  host: HostName | "unknown";
+  /** The data folder's path; it may not exist yet. */
+  dataDir(): string;
+  hostSettings?: HostSettings;
+  /** True where the host starts the server without the user's environment. */
+  environmentWithheld?: boolean;
+  /** Present once a secret setting has been read. */
+  redact?(text: string): string;
+}
+
+/** Stands for the plugin's root in `BoxFacts.names`, since only the running box knows where it is. */
+export const ROOT_MARK = "\0";
+
+export const shared = globalThis as { __hostpack?: Running };

@@ -1,0 +1,126 @@
+import vm from "node:vm";
+import {
+  type CheckedResult,
+  type DecodedEvent,
+  type HookCodec,
+  type HookContext,
+  type HookFacts,
+  type HookReply,
+  isObject,
+  type Running,
+} from "@hostpack/core";
+import { describeError } from "../process/describe-error";
+import { ensureDataDir, log } from "../process/running";
+import { errorCode } from "../process/sync-io";
+import { checkResult } from "./check-result";
+
+interface HookModule {
+  default: { run(event: DecodedEvent, context: HookContext): unknown };
+}
+
+/** One hook in one host. */
+export interface HookSetup {
+  codec: HookCodec;
+  facts: HookFacts;
+  running: Running;
+  /** Evaluates the author's module; a promise when it has top-level await. */
+  load(): HookModule | Promise<HookModule>;
+}
+
+function encode({ codec, facts }: HookSetup, result: CheckedResult, event?: DecodedEvent): HookReply {
+  const output = codec.encode(facts.event, result, event) ?? "";
+  // Codex's parser refuses half a surrogate pair, and the decision with it.
+  const wellFormed = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? Buffer.from(value).toString() : value;
+  return { stdout: typeof output === "string" ? output : JSON.stringify(output, wellFormed), stderr: "", exitCode: 0 };
+}
+
+export function timeoutError({ timeoutSeconds }: HookFacts): string {
+  return `it took more than ${timeoutSeconds} s`;
+}
+
+/** The answer when the hook gives none: a denial from a guard, and from any other hook a word to the user. */
+export function failureReply(setup: HookSetup, thrown: unknown, event?: DecodedEvent): HookReply {
+  const { facts } = setup;
+  const cause = errorCode(thrown) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? timeoutError(facts) : describeError(thrown);
+  const reason = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
+  const key = facts.onFailure ?? "message";
+  return { ...encode(setup, facts.results.includes(key) ? { [key]: reason } : {}, event), stderr: `${reason}\n` };
+}
+
+function isWanted({ kinds, mcpPattern }: HookFacts, { tool }: DecodedEvent): boolean {
+  if (!tool || !kinds) return true;
+  return kinds.includes(tool.kind) || (!!mcpPattern && new RegExp(mcpPattern).test(tool.name));
+}
+
+/** A timer cannot interrupt a loop, or a regular expression that never ends; V8's own watchdog can. */
+function interruptAfter<T>(milliseconds: number, work: () => T): T {
+  Object.assign(globalThis, { __hostpackWork: work });
+  return vm.runInThisContext("__hostpackWork()", { timeout: milliseconds });
+}
+
+/** What a hook runs in: a process of its own, or a thread of the server. */
+export interface Shell {
+  readInput(): string;
+  /** Called first, with the function that fails this call from outside. */
+  onStart(fail: (thrown: unknown) => void): void;
+  /** Called when the author's code turns out to be asynchronous. */
+  onWait?(): void;
+  done(reply: HookReply): void;
+}
+
+/** Turns one host payload into one reply. It stays synchronous when the author's code is. */
+export function decide(setup: HookSetup, { readInput, onStart, onWait, done }: Shell): void {
+  const { codec, facts, running } = setup;
+  const milliseconds = Math.ceil(facts.timeoutSeconds * 1000);
+  let event: DecodedEvent | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let settled = false;
+  const settle = (reply: HookReply): void => {
+    if (settled) return;
+    settled = true;
+    if (timer) clearTimeout(timer);
+    done(reply);
+  };
+  const fail = (thrown: unknown): void => settle(failureReply(setup, thrown, event));
+  const answer = (returned: unknown): void => {
+    const result = checkResult(returned, facts);
+    if (event?.continued && !facts.repeat) result.keepGoing = undefined;
+    settle(encode(setup, result, event));
+  };
+
+  onStart(fail);
+  try {
+    const payload: unknown = JSON.parse(readInput());
+    if (!isObject(payload)) throw new Error("its input is not an object");
+    const decoded = codec.decode(facts, payload);
+    event = decoded;
+    if (!decoded || !isWanted(facts, decoded)) {
+      settle({ stdout: "", stderr: "", exitCode: 0 });
+      return;
+    }
+    const context: HookContext = {
+      host: codec.host,
+      projectDir: codec.projectDir(process.env) || decoded.cwd,
+      pluginRoot: running.root,
+      get dataDir(): string {
+        return ensureDataDir(running);
+      },
+      log,
+    };
+    if (codec.startsInPluginRoot) process.chdir(context.projectDir);
+    const run = (module: HookModule): unknown => module.default.run(decoded, context);
+    const started = Date.now();
+    const returned = interruptAfter(milliseconds, () => {
+      const module = setup.load();
+      return module instanceof Promise ? module.then(run) : run(module);
+    });
+    if (typeof Object(returned).then === "function") {
+      timer = setTimeout(fail, milliseconds - (Date.now() - started), timeoutError(facts));
+      onWait?.();
+      Promise.resolve(returned).then(answer).catch(fail);
+    } else answer(returned);
+  } catch (thrown) {
+    fail(thrown);
+  }
+}

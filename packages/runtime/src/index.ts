@@ -1,0 +1,2 @@
+export type { ToolListing } from "./server/methods";
+export type { ToolResult } from "./tools/results";

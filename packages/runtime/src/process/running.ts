@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type BoxFacts, type Context, type Running, shared } from "@hostpack/core";
+import { redact } from "./describe-error";
+import { writeAll } from "./sync-io";
+
+/** Tells the author's code which box it runs in. `folder` is the bundle's own. */
+export function startRunning(facts: BoxFacts, folder: string, hostDataDir: () => string | undefined): Running {
+  const homeDataDir = (): string =>
+    path.join((require("node:os") as typeof import("node:os")).homedir(), ".hostpack", "data", facts.plugin);
+  shared.__hostpack = {
+    ...facts,
+    root: path.resolve(folder, facts.toRoot),
+    host: "unknown",
+    dataDir: () => hostDataDir() || homeDataDir(),
+  };
+  return shared.__hostpack;
+}
+
+/** Made on first use: most hooks never ask, and Codex does not make it. */
+export function ensureDataDir(running: Running): string {
+  const folder = running.dataDir();
+  fs.mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+export const log: Context["log"] = (...values) => {
+  const line = (require("node:util") as typeof import("node:util")).format(...values);
+  try {
+    writeAll(2, `${redact(line)}\n`);
+  } catch {
+    // A host that has closed stderr must not make the code that logs fail.
+  }
+};

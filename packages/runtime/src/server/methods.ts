@@ -1,0 +1,107 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isObject, type Payload, RESIDENT_TOOL, type ServerFacts, type ServerHost } from "@hostpack/core";
+import { startRunning } from "../process/running";
+import { createToolCaller, type ToolLoaders } from "../tools/call-tool";
+import { type Call, createToolContext, type ProgressReport } from "./call";
+import {
+  INVALID_PARAMS,
+  isModern,
+  isRequestId,
+  LEGACY_VERSIONS,
+  META,
+  METHOD_NOT_FOUND,
+  MODERN_VERSION,
+  ProtocolError,
+} from "./protocol";
+import { callResidentHook } from "./resident";
+
+/** `tools.json`, which the build computes so that listing runs none of the author's code. */
+export interface ToolListing {
+  instructions?: string;
+  tools: { name: string }[];
+}
+
+export interface Methods {
+  /** Throws a `ProtocolError`. Only `tools/call` gives a promise. */
+  handle(method: string, params: Payload, call: Call): object | Promise<object>;
+  /** The version that `initialize` agreed on. */
+  legacyVersion?: string;
+}
+
+// The list never changes while a box is installed, but a client must not keep it across an update.
+const CACHE_HINTS = { ttlMs: 0, cacheScope: "public" };
+
+/** The MCP methods of the server in `folder`, in both protocol eras. */
+export function createMethods(
+  facts: ServerFacts,
+  hosts: readonly ServerHost[],
+  folder: string,
+  notify: (method: string, params: object) => void,
+): Methods {
+  const { instructions, tools }: ToolListing = JSON.parse(fs.readFileSync(path.join(folder, "tools.json"), "utf8"));
+  const toolNames = new Set(tools.map(({ name }) => name));
+  const serverInfo = { name: facts.server, version: facts.version };
+  const modernFields = { resultType: "complete", _meta: { [`${META}serverInfo`]: serverInfo } };
+
+  let host: ServerHost | undefined;
+  // PLUGIN_DATA is the Agent Plugins standard's name, for hosts that we do not know.
+  const running = startRunning(facts, folder, () => host?.dataDir(process.env, running.root) || process.env.PLUGIN_DATA);
+  const recognise = (client: unknown): void => {
+    const name = isObject(client) ? client.name : undefined;
+    host = hosts.find((each) => (facts.defaultHost ? each.host === facts.defaultHost : each.client === name));
+    running.host = host?.host ?? "unknown";
+    running.hostSettings = host?.settings;
+    running.environmentWithheld = host?.withholdsEnvironment?.(process.env);
+  };
+  recognise(undefined);
+  const capabilities = (): object => ({ tools: {}, ...host?.capabilities });
+
+  const toolsFile = path.join(folder, facts.toolsFile);
+  const callTool = createToolCaller({
+    wrappedOutputs: facts.wrappedOutputs,
+    loadTools: async (): Promise<ToolLoaders> => {
+      if (toolsFile.endsWith(".cjs")) return require(toolsFile).tools;
+      const { pathToFileURL } = require("node:url") as typeof import("node:url");
+      return (await import(pathToFileURL(toolsFile).href)).tools;
+    },
+  });
+
+  function startCall({ name, arguments: input = {} }: Payload, meta: Payload, call: Call): Promise<object> {
+    if (!isObject(input)) throw new ProtocolError(INVALID_PARAMS, "arguments must be an object.");
+    if (name === RESIDENT_TOOL && facts.resident) return callResidentHook(facts, running.root, input);
+    if (typeof name !== "string") throw new ProtocolError(INVALID_PARAMS, "name must be a string.");
+    if (!toolNames.has(name)) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${name}`);
+    const { progressToken } = meta;
+    const report = isRequestId(progressToken)
+      ? (progress: ProgressReport): void => notify("notifications/progress", { progressToken, ...progress })
+      : undefined;
+    return callTool(name, input, createToolContext(running, call, host?.projectDir(process.env, meta), report));
+  }
+
+  const methods: Methods = {
+    handle(method, params, call) {
+      const meta = isObject(params._meta) ? params._meta : {};
+      if (method === "initialize") {
+        recognise(params.clientInfo);
+        methods.legacyVersion = LEGACY_VERSIONS.find((each) => each === params.protocolVersion) ?? LEGACY_VERSIONS[0];
+        return { protocolVersion: methods.legacyVersion, capabilities: capabilities(), serverInfo, instructions };
+      }
+      const modern = isModern(meta);
+      if (modern && !host) recognise(meta[`${META}clientInfo`]);
+      if (method === "tools/call") {
+        const result = startCall(params, meta, call);
+        return modern ? result.then((fields) => Object.assign(fields, modernFields)) : result;
+      }
+      if (method === "tools/list") return modern ? { tools, ...CACHE_HINTS, ...modernFields } : { tools };
+      if (method === "server/discover") {
+        if (!modern) throw new ProtocolError(INVALID_PARAMS, `_meta lacks ${META}protocolVersion.`);
+        const supportedVersions = [MODERN_VERSION, ...LEGACY_VERSIONS];
+        return { supportedVersions, capabilities: capabilities(), instructions, ...CACHE_HINTS, ...modernFields };
+      }
+      if (method === "ping" && !modern) return {};
+      throw new ProtocolError(METHOD_NOT_FOUND, `Unknown method: ${method}`);
+    },
+  };
+  return methods;
+}

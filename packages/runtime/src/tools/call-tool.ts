@@ -1,0 +1,72 @@
+import type { ToolContext } from "@hostpack/core";
+import { describeError, redact } from "../process/describe-error";
+import { contentResult, errorResult, structuredResult, type ToolResult } from "./results";
+
+interface Issue {
+  message: string;
+  path?: readonly (PropertyKey | { key: PropertyKey })[];
+  /** Zod 4 lists here why each branch of a union failed. */
+  errors?: Issue[][];
+}
+
+type Validation = { value: unknown; issues?: undefined } | { issues: readonly Issue[] };
+
+interface Validator {
+  "~standard": { validate(value: unknown): Validation | Promise<Validation> };
+}
+
+interface LoadedTool {
+  input?: Validator;
+  output?: Validator;
+  run(input: unknown, context: ToolContext): unknown;
+}
+
+/** What the tools' bundle exports as `tools`: each tool's module, evaluated at its first call. */
+export type ToolLoaders = Record<string, () => Promise<{ default: LoadedTool }>>;
+
+export interface ToolCaller {
+  loadTools(): ToolLoaders | Promise<ToolLoaders>;
+  /** Tools whose output is sent as `{ result }`. */
+  wrappedOutputs: readonly string[];
+}
+
+const MAX_ISSUES = 20;
+
+function describeIssues(issues: readonly Issue[]): string {
+  const lines = issues.slice(0, MAX_ISSUES).map(({ message, path = [], errors = [] }) => {
+    const where = path.map((step) => String(typeof step === "object" ? step.key : step)).join(".");
+    const branches = errors.map(describeIssues).join("; or ");
+    return `${where ? `${where}: ` : ""}${message}${branches && ` (${branches})`}`;
+  });
+  return redact(lines.join("; "));
+}
+
+/** Makes the function that both transports call. Whatever goes wrong comes back as an `isError` result. */
+export function createToolCaller({
+  loadTools,
+  wrappedOutputs,
+}: ToolCaller): (name: string, input: unknown, context: ToolContext) => Promise<ToolResult> {
+  const loaded = new Map<string, Promise<LoadedTool>>();
+  const load = async (name: string): Promise<LoadedTool> => {
+    const loader = (await loadTools())[name];
+    if (!loader) throw new Error("its code is missing from the box");
+    return (await loader()).default;
+  };
+
+  return async (name, input, context) => {
+    try {
+      if (!loaded.has(name)) loaded.set(name, load(name));
+      const tool = (await loaded.get(name)) as LoadedTool;
+      const checked = tool.input ? await tool.input["~standard"].validate(input) : { value: {} };
+      if (checked.issues) return errorResult(`Wrong arguments for ${name}. ${describeIssues(checked.issues)}`);
+      const returned = await tool.run(checked.value, context);
+      if (!tool.output) return contentResult(returned);
+      const output = await tool.output["~standard"].validate(returned);
+      if (output.issues) throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
+      return structuredResult(output.value, wrappedOutputs.includes(name));
+    } catch (thrown) {
+      const expected = thrown instanceof Error && thrown.name === "ToolError";
+      return errorResult(expected ? describeError(thrown) : `The tool ${name} failed: ${describeError(thrown)}`);
+    }
+  };
+}
