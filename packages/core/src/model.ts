@@ -116,6 +116,8 @@ export interface Plugin extends PackageFacts {
   hooks: Hook[];
   tools: Tool[];
   bins: Bin[];
+  /** The parts that failed to load, as `kind:name`, so that references to them are not reported as well. */
+  unloaded: string[];
   /** README, licence, changelog and `public/`: for the root of every box. */
   publicFiles: BoxFile[];
   nativeFiles: Partial<Record<BoxName, BoxFile[]>>;

@@ -50,3 +50,24 @@ export function lazySettings<Descriptors extends Record<string, Setting>>(
 export function settingVariable(plugin: string, key: string): string {
   return `${plugin}_${key.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.replace(/\W/g, "_").toUpperCase();
 }
+
+/** Present while the build evaluates the author's modules. */
+export const building = globalThis as { __hostpackDeclare?(descriptors: Record<string, Setting>): void };
+
+/** `defineSettings` outside a box: in the build, or in a test that imports a part. */
+export function declareSettings<Descriptors extends Record<string, Setting>>(
+  descriptors: Descriptors,
+): Settings<Descriptors> {
+  building.__hostpackDeclare?.(descriptors);
+  return lazySettings(descriptors, (key, setting) => {
+    if (building.__hostpackDeclare) {
+      throw new Error(
+        `The setting "${key}" is read while the plugin is built, when it has no value. Read it inside run().`,
+      );
+    }
+    if (setting.required && setting.default === undefined) {
+      throw new Error(`The setting "${key}" has a value only in a built box. Test it through hostpack/testing.`);
+    }
+    return setting.default;
+  });
+}

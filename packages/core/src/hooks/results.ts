@@ -61,8 +61,7 @@ type Only<Keys extends ResultKey> = Partial<Pick<ResultValues<TextLike>, Keys>> 
 };
 
 type OneDecisionAtMost<Keys extends ResultKey> =
-  | Only<Exclude<Keys, Decision>>
-  | { [D in Keys & Decision]: Only<D | Exclude<Keys, Decision>> }[Keys & Decision];
+  Only<Exclude<Keys, Decision>> | { [D in Keys & Decision]: Only<D | Exclude<Keys, Decision>> }[Keys & Decision];
 
 /**
  * What a hook may answer to an event: one decision at most, with `context` and `message` where the event takes them.

@@ -5,7 +5,9 @@ import { shared } from "@hostpack/core";
 type LineTable = [line: number, column: number, place?: string][];
 
 function authorPlace(stack: string): string | undefined {
-  for (const [, url, file = "", line, column] of stack.matchAll(/^ +at (?:async )?(?:.*? \()??(file:\/\/)?((?:\/|\w:).*)\.[cm]js:(\d+):(\d+)/gm)) {
+  for (const [, url, file = "", line, column] of stack.matchAll(
+    /^ +at (?:async )?(?:.*? \()??(file:\/\/)?((?:\/|\w:).*)\.[cm]js:(\d+):(\d+)/gm,
+  )) {
     try {
       const tablePath = `${file}.lines.json`;
       const table: LineTable = JSON.parse(fs.readFileSync(url ? new URL(url + tablePath) : tablePath, "utf8"));

@@ -24,7 +24,10 @@ export interface Dispatcher {
 }
 
 function failureLine(id: RequestId, thrown: unknown): string {
-  return errorLine(id, thrown instanceof ProtocolError ? thrown : new ProtocolError(INTERNAL_ERROR, describeError(thrown)));
+  return errorLine(
+    id,
+    thrown instanceof ProtocolError ? thrown : new ProtocolError(INTERNAL_ERROR, describeError(thrown)),
+  );
 }
 
 /** JSON-RPC: reads lines, tracks calls, and sends each request one answer. */
@@ -46,14 +49,22 @@ export function createDispatcher(methods: Methods, send: (line: string) => void)
   }
 
   function answer(message: unknown): Answer | Promise<Answer> {
-    const { jsonrpc, id, method, params = {}, result, error } = isObject(message) ? message : ({} as Record<string, unknown>);
+    const {
+      jsonrpc,
+      id,
+      method,
+      params = {},
+      result,
+      error,
+    } = isObject(message) ? message : ({} as Record<string, unknown>);
     // We send no requests, and answering a stray response could start an endless exchange.
     if (method === undefined && (result !== undefined || error !== undefined)) return undefined;
     if (jsonrpc !== "2.0" || typeof method !== "string" || (id !== undefined && !isRequestId(id))) {
       return errorLine(isRequestId(id) ? id : undefined, new ProtocolError(INVALID_REQUEST, "Not a JSON-RPC request."));
     }
     if (id === undefined) {
-      if (method === "notifications/cancelled" && isObject(params)) inFlight.get(params.requestId as RequestId)?.cancel();
+      if (method === "notifications/cancelled" && isObject(params))
+        inFlight.get(params.requestId as RequestId)?.cancel();
       return undefined;
     }
     try {

@@ -46,7 +46,11 @@ export function createMethods(
 
   let host: ServerHost | undefined;
   // PLUGIN_DATA is the Agent Plugins standard's name, for hosts that we do not know.
-  const running = startRunning(facts, folder, () => host?.dataDir(process.env, running.root) || process.env.PLUGIN_DATA);
+  const running = startRunning(
+    facts,
+    folder,
+    () => host?.dataDir(process.env, running.root) || process.env.PLUGIN_DATA,
+  );
   const recognise = (client: unknown): void => {
     const name = isObject(client) ? client.name : undefined;
     host = hosts.find((each) => (facts.defaultHost ? each.host === facts.defaultHost : each.client === name));

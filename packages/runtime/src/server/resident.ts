@@ -53,7 +53,8 @@ export async function callResidentHook(facts: ServerFacts, root: string, input: 
   const name = String(input.hook);
   const hook = facts.resident && Object.hasOwn(facts.resident, name) ? facts.resident[name] : undefined;
   if (!hook) return errorResult(`${facts.plugin} has no resident hook named ${name}.`);
-  const worker = idle.get(name) ?? startWorker(name, path.join(root, "server/resident.cjs"), path.join(root, hook.file));
+  const worker =
+    idle.get(name) ?? startWorker(name, path.join(root, "server/resident.cjs"), path.join(root, hook.file));
   idle.delete(name);
   const reply = await ask(name, worker, JSON.stringify(payloadOf(input)), hook.timeoutSeconds);
   if (!reply) return errorResult(`The hook ${name} of ${facts.plugin} failed: it hung or its thread ended.`);

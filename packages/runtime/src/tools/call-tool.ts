@@ -62,7 +62,8 @@ export function createToolCaller({
       const returned = await tool.run(checked.value, context);
       if (!tool.output) return contentResult(returned);
       const output = await tool.output["~standard"].validate(returned);
-      if (output.issues) throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
+      if (output.issues)
+        throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
       return structuredResult(output.value, wrappedOutputs.includes(name));
     } catch (thrown) {
       const expected = thrown instanceof Error && thrown.name === "ToolError";

@@ -18,7 +18,8 @@ function isText(value: unknown): value is TextLike {
 
 function toBlock(block: TextLike | ContentBlock): object {
   if (isText(block)) return { type: "text", text: String(block) };
-  if (!isObject(block) || typeof block.type !== "string") throw new Error("content() was given something that is not a block");
+  if (!isObject(block) || typeof block.type !== "string")
+    throw new Error("content() was given something that is not a block");
   if (!("data" in block) || typeof block.data === "string") return block;
   return { ...block, data: Buffer.from(block.data).toString("base64") };
 }

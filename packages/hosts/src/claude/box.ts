@@ -1,0 +1,128 @@
+import { type JsonObject, NATIVE, type Setting } from "@hostpack/core";
+import { type Box, SERVER_ENTRY } from "../box";
+import { anchoredMatcher, hooksFile, type PlacedHook, placeHooks } from "../packing/hooks";
+import { addIcon, commonManifest } from "../packing/manifest";
+import type { Packing } from "../packing/packing";
+import { mapValues, type OtherServer, otherServers, settingsSubject } from "../packing/servers";
+import { reportToolsToReaders } from "../packing/tools";
+import { claude } from "./host";
+import { claudeName, packProse } from "./pack-prose";
+import { residentHandler } from "./resident";
+import { CLAUDE_SETTINGS } from "./settings-source";
+
+const RESERVED_NAME = /^(claude|anthropics?|cc-plugin)-/;
+
+function withOwnVariables(text: string): string {
+  return text.replace(/\$\{PLUGIN_(ROOT|DATA)\}/g, "${CLAUDE_PLUGIN_$1}");
+}
+
+function handlerOf({ plugin }: Packing, { hook, path, resident }: PlacedHook): JsonObject {
+  if (hook.command !== undefined) return { type: "command", command: withOwnVariables(hook.command) };
+  if (resident) return residentHandler(plugin.name, plugin.server.name, hook);
+  // With `args` no shell is involved, so no character in the plugin's path can break the command.
+  return { type: "command", command: "node", args: [`\${CLAUDE_PLUGIN_ROOT}/${path}`] };
+}
+
+function packHooks(packing: Packing): void {
+  const entries = placeHooks(packing, claude, "hooks").map((placed) => {
+    const { hook, patterns, timeout } = placed;
+    const { matcher, ...options } = hook.blocks.claude ?? {};
+    const onFailure = hook.onError === "deny" ? "block" : undefined;
+    const handler = { ...handlerOf(packing, placed), timeout, onFailure, ...options };
+    return { event: hook.event, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
+  });
+  if (entries.length) packing.addJson("hooks/hooks.json", hooksFile(entries));
+}
+
+function translateServer(server: OtherServer): JsonObject {
+  if (server.url === undefined) {
+    const { command, args, env } = server;
+    const entry = {
+      command: withOwnVariables(command),
+      args: args?.map(withOwnVariables),
+      env: mapValues(env, withOwnVariables),
+    };
+    return { ...entry, ...server.blocks.claude };
+  }
+  const { transport = "http", url, headers, bearerTokenEnv } = server;
+  const allHeaders = bearerTokenEnv ? { ...headers, Authorization: `Bearer \${${bearerTokenEnv}}` } : headers;
+  return { type: transport, url, headers: allHeaders && { ...allHeaders }, ...server.blocks.claude };
+}
+
+function packServers(packing: Packing): void {
+  const { plugin } = packing;
+  // The host gives hooks these variables by itself, and a server none.
+  const env = Object.keys(plugin.settings).map((key) => [
+    CLAUDE_SETTINGS.prefix + key.toUpperCase(),
+    `\${user_config.${key}}`,
+  ]);
+  const own = {
+    command: "node",
+    args: [`\${CLAUDE_PLUGIN_ROOT}/${SERVER_ENTRY}`],
+    env: env.length ? Object.fromEntries(env) : undefined,
+  };
+  const mcpServers = {
+    ...(packing.hasServer ? { [plugin.server.name]: own } : {}),
+    ...otherServers(packing, translateServer),
+  };
+  if (Object.keys(mcpServers).length) packing.addJson(".mcp.json", { mcpServers });
+}
+
+/** Never `required`: over a missing value 2.1.358 drops the server in silence, where our runtime says what to do. */
+function userConfigEntry([key, setting]: [string, Setting]): [string, JsonObject] {
+  const words = key
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
+  const { min, max, options } = setting as { min?: number; max?: number; options?: string[] };
+  const entry = {
+    type: setting.type === "list" ? "string" : setting.type,
+    title: setting.title ?? words.charAt(0).toUpperCase() + words.slice(1),
+    description: setting.required ? `${setting.description} Required.` : setting.description,
+    default: setting.default as JsonObject[string],
+    sensitive: setting.secret || undefined,
+    multiple: setting.type === "list" || undefined,
+  };
+  return [key, { ...entry, options, min, max }];
+}
+
+export const claudeBox: Box = {
+  name: "claude",
+  readers: [claude],
+  cataloguePath: ".claude-plugin/marketplace.json",
+  catalogue: ({ name, owner, description }, entries) => ({
+    name,
+    owner: { ...owner },
+    description,
+    plugins: entries.map(({ plugin, source }) => ({
+      name: plugin.name,
+      source,
+      version: plugin.version,
+      description: plugin.description,
+    })),
+  }),
+  runtimeName: (plugin, reference) => claudeName(plugin, reference),
+  toolFields: ({ blocks }) => (blocks.claude?.alwaysLoad ? { _meta: { "anthropic/alwaysLoad": true } } : {}),
+
+  pack(packing) {
+    const { plugin } = packing;
+    if (RESERVED_NAME.test(plugin.name)) {
+      const message = `Claude Code's validator refuses the name ${plugin.name}: names that start like that are Anthropic's.`;
+      packing.warn("name-invalid", plugin.configFile, message, "Choose another name before you publish.");
+    }
+    const settings = Object.entries(plugin.settings);
+    if (settings.length) packing.report(claude, settingsSubject(plugin), NATIVE);
+    packing.addJson(".claude-plugin/plugin.json", {
+      ...commonManifest(plugin),
+      displayName: plugin.displayName,
+      icon: addIcon(packing, ".claude-plugin"),
+      userConfig: settings.length ? Object.fromEntries(settings.map(userConfigEntry)) : undefined,
+      ...plugin.blocks.claude,
+    });
+    packProse(packing);
+    packHooks(packing);
+    packServers(packing);
+    reportToolsToReaders(packing);
+    for (const bin of plugin.bins) packing.report(claude, bin, NATIVE);
+  },
+};

@@ -1,0 +1,11 @@
+import { unsupported } from "@hostpack/core";
+import type { HookSupportTable } from "../hook-support";
+
+/** Claude Code 2.1.358. */
+export const CLAUDE_HOOK_SUPPORT: HookSupportTable = [
+  {
+    results: ["replaceOutput"],
+    kinds: ["edit", "skill", "other"],
+    support: unsupported("it words the result of such a tool itself"),
+  },
+];

@@ -1,0 +1,75 @@
+import { EVENT_RESULTS, isObject, isSharedEvent, type JsonObject, type ProsePart, type Skill } from "@hostpack/core";
+import { anchoredMatcher, hooksFile, placeHooks } from "../packing/hooks";
+import { addIcon } from "../packing/manifest";
+import type { Packing } from "../packing/packing";
+import { decodeText } from "../text/decode";
+import { readMapping } from "../text/yaml-read";
+import { mappingLines } from "../text/yaml-write";
+import { codex } from "./host";
+
+// What Codex reads alike from its own box and from the Agent Plugins box.
+
+const SKILL_METADATA = "agents/openai.yaml";
+/** 0.177.3 caps this event's timeout, and warns about a longer one. */
+const MAX_SESSION_END_SECONDS = 3;
+
+/** Writes the hooks into `folder`, and returns the file's path if there are any. */
+export function packCodexHooks(packing: Packing, folder: string): string | undefined {
+  const entries = placeHooks(packing, codex, folder).map(({ hook, path, patterns, timeout }) => {
+    const { matcher, ...options } = hook.blocks.codex ?? {};
+    const takesContext =
+      isSharedEvent(hook.event) && (EVENT_RESULTS[hook.event] as readonly string[]).includes("context");
+    const handler = {
+      type: "command",
+      // It ignores `args`, so the path goes through a shell.
+      command: hook.command ?? `node "\${PLUGIN_ROOT}/${path}"`,
+      timeout: hook.event === "SessionEnd" ? Math.min(timeout, MAX_SESSION_END_SECONDS) : timeout,
+      onFailure: hook.onError === "deny" ? "block" : undefined,
+      additionalContextLimit: takesContext ? 0 : undefined,
+      ...options,
+    };
+    return { event: hook.event, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
+  });
+  if (!entries.length) return undefined;
+  packing.addJson(`${folder}/hooks.json`, hooksFile(entries));
+  return `./${folder}/hooks.json`;
+}
+
+export function codexInterface(packing: Packing, iconFolder: string): JsonObject {
+  const { name, displayName, description, author, homepage, blocks } = packing.plugin;
+  const icon = addIcon(packing, iconFolder);
+  return {
+    displayName: displayName ?? name,
+    shortDescription: description,
+    developerName: author?.name,
+    websiteURL: homepage,
+    composerIcon: icon,
+    logo: icon,
+    ...(blocks.codex?.interface as JsonObject | undefined),
+  };
+}
+
+/** Writes a skill's `agents/openai.yaml` if it needs one, keeping what the author's own file says. Call it last. */
+export function addSkillMetadata(packing: Packing, name: string, part: ProsePart, hiddenFromModel: boolean): void {
+  const { description: _description, ...block } = part.blocks.codex ?? {};
+  const generated: JsonObject = {
+    ...block,
+    ...(hiddenFromModel ? { policy: { allow_implicit_invocation: false } } : {}),
+  };
+  if (!Object.keys(generated).length) return;
+  const path = `skills/${name}/${SKILL_METADATA}`;
+  const own = (part as Skill).files?.find((file) => file.path === SKILL_METADATA);
+  const source = own?.source ?? part.file;
+  const merged: JsonObject = own ? { ...readMapping(decodeText(own.data, source), source, 1).frontmatter } : {};
+  const before = JSON.stringify(merged);
+  for (const [key, value] of Object.entries(generated)) {
+    merged[key] = { ...(isObject(merged[key]) ? merged[key] : {}), ...(value as JsonObject) } as JsonObject;
+  }
+  if (JSON.stringify(merged) === before) return;
+  if (own)
+    packing.files.splice(
+      packing.files.findLastIndex((file) => file.path === path),
+      1,
+    );
+  packing.addText(path, `${mappingLines(merged).join("\n")}\n`, source);
+}

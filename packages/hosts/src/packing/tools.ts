@@ -1,0 +1,63 @@
+import { isScopedTo, type JsonObject, NATIVE, type Plugin, type Tool } from "@hostpack/core";
+import type { Box } from "../box";
+import type { Host } from "../host";
+import type { Packing } from "./packing";
+
+function reportTools(packing: Packing, host: Host): void {
+  const { plugin } = packing;
+  const taken = new Map<string, Tool>();
+  // A visiting host's limits are judged in its own box; here they bind only if it has no other.
+  const binding = host.box === packing.box.name || !plugin.boxes.includes(host.box);
+  for (const tool of plugin.tools.filter((each) => isScopedTo(host.name, each))) {
+    packing.report(host, tool, NATIVE);
+    const fullName = host.mcpToolName(plugin.name, plugin.server.name, tool.name);
+    const twin = taken.get(fullName);
+    taken.set(fullName, tool);
+    if (twin && binding) {
+      const message = `${host.title} calls both ${twin.name} and ${tool.name} "${fullName}".`;
+      packing.error("tool-name-rejected", tool.file, message, "Rename one of them.");
+    }
+    if (fullName.length > host.maxToolNameLength && binding) {
+      const message = `In ${host.title} the tool's full name, ${fullName}, has ${fullName.length} characters; the limit is ${host.maxToolNameLength}.`;
+      packing.error("tool-name-rejected", tool.file, message, "Shorten the tool's name, or server.name in the config.");
+    }
+    for (const { support, option } of host.toolProblems?.(tool) ?? []) {
+      packing.report(host, tool, support, { option, essential: true });
+    }
+    if (tool.needs.includes("projectDir")) {
+      packing.report(host, tool, host.projectDirSupport, { option: "the need for projectDir", essential: true });
+    }
+  }
+}
+
+export function reportToolsToReaders(packing: Packing): void {
+  for (const host of packing.box.readers) reportTools(packing, host);
+}
+
+/** `server/tools.json`: the server's instructions and its answer to `tools/list`. */
+export function toolListing(
+  plugin: Plugin,
+  box?: Pick<Box, "toolFields">,
+): { instructions?: string; tools: JsonObject[] } {
+  const names = plugin.tools.map(({ name }) => name);
+  const listed =
+    names.length > 20 ? `${names.slice(0, 20).join(", ")} and ${names.length - 20} more` : names.join(", ");
+  const tools = plugin.tools.map((tool) => ({
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    inputSchema: tool.inputSchema,
+    outputSchema: tool.outputSchema,
+    annotations: {
+      readOnlyHint: tool.effect === "read-only",
+      destructiveHint: tool.effect === "destructive",
+      idempotentHint: tool.idempotent,
+      openWorldHint: tool.openWorld,
+    },
+    ...box?.toolFields?.(tool),
+  }));
+  return {
+    instructions: tools.length ? (plugin.server.instructions ?? `${plugin.description} Tools: ${listed}.`) : undefined,
+    tools,
+  };
+}
