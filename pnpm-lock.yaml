@@ -235,6 +235,15 @@ importers:
         specifier: npm:zod@3.24.4
         version: zod@3.24.4
 
+  examples/lab-kit:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/compiler:
     dependencies:
       '@hostpack/core':

@@ -67,10 +67,8 @@ function template(strings: TemplateStringsArray, ...values: Insertable[]): Text 
  * `
  */
 export const md = /* @__PURE__ */ Object.assign(template, {
-  /** Everything that the user typed after the name of the skill or command. */
-  arguments: (): Placeholder => ({ kind: "argument" }),
-  /** One of the names listed in the part's `arguments`. */
-  argument: (name: string): Placeholder => ({ kind: "argument", name }),
+  /** One of the names in the part's `arguments`; with no name, everything that the user typed after the part's. */
+  argument: (name?: string): Placeholder => ({ kind: "argument", name }),
   /** The output of a shell command, run when the skill or command is used. */
   shell: (command: string): Placeholder => ({ kind: "shell", command }),
   /** Text that is not escaped, so that the host's own syntax in it keeps its meaning. */

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { HostName } from "@hostpack/core";
+import { settingVariable } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { HOST_SESSIONS } from "@hostpack/hosts/sessions";
 import { binaryVariable, findOnPath } from "./binaries";
@@ -57,9 +58,7 @@ export function checkExtraEnv(extra: Record<string, string>, own: Record<string,
 
 /** Settings as the variables that a built plugin reads: `apiKey` of `lab-kit` is `LAB_KIT_API_KEY`. */
 export function settingsAsEnv(plugin: string, settings: Record<string, string>): Record<string, string> {
-  const variable = (key: string): string =>
-    `${plugin}_${key.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.replace(/\W/g, "_").toUpperCase();
-  return Object.fromEntries(Object.entries(settings).map(([key, value]) => [variable(key), value]));
+  return Object.fromEntries(Object.entries(settings).map(([key, value]) => [settingVariable(plugin, key), value]));
 }
 
 /** Hosts run code from this folder, so it has to be this user's alone. */

@@ -1,0 +1,1 @@
+console.log(`Hello from the lab, ${process.argv[2] ?? "world"}.`);

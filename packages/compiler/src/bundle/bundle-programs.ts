@@ -1,0 +1,149 @@
+import path from "node:path";
+import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference } from "@hostpack/core";
+import type { OnLoadResult, PartialMessage } from "esbuild";
+import type { PartSource } from "../source/discover";
+import { toPosix } from "../source/paths";
+import { type LineRow, toLineTable } from "./line-table";
+import { nativeAddonError, packageNameOf } from "./messages";
+import { type LicensedPackage, packagesOf } from "./packages";
+import { partImports, referenceOfInput } from "./part-imports";
+import { type Bundle, COMMONJS_GLOBALS, runBundler, TopLevelAwait } from "./run-bundler";
+import { withShakableZod } from "./source-edits";
+
+/** The author's code for one hook, bin or script, or for a set of tools. It is the same for every host. */
+export interface Program {
+  code: string;
+  /** `"esm"` only for top-level await. */
+  format: "cjs" | "esm";
+  lines: LineRow[];
+  /** The parts that it names when it runs. */
+  references: Reference[];
+  packages: LicensedPackage[];
+  startsProcesses: boolean;
+}
+
+/** A source file, or the text of a generated entry. */
+export type ProgramEntry = { file: string } | { contents: string };
+
+const LITERAL_REFERENCE = new RegExp(
+  `\\bref\\.(${REFERENCE_KINDS.join("|")})\\(\\s*["'\`]([^"'\`$]+)["'\`]\\s*\\)`,
+  "g",
+);
+/** Packages whose one job is to find a native addon when the code runs. */
+const ADDON_LOADERS = [
+  "bindings",
+  "node-gyp-build",
+  "node-gyp-build-optional-packages",
+  "@mapbox/node-pre-gyp",
+  "node-pre-gyp",
+];
+const FILE_URL =
+  'export const __fileUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();';
+
+function besideTheSource(source: string, file: string): PartialMessage[] {
+  const use = /new URL\(\s*["'`][^"'`:]*\.\w+["'`]\s*,\s*import\.meta\.url/.exec(source);
+  if (!use) return [];
+  const text = "In a box import.meta.url names the bundle, so the file that lies beside this source is not found";
+  const detail = "Import the file with ?raw, or put it in public/ and read it from context.pluginRoot";
+  return [{ text, detail, location: { file, line: source.slice(0, use.index).split("\n").length } }];
+}
+
+function addonErrors({ metafile }: Bundle): Diagnostic[] {
+  return Object.entries(metafile.inputs).flatMap(([file, { imports }]) => {
+    const owner = packageNameOf(file);
+    const loadsAddon = imports.some(({ path: imported }) => ADDON_LOADERS.includes(packageNameOf(imported) ?? ""));
+    if (!loadsAddon || ADDON_LOADERS.includes(owner ?? "")) return [];
+    return [nativeAddonError(owner ? `The package ${owner}` : file, file)];
+  });
+}
+
+/** Bundles one plugin's programs. */
+export class ProgramBundler {
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly literalReferences = new Map<string, Reference[]>();
+
+  constructor(
+    private readonly dir: string,
+    private readonly parts: readonly PartSource[],
+  ) {}
+
+  /** One program for each entry, in order; `undefined` where it could not be bundled. */
+  async bundle(entries: readonly ProgramEntry[], format: Program["format"] = "cjs"): Promise<(Program | undefined)[]> {
+    if (!entries.length) return [];
+    try {
+      const bundle = await this.run(entries, format);
+      if (bundle) this.diagnostics.push(...addonErrors(bundle));
+      return entries.map((_entry, index) => bundle && this.programOf(bundle, `${index}.out`, format));
+    } catch (thrown) {
+      if (!(thrown instanceof TopLevelAwait)) throw thrown;
+      if (entries.length === 1) return this.bundle(entries, "esm");
+      return (await Promise.all(entries.map((entry) => this.bundle([entry])))).flat();
+    }
+  }
+
+  /** The tools as one program that exports a loader for each, so that a call evaluates only its own tool. */
+  async bundleTools(tools: readonly { name: string; file: string }[]): Promise<Program | undefined> {
+    const loaders = tools.map(
+      ({ name, file }) => `${JSON.stringify(name)}: () => import(${JSON.stringify(`./${file}`)})`,
+    );
+    return (await this.bundle([{ contents: `export const tools = { ${loaders.join(", ")} };` }]))[0];
+  }
+
+  private edit(source: string, absolute: string): OnLoadResult {
+    const file = toPosix(path.relative(this.dir, absolute));
+    const named = [...source.matchAll(LITERAL_REFERENCE)].map(([, to, name = ""]) =>
+      reference(to as ReferenceKind, name),
+    );
+    this.literalReferences.set(file, named);
+    // The build writes its own first line.
+    return { contents: withShakableZod(source).replace(/^#!/, "//"), warnings: besideTheSource(source, file) };
+  }
+
+  private run(entries: readonly ProgramEntry[], format: Program["format"]): Promise<Bundle | undefined> {
+    const generated = entries.flatMap((entry, index) =>
+      "contents" in entry ? [[`entry-${index}`, entry.contents]] : [],
+    );
+    const meta = {
+      "import.meta.url": "__fileUrl",
+      "import.meta.filename": "__filename",
+      "import.meta.dirname": "__dirname",
+    };
+    const byFormat =
+      format === "cjs"
+        ? { define: meta, inject: ["hostpack:file-url"] }
+        : {
+            banner: { js: COMMONJS_GLOBALS },
+            define: { "import.meta.filename": "__filename", "import.meta.dirname": "__dirname" },
+          };
+    const entryPoints = entries.map((entry, index) => ({
+      in: "file" in entry ? `./${entry.file}` : `hostpack:entry-${index}`,
+      out: String(index),
+    }));
+    return runBundler(
+      {
+        dir: this.dir,
+        authoring: "authoring-in-box",
+        virtual: { ...Object.fromEntries(generated), "file-url": FILE_URL },
+        edit: (source, file) => this.edit(source, file),
+        options: { ...byFormat, entryPoints, format, minify: true, plugins: [partImports(this.dir, this.parts)] },
+      },
+      this.diagnostics,
+    );
+  }
+
+  private programOf({ outputFiles, metafile }: Bundle, name: string, format: Program["format"]): Program {
+    const text = (file: string): string =>
+      outputFiles.find((output) => path.basename(output.path) === file)?.text ?? "";
+    const { inputs = {}, imports = [] } = metafile.outputs[name] ?? {};
+    const used = Object.keys(inputs).filter((input) => inputs[input]?.bytesInOutput);
+    return {
+      code: text(name),
+      format,
+      lines: toLineTable(text(`${name}.map`)),
+      references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),
+      packages: packagesOf(this.dir, used),
+      // A module loaded by a computed name could be any.
+      startsProcesses: imports.some(({ path: imported }) => /^(node:)?(child_process|cluster|module)$/.test(imported)),
+    };
+  }
+}

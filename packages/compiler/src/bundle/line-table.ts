@@ -1,0 +1,42 @@
+import { decode } from "@jridgewell/sourcemap-codec";
+
+/** From this line and column of a bundle on, counted from 1, the code is from `place`, or is not the author's. */
+export type LineRow = [line: number, column: number, place?: string];
+
+export function isAuthorFile(source: string): boolean {
+  return !source.includes("node_modules/") && !/^[\w-]+:/.test(source);
+}
+
+/** Keeps of a source map only what names the author's lines: a hundredth of its size. */
+export function toLineTable(sourceMap: string): LineRow[] {
+  const { sources, mappings } = JSON.parse(sourceMap) as { sources: string[]; mappings: string };
+  const files = sources.map((source) =>
+    isAuthorFile(source) ? decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25")) : undefined,
+  );
+  const rows: LineRow[] = [];
+  decode(mappings).forEach((segments, line) => {
+    for (const [column, source, sourceLine = 0] of segments) {
+      const file = source === undefined ? undefined : files[source];
+      const place = file && `${file}:${sourceLine + 1}`;
+      if (place !== rows.at(-1)?.[2]) rows.push(place ? [line + 1, column + 1, place] : [line + 1, column + 1]);
+    }
+  });
+  return rows;
+}
+
+export function placeAt(
+  rows: readonly LineRow[],
+  line: number,
+  column: number,
+): { file: string; line: number } | undefined {
+  const place = rows.findLast((row) => (row[0] - line || row[1] - column) <= 0)?.[2];
+  const colon = place?.lastIndexOf(":") ?? -1;
+  return place ? { file: place.slice(0, colon), line: Number(place.slice(colon + 1)) } : undefined;
+}
+
+/** The stretches of a bundle that the author wrote, joined. */
+export function authorCode(code: string, rows: readonly LineRow[]): string {
+  const lineStarts = [0, ...[...code.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  const offset = (row: LineRow | undefined): number => (row ? (lineStarts[row[0] - 1] ?? 0) + row[1] - 1 : code.length);
+  return rows.map((row, index) => (row[2] ? code.slice(offset(row), offset(rows[index + 1])) : "")).join("");
+}

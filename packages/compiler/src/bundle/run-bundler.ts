@@ -1,0 +1,125 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Diagnostic } from "@hostpack/core";
+import { decodeText } from "@hostpack/hosts/text/decode";
+import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
+import { toPosix } from "../source/paths";
+import { esbuild } from "./esbuild";
+import { fromBundlerError, fromBundlerWarning } from "./messages";
+import { shipped } from "./shipped";
+
+/** Thrown in place of a module that could not be bundled, whose fault has been reported already. */
+export const BROKEN_MODULE = "hostpack:broken";
+
+/** CommonJS packages inside an ES module need these. */
+export const COMMONJS_GLOBALS =
+  'import{createRequire as __createRequire}from"node:module";import{fileURLToPath as __toPath}from"node:url";' +
+  'const require=__createRequire(import.meta.url);var __filename=__toPath(import.meta.url),__dirname=require("node:path").dirname(__filename);';
+
+export interface BundleJob {
+  dir: string;
+  /** What `import ... from "hostpack"` gives: always this CLI's own copy, whatever is installed. */
+  authoring: "authoring-in-box" | "authoring-in-build";
+  /** Modules that exist only here, imported as `hostpack:<name>`. */
+  virtual: Record<string, string>;
+  /** Changes an author's source file on its way in. */
+  edit(source: string, file: string): OnLoadResult;
+  options: BuildOptions;
+}
+
+export type Bundle = BuildResult<{ write: false; metafile: true }>;
+
+export function loaderOf(file: string): Loader {
+  return /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "js";
+}
+
+export function readSource(dir: string, file: string): string {
+  return decodeText(fs.readFileSync(file), toPosix(path.relative(dir, file)));
+}
+
+function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: ReadonlySet<string>): Plugin {
+  const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  // Each callback is a round trip to the bundler's process, so packages' JavaScript is kept out of the filter.
+  const ownScript = `^${escaped(dir)}[\\\\/](?:(?:[^n]|n[^o]|no[^d]).*)\\.[cm]?js$`;
+  return {
+    name: "hostpack",
+    setup(build) {
+      build.onResolve({ filter: /^hostpack($|:)/ }, ({ path: name }) => ({
+        path: name.slice(9) || "authoring",
+        namespace: "hostpack",
+      }));
+      build.onLoad({ filter: /^/, namespace: "hostpack" }, async ({ path: name }) => ({
+        contents: virtual[name] ?? (await shipped(authoring)),
+        resolveDir: dir,
+      }));
+      build.onResolve({ filter: /\?raw$/ }, async ({ path: name, kind, resolveDir }) => {
+        const found = await build.resolve(name.slice(0, -4), { kind, resolveDir });
+        return found.errors.length ? undefined : { path: found.path, namespace: "text" };
+      });
+      const loadText = ({ path: file }: { path: string }): OnLoadResult => ({
+        contents: readSource(dir, file),
+        loader: "text",
+      });
+      build.onLoad({ filter: /^/, namespace: "text" }, loadText);
+      if (broken.size) {
+        // As CommonJS, so that importing any name from it is no further error.
+        const filter = new RegExp(`^(${[...broken].map(escaped).join("|")})$`);
+        build.onLoad({ filter }, () => ({ contents: `eval("exports"); throw ${JSON.stringify(BROKEN_MODULE)};` }));
+      }
+      build.onLoad({ filter: /\.(md|txt)$/ }, loadText);
+      build.onLoad({ filter: new RegExp(`\\.[cm]?tsx?$|${ownScript}`), namespace: "file" }, ({ path: file }) => ({
+        loader: loaderOf(file),
+        ...edit(readSource(dir, file), file),
+      }));
+    },
+  };
+}
+
+export class TopLevelAwait extends Error {}
+
+/**
+ * Bundles, and reports what is wrong in `diagnostics`. A file with errors is replaced by one that throws, and the
+ * bundler runs again, so that one run finds the faults of all the other files too.
+ */
+export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Promise<Bundle | undefined> {
+  const broken = new Set<string>();
+  for (;;) {
+    let errors: Message[];
+    try {
+      const result = await esbuild().build({
+        ...job.options,
+        absWorkingDir: job.dir,
+        outdir: job.dir,
+        outExtension: { ".js": ".out" },
+        bundle: true,
+        write: false,
+        metafile: true,
+        sourcemap: "external",
+        sourcesContent: false,
+        platform: "node",
+        target: "node20",
+        legalComments: "none",
+        logLevel: "silent",
+        logOverride: { "unsupported-dynamic-import": "warning", "unsupported-require-call": "warning" },
+        plugins: [...(job.options.plugins ?? []), sourcePlugin(job, broken)],
+      });
+      if (!broken.size) diagnostics.push(...result.warnings.flatMap(fromBundlerWarning));
+      return result;
+    } catch (thrown) {
+      errors = (thrown as BuildFailure).errors;
+      if (!errors) throw thrown;
+    }
+    if (errors.some(({ text }) => /top-level await/i.test(text)) && job.options.format === "cjs")
+      throw new TopLevelAwait();
+    const found = errors.map(fromBundlerError);
+    const culprits = found.flatMap(({ file }) =>
+      file && /\.[cm]?[jt]sx?$/.test(file) ? [path.resolve(job.dir, file)] : [],
+    );
+    // The stand-in for a broken file may itself upset those that import it.
+    diagnostics.push(
+      ...found.filter(({ message }) => ![...broken].some((file) => message.includes(path.basename(file)))),
+    );
+    if (culprits.every((file) => broken.has(file))) return undefined;
+    for (const file of culprits) broken.add(file);
+  }
+}

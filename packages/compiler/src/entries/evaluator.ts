@@ -1,0 +1,3 @@
+import { evaluateModules } from "../load/evaluator/evaluate-modules";
+
+void evaluateModules();

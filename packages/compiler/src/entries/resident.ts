@@ -1,0 +1,3 @@
+import { serveResidentHook } from "@hostpack/runtime/hook/resident-worker";
+
+serveResidentHook();

@@ -1,0 +1,113 @@
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { type Diagnostic, error, LIMITS, type Location } from "@hostpack/core";
+import { placeAt, toLineTable } from "../bundle/line-table";
+import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, runBundler } from "../bundle/run-bundler";
+import { shipped } from "../bundle/shipped";
+import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
+import type { Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
+
+export interface Evaluation {
+  /** The default export of each module that loaded, as JSON. */
+  definitions: Map<string, unknown>;
+  settings: { descriptors: unknown; where: Location }[];
+  diagnostics: Diagnostic[];
+}
+
+const BUNDLE_NAME = "modules.mjs";
+
+function bundleModules(
+  dir: string,
+  modules: readonly ModuleToLoad[],
+  diagnostics: Diagnostic[],
+): Promise<Bundle | undefined> {
+  const loaders = modules.map(({ file }) => `() => import(${JSON.stringify(`./${file}`)})`);
+  return runBundler(
+    {
+      dir,
+      authoring: "authoring-in-build",
+      virtual: { modules: `export const loaders = [${loaders.join(", ")}];` },
+      edit: (source, file) => ({ contents: withSourceLocation(withShakableZod(source), file) }),
+      options: {
+        entryPoints: [{ in: "hostpack:modules", out: "modules" }],
+        format: "esm",
+        banner: { js: COMMONJS_GLOBALS },
+      },
+    },
+    diagnostics,
+  );
+}
+
+function describeFailure(file: string, { message, option }: Failure, where: Location): Diagnostic {
+  if (!option) {
+    const fix = "Code outside run() also runs when the plugin is built. Mend it, or move it inside run().";
+    return error("load-failed", `${where.file ?? file} failed to load: ${message}`, fix, { file, ...where });
+  }
+  const fix = "Use types that JSON has: for a date, z.iso.datetime() (z.string().datetime() in Zod 3).";
+  return error("schema-invalid", `The tool's ${option} cannot be described to hosts. ${message}.`, fix, { file });
+}
+
+function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation: Evaluation): void {
+  const locate = (stack: string): Location => {
+    const table = toLineTable(bundle.outputFiles.find((output) => output.path.endsWith(".map"))?.text ?? "");
+    const frames = [...stack.matchAll(/modules\.mjs:(\d+):(\d+)/g)];
+    return frames.map(([, line, column]) => placeAt(table, Number(line), Number(column))).find(Boolean) ?? {};
+  };
+  const reports: Report[] = text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+  for (const report of reports) {
+    if (report.type === "loaded") evaluation.definitions.set(report.file, report.definition);
+    if (report.type === "settings")
+      evaluation.settings.push({ descriptors: report.descriptors, where: locate(report.stack) });
+    if (report.type === "failed" && report.failure.message !== BROKEN_MODULE) {
+      evaluation.diagnostics.push(describeFailure(report.file, report.failure, locate(report.failure.stack)));
+    }
+  }
+  if (reports.at(-1)?.type === "finished") return;
+  const file = reports.findLast((report) => report.type === "working")?.file;
+  const cause = timedOut
+    ? `was still running at the limit of ${LIMITS.evaluationSeconds} s`
+    : "ended the process that evaluates it";
+  const fix = "Code outside run() also runs when the plugin is built. Move slow or final work inside run().";
+  evaluation.diagnostics.push(error("load-failed", `${file ?? "A module"} ${cause}.`, fix, { file }));
+}
+
+/** Runs the author's modules in a process of their own, which a timer, a loop or an exit cannot take the build down with. */
+export async function evaluate(dir: string, modules: readonly ModuleToLoad[]): Promise<Evaluation> {
+  const evaluation: Evaluation = { definitions: new Map(), settings: [], diagnostics: [] };
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
+  const job: Job = {
+    dir,
+    modules: [...modules],
+    bundle: path.join(folder, BUNDLE_NAME),
+    reports: path.join(folder, "reports"),
+  };
+  const bundling = bundleModules(dir, modules, evaluation.diagnostics);
+  fs.writeFileSync(job.reports, "");
+  fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
+  // Started while the bundler works. It has none of our pipes, so a process that it leaves behind cannot hold us.
+  const child = spawn(process.execPath, [path.join(folder, "evaluator.cjs")], {
+    cwd: dir,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
+  child.stdin.on("error", () => {});
+  try {
+    const bundle = await bundling;
+    if (!bundle) return evaluation;
+    fs.writeFileSync(job.bundle, bundle.outputFiles.find((output) => output.path.endsWith(".out"))?.contents ?? "");
+    child.stdin.end(JSON.stringify(job));
+    const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);
+    await exited;
+    clearTimeout(timer);
+    readReports(fs.readFileSync(job.reports, "utf8"), bundle, child.killed, evaluation);
+    return evaluation;
+  } finally {
+    child.kill("SIGKILL");
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

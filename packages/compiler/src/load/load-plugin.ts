@@ -1,0 +1,117 @@
+import { type Bin, type Diagnostic, error, type Part, type PartKind, type Plugin, partsOf } from "@hostpack/core";
+import { type Program, ProgramBundler } from "../bundle/bundle-programs";
+import { type Discovery, discoverParts, mainFile, type PartSource } from "../source/discover";
+import { readPackageFacts } from "../source/package-facts";
+import type { SourceTree } from "../source/source-tree";
+import { type Evaluation, evaluate } from "./evaluate";
+import type { ModuleToLoad } from "./evaluator/protocol";
+import { loadConfig, loadCopiedFiles } from "./load-config";
+import { loadHook } from "./load-hook";
+import { loadAgent, loadCommand, loadSkill } from "./load-prose";
+import { loadSettings } from "./load-settings";
+import { loadTool } from "./load-tool";
+import type { Loading } from "./loading";
+
+/** A folder with a config, after its modules have run and before anyone has judged what they export. */
+export interface EvaluatedFolder {
+  tree: SourceTree;
+  configFile: string;
+  discovery: Discovery;
+  evaluation: Evaluation;
+  bundler: ProgramBundler;
+  /** Hooks, bins and scripts, by source file. */
+  programs: ReadonlyMap<string, Program | undefined>;
+  allTools: Program | undefined;
+}
+
+export interface LoadedPlugin {
+  plugin: Plugin;
+  tree: SourceTree;
+  sources: readonly PartSource[];
+  programs: EvaluatedFolder["programs"];
+  /** The program that holds exactly these tools. */
+  toolsProgram(tools: readonly Part[]): Promise<Program | undefined>;
+  diagnostics: Diagnostic[];
+}
+
+/** Evaluates and bundles at once: a bundle does not depend on what its module exports. */
+export async function evaluateFolder(tree: SourceTree, configFile: string): Promise<EvaluatedFolder> {
+  const discovery = discoverParts(tree);
+  const { parts } = discovery;
+  const modules = parts.flatMap(({ kind, name, code }): ModuleToLoad[] =>
+    code && kind !== "bin" ? [{ file: code, kind, name }] : [],
+  );
+  const files = parts.flatMap(({ kind, code, scripts = [] }) =>
+    code && (kind === "hook" || kind === "bin") ? [code] : scripts,
+  );
+  const tools = modules.filter(({ kind }) => kind === "tool");
+  const bundler = new ProgramBundler(tree.dir, parts);
+  const [evaluation, allTools, bundles] = await Promise.all([
+    evaluate(tree.dir, [{ file: configFile, kind: "config", name: "" }, ...modules]),
+    tools.length ? bundler.bundleTools(tools) : undefined,
+    bundler.bundle(files.map((file) => ({ file }))),
+  ]);
+  const programs = new Map(files.map((file, index) => [file, bundles[index]]));
+  return { tree, configFile, discovery, evaluation, bundler, programs, allTools };
+}
+
+function loadBin({ tree }: Loading, source: PartSource): Bin | undefined {
+  const bin: Bin = { kind: "bin", name: source.name, file: mainFile(source), blocks: {} };
+  if (!source.verbatim) return bin;
+  const [file] = tree.ship(source.verbatim, `bin/${source.name}`, { plain: true });
+  return file && { ...bin, verbatim: { ...file, executable: true } };
+}
+
+function checkServerName(plugin: Plugin): Diagnostic[] {
+  const hasOwnServer = plugin.tools.length > 0 || plugin.hooks.some(({ resident }) => resident);
+  if (!hasOwnServer || !Object.hasOwn(plugin.mcpServers, plugin.server.name)) return [];
+  const message = `The plugin's own server and an entry of mcpServers are both named ${plugin.server.name}.`;
+  return [error("name-duplicate", message, "Rename the entry, or set server.name.", { file: plugin.configFile })];
+}
+
+/** Source to model. It goes on past any fault, so that one run reports them all. */
+export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin> {
+  const { tree, configFile, discovery, evaluation, bundler, programs } = folder;
+  const diagnostics = [...discovery.diagnostics, ...bundler.diagnostics];
+  // A module that needs a native addon cannot load either; saying so once is enough.
+  const needsAddon = diagnostics.some(({ code }) => code === "native-addon");
+  diagnostics.push(...evaluation.diagnostics.filter(({ code }) => !needsAddon || code !== "load-failed"));
+  const loading: Loading = { tree, definitions: evaluation.definitions, diagnostics };
+  const all = async <T>(
+    kind: PartKind,
+    load: (loading: Loading, source: PartSource) => T,
+  ): Promise<NonNullable<Awaited<T>>[]> => {
+    const loaded = await Promise.all(
+      discovery.parts.filter((part) => part.kind === kind).map((part) => load(loading, part)),
+    );
+    return loaded.filter((part) => part !== undefined && part !== null);
+  };
+
+  const plugin: Plugin = {
+    ...readPackageFacts(tree, diagnostics),
+    ...loadConfig(loading, configFile),
+    ...loadCopiedFiles(loading, discovery.root),
+    settings: loadSettings(loading, evaluation.settings, configFile),
+    skills: await all("skill", loadSkill),
+    agents: await all("agent", loadAgent),
+    commands: await all("command", loadCommand),
+    hooks: await all("hook", (_loading, source) => loadHook(loading, source, programs.get(mainFile(source)))),
+    tools: await all("tool", loadTool),
+    bins: await all("bin", loadBin),
+    unloaded: [],
+  };
+  const loadedFiles = new Set(partsOf(plugin).map(({ file }) => file));
+  plugin.unloaded = discovery.parts
+    .filter((part) => !loadedFiles.has(mainFile(part)))
+    .map(({ kind, name }) => `${kind}:${name}`);
+  diagnostics.push(...checkServerName(plugin));
+
+  const subsets = new Map<string, Promise<Program | undefined>>();
+  const toolsProgram = async (tools: readonly Part[]): Promise<Program | undefined> => {
+    if (tools.length === plugin.tools.length) return folder.allTools;
+    const key = tools.map(({ name }) => name).join();
+    if (!subsets.has(key)) subsets.set(key, bundler.bundleTools(tools));
+    return subsets.get(key);
+  };
+  return { plugin, tree, sources: discovery.parts, programs, toolsProgram, diagnostics };
+}

@@ -1,0 +1,145 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import {
+  type CheckOptions,
+  compareText,
+  type Diagnostic,
+  DiagnosticError,
+  error,
+  type Marketplace,
+  type Person,
+} from "@hostpack/core";
+import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { toPerson } from "../source/package-facts";
+import { CONFIG_FILES } from "../source/paths";
+import { SourceTree } from "../source/source-tree";
+import { findWorkspaceRoot } from "../source/workspace-root";
+import { checkOptions } from "./check-options";
+import { type EvaluatedFolder, evaluateFolder, type LoadedPlugin, loadPlugin } from "./load-plugin";
+import { codeOptions, originOf } from "./loading";
+import { marketplaceOptions } from "./option-schemas";
+
+/** One plugin, or a marketplace of them. */
+export interface Workspace {
+  isMarketplace: boolean;
+  marketplace: Marketplace;
+  check: CheckOptions;
+  /** `folder` is relative to the workspace, and empty for a plugin on its own. */
+  plugins: (LoadedPlugin & { folder: string })[];
+  /** Those that are about no single plugin. */
+  diagnostics: Diagnostic[];
+}
+
+export function findConfig(dir: string): string | undefined {
+  return CONFIG_FILES.find((name) => fs.existsSync(path.join(dir, name)));
+}
+
+export function inFolder(folder: string, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((each) => (folder ? { ...each, file: path.posix.join(folder, each.file ?? "") } : each));
+}
+
+function requireConfig(dir: string): string {
+  const configFile = findConfig(dir);
+  if (configFile) return configFile;
+  const isFolder = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory();
+  const nearMiss = isFolder && fs.readdirSync(dir).find((name) => didYouMean(name, CONFIG_FILES));
+  const fix = nearMiss
+    ? `Rename ${nearMiss} to ${CONFIG_FILES[0]}.`
+    : "Give the plugin's folder, or start one with: hostpack init";
+  throw new DiagnosticError(
+    error("config-missing", isFolder ? `There is no ${CONFIG_FILES[0]} in ${dir}.` : `${dir} is not a folder.`, fix),
+  );
+}
+
+async function findPluginFolders(
+  dir: string,
+  patterns: readonly string[],
+  configFile: string,
+  diagnostics: Diagnostic[],
+): Promise<string[]> {
+  const { glob } = await import("tinyglobby");
+  const ignore = [
+    "**/node_modules/**",
+    ...patterns.filter((each) => each.startsWith("!")).map((each) => `${each.slice(1)}/**`),
+  ];
+  const folders = new Set<string>();
+  for (const pattern of patterns.filter((each) => !each.startsWith("!"))) {
+    const configs = await glob(
+      CONFIG_FILES.map((name) => path.posix.join(pattern, name)),
+      { cwd: dir, ignore },
+    );
+    const found = configs.map((file) => path.posix.dirname(file)).filter((folder) => folder !== ".");
+    for (const folder of found) folders.add(folder);
+    if (found.length) continue;
+    const message = `The pattern "${pattern}" matches no folder with a ${CONFIG_FILES[0]}.`;
+    diagnostics.push(error("workspace-empty", message, "Correct it, or add a plugin there.", { file: configFile }));
+  }
+  return [...folders].sort(compareText);
+}
+
+async function loadMembers(
+  dir: string,
+  folders: readonly string[],
+  diagnostics: Diagnostic[],
+): Promise<Workspace["plugins"]> {
+  const plugins: Workspace["plugins"] = [];
+  const queue = [...folders];
+  const work = async (): Promise<void> => {
+    for (let folder = queue.shift(); folder !== undefined; folder = queue.shift()) {
+      const pluginDir = fs.realpathSync(path.join(dir, folder));
+      try {
+        plugins.push({
+          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir)))),
+          folder,
+        });
+      } catch (thrown) {
+        if (!(thrown instanceof DiagnosticError)) throw thrown;
+        diagnostics.push(...inFolder(folder, thrown.diagnostics));
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: Math.min(os.availableParallelism(), 8) }, work));
+  return plugins.sort((a, b) => compareText(a.folder, b.folder));
+}
+
+async function loadMarketplace({ tree, configFile, evaluation }: EvaluatedFolder): Promise<Workspace> {
+  const diagnostics: Diagnostic[] = [];
+  const loading = { tree, definitions: evaluation.definitions, diagnostics };
+  const given = codeOptions(loading, configFile, "marketplace");
+  const options = checkOptions(marketplaceOptions, given, originOf(loading, configFile), diagnostics);
+  if (!options) throw new DiagnosticError(...diagnostics);
+
+  const plugins = await loadMembers(
+    tree.dir,
+    await findPluginFolders(tree.dir, options.plugins, configFile, diagnostics),
+    diagnostics,
+  );
+  for (const { plugin, folder } of plugins) {
+    const first = plugins.find((other) => other.plugin.name === plugin.name);
+    // A plugin whose config failed has a stand-in's name and no description.
+    if (!first || first.folder === folder || !plugin.description) continue;
+    const message = `${first.folder} and ${folder} are both the plugin "${plugin.name}".`;
+    diagnostics.push(error("name-duplicate", message, "Rename one.", { file: `${folder}/${plugin.configFile}` }));
+  }
+  const owner = toPerson(options.owner) as Person;
+  const marketplace = { name: options.name, owner, description: options.description ?? `Plugins by ${owner.name}.` };
+  return { isMarketplace: true, marketplace, check: options.check ?? {}, plugins, diagnostics };
+}
+
+/** Loads the plugin or marketplace in `given`. Throws a `DiagnosticError` when there is nothing to go on with. */
+export async function loadWorkspace(given: string): Promise<Workspace> {
+  const configFile = requireConfig(given);
+  const dir = fs.realpathSync(given);
+  const folder = await evaluateFolder(new SourceTree(dir, findWorkspaceRoot(dir)), configFile);
+  const definition = folder.evaluation.definitions.get(configFile);
+  if (Object(definition).kind === "marketplace") return loadMarketplace(folder);
+  // With no config to say what this folder is, and no parts, anything more would be noise.
+  if (!folder.evaluation.definitions.has(configFile) && !folder.discovery.parts.length) {
+    throw new DiagnosticError(...folder.evaluation.diagnostics);
+  }
+  const loaded = await loadPlugin(folder);
+  const { name, description, author, check } = loaded.plugin;
+  const marketplace = { name, description, owner: author ?? { name } };
+  return { isMarketplace: false, marketplace, check, plugins: [{ ...loaded, folder: "" }], diagnostics: [] };
+}

@@ -1,0 +1,42 @@
+import { HOST_NAMES, type JsonObject, type PartKind } from "@hostpack/core";
+
+function isTrue(value: unknown): boolean {
+  return String(value).toLowerCase() === "true";
+}
+
+function asText(value: unknown): string | undefined {
+  return value === undefined || value === null
+    ? undefined
+    : (typeof value === "string" ? value : JSON.stringify(value)).trim() || undefined;
+}
+
+function asList(value: unknown): unknown {
+  return typeof value === "string" ? value.split(/[\s,]+/).filter(Boolean) : (value ?? undefined);
+}
+
+/** Splits frontmatter into what `define*` has an option for, and the rest. Its keys are those that authors already write. */
+export function splitFrontmatter(
+  kind: PartKind,
+  frontmatter: JsonObject,
+): { options: Record<string, unknown>; rest: JsonObject } {
+  const rest = { ...frontmatter };
+  const take = (key: string): unknown => {
+    const value = rest[key];
+    delete rest[key];
+    return value ?? undefined;
+  };
+  const options: Record<string, unknown> = { description: asText(take("description")), hosts: asList(take("hosts")) };
+  for (const host of HOST_NAMES) options[host] = take(host);
+  const names = asList(rest.arguments);
+  if (kind !== "agent" && Array.isArray(names) && names.every((name) => /^[a-z_][\w-]*$/i.test(asText(name) ?? ""))) {
+    options.arguments = asList(take("arguments"));
+  }
+  if (kind === "skill") {
+    options.whenToUse = asText(take("when_to_use") ?? take("whenToUse"));
+    const userOnly = isTrue(take("disable-model-invocation"));
+    // With both keys set nobody can start it, which the model has no word for; the second then stays as written.
+    const modelOnly = !userOnly && !isTrue(take("user-invocable") ?? true);
+    options.invocation = take("invocation") ?? (userOnly ? "user" : modelOnly ? "model" : undefined);
+  }
+  return { options: Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)), rest };
+}

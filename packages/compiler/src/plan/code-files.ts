@@ -1,0 +1,136 @@
+import {
+  type BoxFacts,
+  type BoxFile,
+  type Diagnostic,
+  EVENT_RESULTS,
+  error,
+  FAILURE_DECISIONS,
+  type HookFacts,
+  isSharedEvent,
+  type Part,
+  type ServerFacts,
+  type Skill,
+} from "@hostpack/core";
+import {
+  type Box,
+  type HookProgram,
+  type Host,
+  type PackedBox,
+  referenceProblem,
+  SERVER_ENTRY,
+  toolListing,
+} from "@hostpack/hosts";
+import type { Program } from "../bundle/bundle-programs";
+import type { LicensedPackage } from "../bundle/packages";
+import { shipped } from "../bundle/shipped";
+import type { LoadedPlugin } from "../load/load-plugin";
+import { CODE_EXTENSION } from "../source/paths";
+import { linkHook, linkScript, programFiles, textFile, toRoot, withFacts } from "./link";
+
+/** Adds to a packed box the code that its manifests name. A program that failed to bundle has been reported already. */
+export class CodeFiles {
+  readonly files: BoxFile[] = [];
+  readonly packages: LicensedPackage[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+
+  constructor(
+    private readonly loaded: LoadedPlugin,
+    private readonly box: Box,
+    private readonly packed: PackedBox,
+  ) {}
+
+  async addAll(): Promise<this> {
+    const { plugin, hookPrograms, hasServer } = this.packed;
+    for (const hook of hookPrograms) await this.addHook(hook);
+    if (hasServer) await this.addServer();
+    for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
+      await this.addScripts(skill);
+    for (const bin of plugin.bins) {
+      if (bin.verbatim) this.files.push(bin.verbatim);
+      else {
+        await this.addScript(`lib/${bin.name}.cjs`, bin.file, bin);
+        const launcher = `#!/usr/bin/env node\n${await shipped("bin-launcher")}`;
+        this.files.push({ ...textFile(`bin/${bin.name}`, launcher, bin.file), executable: true });
+      }
+    }
+    return this;
+  }
+
+  /** Checks the references in a program's code, and words them for this box. */
+  private factsFor(file: string, program: Program | undefined, part: Part | undefined, host?: Host): BoxFacts {
+    const { plugin } = this.packed;
+    this.packages.push(...(program?.packages ?? []));
+    const names = (part ? (program?.references ?? []) : []).map((reference) => {
+      const from = { ...part, kind: part?.kind === "skill" ? "bin" : part?.kind } as Part;
+      const problem = referenceProblem({ plugin, wholePlugin: this.loaded.plugin }, reference, from);
+      // A visiting host's hook may name what only its own box has.
+      if (problem && (!host || host.box === this.box.name)) {
+        this.diagnostics.push(error("reference-missing", ...problem, { file: from.file, boxes: [this.box.name] }));
+      }
+      return [`${reference.to}:${reference.name}`, this.box.runtimeName(plugin, reference, host)];
+    });
+    return { plugin: plugin.name, toRoot: toRoot(file), names: names.length ? Object.fromEntries(names) : undefined };
+  }
+
+  private async addHook({ hook, host, path, filter }: HookProgram): Promise<void> {
+    const program = this.loaded.programs.get(hook.file);
+    if (!program) return;
+    const { event } = hook;
+    const facts: HookFacts = {
+      ...this.factsFor(path, program, hook, host),
+      ...filter,
+      hook: hook.name,
+      event,
+      results: isSharedEvent(event) ? EVENT_RESULTS[event] : ["context", "message", "raw"],
+      onFailure: hook.onError === "deny" ? FAILURE_DECISIONS[event as keyof typeof FAILURE_DECISIONS] : undefined,
+      timeoutSeconds: hook.timeoutSeconds,
+      repeat: hook.repeat || undefined,
+      startsProcesses: program.startsProcesses || undefined,
+    };
+    this.files.push(...linkHook(path, withFacts(facts, await shipped(`hook-${host.name}`)), program, hook.file));
+  }
+
+  private async addServer(): Promise<void> {
+    const { plugin, hookPrograms } = this.packed;
+    const program = plugin.tools.length ? await this.loaded.toolsProgram(plugin.tools) : undefined;
+    const residents = hookPrograms.filter(({ resident }) => resident);
+    const [owner, visitor] = this.box.readers;
+    const facts: ServerFacts = {
+      ...this.factsFor(SERVER_ENTRY, program, plugin.tools[0]),
+      server: plugin.server.name,
+      version: plugin.version,
+      defaultHost: visitor ? undefined : owner.name,
+      toolsFile: `tools.${program?.format === "esm" ? "mjs" : "cjs"}`,
+      wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
+      startsProcesses: program?.startsProcesses || undefined,
+      resident: residents.length
+        ? Object.fromEntries(
+            residents.map(({ hook, path }) => [hook.name, { file: path, timeoutSeconds: hook.timeoutSeconds }]),
+          )
+        : undefined,
+    };
+    this.files.push(
+      textFile(SERVER_ENTRY, withFacts(facts, await shipped("server"))),
+      textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
+      ...(program ? programFiles(`server/${facts.toolsFile}`, program, undefined) : []),
+      ...(residents.length ? [textFile("server/resident.cjs", await shipped("resident"))] : []),
+    );
+  }
+
+  private async addScripts(skill: Skill): Promise<void> {
+    const sources =
+      this.loaded.sources.find(({ kind, name }) => kind === "skill" && name === skill.name)?.scripts ?? [];
+    for (const source of sources) {
+      const name = source.slice(source.lastIndexOf("/") + 1).replace(CODE_EXTENSION, "");
+      await this.addScript(`skills/${skill.name}/${skill.scripts[name]}`, source, { ...skill, file: source });
+    }
+  }
+
+  private async addScript(file: string, source: string, part: Part): Promise<void> {
+    const program = this.loaded.programs.get(source);
+    if (program)
+      this.files.push(
+        ...linkScript(file, withFacts(this.factsFor(file, program, part), await shipped("script")), program, source),
+      );
+  }
+}

@@ -1,0 +1,64 @@
+import path from "node:path";
+import type { BoxFacts, BoxFile } from "@hostpack/core";
+import type { Program } from "../bundle/bundle-programs";
+
+// A file that runs is three things joined: facts about its box, our prebuilt runtime, and the author's program.
+
+export function textFile(file: string, text: string, source?: string): BoxFile {
+  return { path: file, data: Buffer.from(text), executable: false, ...(source ? { source } : {}) };
+}
+
+/** The path from a file's folder up to the plugin's root. */
+export function toRoot(file: string): string {
+  return path.posix.relative(`/${path.posix.dirname(file)}`, "/");
+}
+
+export function withFacts(facts: BoxFacts, runtime: string): string {
+  return `var __facts=${JSON.stringify(facts)};(()=>{${runtime.trim()}})();\n`;
+}
+
+/** The program's own file, between `before` and `after`, and the table that names the author's lines in a crash. */
+export function programFiles(
+  file: string,
+  program: Program,
+  source: string | undefined,
+  before = "",
+  after = "",
+): BoxFile[] {
+  const offset = before.split("\n").length - 1;
+  const lines = program.lines.map(([line, ...rest]) => [line + offset, ...rest]);
+  return [
+    textFile(file, before + program.code + after, source),
+    textFile(file.replace(/\.[cm]js$/, ".lines.json"), JSON.stringify(lines)),
+  ];
+}
+
+function moduleBeside(file: string): { file: string; specifier: string } {
+  const moduleFile = file.replace(/\.cjs$/, ".mjs");
+  return { file: moduleFile, specifier: JSON.stringify(`./${encodeURIComponent(path.posix.basename(moduleFile))}`) };
+}
+
+/** The runtime comes first and calls `__load` when it is ready, so that even a module that throws is answered for. */
+export function linkHook(file: string, head: string, program: Program, source: string): BoxFile[] {
+  if (program.format === "cjs")
+    return programFiles(
+      file,
+      program,
+      source,
+      `${head}function __load(module,exports=module.exports){(function(){\n`,
+      "})()}\n",
+    );
+  const beside = moduleBeside(file);
+  return [
+    textFile(file, `${head}function __load(){return import(${beside.specifier})}\n`, source),
+    ...programFiles(beside.file, program, source),
+  ];
+}
+
+export function linkScript(file: string, head: string, program: Program, source: string): BoxFile[] {
+  if (program.format === "cjs") return programFiles(file, program, source, `${head}(function(){\n`, "})();\n");
+  const beside = moduleBeside(file);
+  // A script may compare argv[1] with its own URL, to learn whether it is the main one.
+  const start = `process.argv[1]=__filename.slice(0,-3)+"mjs";import(${beside.specifier});\n`;
+  return [textFile(file, head + start, source), ...programFiles(beside.file, program, source)];
+}

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import path from "node:path";
+import {
+  type BoxFile,
+  type BoxName,
+  type BundledPackage,
+  compareText,
+  type Diagnostic,
+  error,
+  type Plugin,
+  type SupportEntry,
+} from "@hostpack/core";
+import { type Box, type PackedBox, packBox } from "@hostpack/hosts";
+import { distinctPackages, NOTICES_FILE, noticesText } from "../bundle/packages";
+import type { LoadedPlugin } from "../load/load-plugin";
+import { checkLimits, checkPaths } from "./check-paths";
+import { CodeFiles } from "./code-files";
+import { textFile } from "./link";
+import { overlay } from "./overlay";
+
+export interface PlannedBox {
+  name: BoxName;
+  /** Where it goes in the output: `<box>/<plugin>`. */
+  folder: string;
+  /** The plugin with only the parts that are in this box. */
+  plugin: Plugin;
+  /** Sorted, with paths relative to `folder`. */
+  files: BoxFile[];
+  support: SupportEntry[];
+  packages: BundledPackage[];
+}
+
+/** A file that a command names travels from the same path in the source tree, unless the box has it already. */
+function addNamedFiles(
+  { tree }: LoadedPlugin,
+  { namedFiles }: PackedBox,
+  files: Map<string, BoxFile>,
+  box: BoxName,
+): Diagnostic[] {
+  return namedFiles.flatMap(({ path: given, namedIn }) => {
+    const file = path.posix.normalize(given).replace(/\/$/, "");
+    if (file === "." || files.has(file) || [...files.keys()].some((each) => each.startsWith(`${file}/`))) return [];
+    const isSource = !file.startsWith("../") && fs.statSync(tree.absolute(file), { throwIfNoEntry: false })?.isFile();
+    const [found] = isSource ? tree.ship(file, file) : [];
+    if (found) files.set(file, found);
+    const fix = `Correct the path, or add ${file} to the plugin's folder or to public/.`;
+    return found
+      ? []
+      : [
+          error("script-missing", `The command names ${file}, which is not in the box.`, fix, {
+            file: namedIn,
+            boxes: [box],
+          }),
+        ];
+  });
+}
+
+/** Model to files, for one box. */
+export async function planBox(loaded: LoadedPlugin, box: Box, diagnostics: Diagnostic[]): Promise<PlannedBox> {
+  const { plugin } = loaded;
+  const packed = packBox(plugin, box);
+  const code = await new CodeFiles(loaded, box, packed).addAll();
+  const packages = distinctPackages(code.packages);
+  diagnostics.push(...packed.diagnostics, ...code.diagnostics);
+
+  const byPath = overlay(
+    [...packed.files, ...code.files, ...plugin.publicFiles],
+    plugin.nativeFiles[box.name] ?? [],
+    box.name,
+    diagnostics,
+  );
+  if (packages.length) {
+    // The author's own notices stay, and ours follow them.
+    const own = byPath.get(NOTICES_FILE);
+    byPath.set(
+      NOTICES_FILE,
+      textFile(NOTICES_FILE, `${own ? `${Buffer.from(own.data)}\n` : ""}${noticesText(packages)}`),
+    );
+  }
+  diagnostics.push(...addNamedFiles(loaded, packed, byPath, box.name));
+  const files = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
+  diagnostics.push(...checkPaths(files, box.name), ...checkLimits(files, box.name));
+  return {
+    name: box.name,
+    folder: `${box.name}/${plugin.name}`,
+    plugin: packed.plugin,
+    files,
+    support: packed.support,
+    packages: packages.map(({ name, version, license }) => ({ name, version, license })),
+  };
+}

@@ -1,0 +1,154 @@
+import path from "node:path";
+import {
+  BOX_NAMES,
+  type BoxFile,
+  type BoxName,
+  type CheckOptions,
+  type Diagnostic,
+  DiagnosticError,
+  error,
+  isScopedTo,
+  type Marketplace,
+  mergeDiagnostics,
+  type Plugin,
+  partsOf,
+  warning,
+} from "@hostpack/core";
+import { BOXES } from "@hostpack/hosts";
+import { writeJson } from "@hostpack/hosts/text/json";
+import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
+import { textFile } from "./link";
+import { type PlannedBox, planBox } from "./plan-box";
+
+export interface PlanOptions {
+  /** The folder with `hostpack.config.ts`. Default: the current one. */
+  dir?: string;
+  /** Only these boxes. Default: those that each plugin's config names. */
+  boxes?: readonly BoxName[];
+}
+
+export interface PlannedPlugin {
+  plugin: Plugin;
+  /** Its source folder, relative to the plan's `dir`; empty for a plugin on its own. */
+  folder: string;
+  boxes: PlannedBox[];
+}
+
+/** Everything that a build would write, in memory. With an error among the diagnostics it is incomplete. */
+export interface BuildPlan {
+  dir: string;
+  /** True for a `defineMarketplace` root. */
+  isMarketplace: boolean;
+  marketplace: Marketplace;
+  /** The root config's `check` options. */
+  check: CheckOptions;
+  plugins: PlannedPlugin[];
+  /** The whole output, with paths relative to its folder. */
+  files: BoxFile[];
+  diagnostics: Diagnostic[];
+}
+
+export function withoutIgnored(diagnostics: readonly Diagnostic[], { ignore = [] }: CheckOptions): Diagnostic[] {
+  return diagnostics.filter(({ severity, code }) => severity === "error" || !ignore.includes(code));
+}
+
+function partsInNoBox(plugin: Plugin): Diagnostic[] {
+  const homeless = partsOf(plugin).filter((part) => {
+    const served = plugin.boxes.flatMap((box) => BOXES[box].readers.slice(0, part.kind === "hook" ? undefined : 1));
+    return !served.some((host) => isScopedTo(host.name, part));
+  });
+  return homeless.map(({ kind, name, file }) =>
+    warning(
+      "part-in-no-box",
+      `The ${kind} ${name} is in none of the plugin's boxes.`,
+      "Widen its hosts, or boxes in the config.",
+      { file },
+    ),
+  );
+}
+
+async function planPlugin(
+  loaded: Workspace["plugins"][number],
+  only: PlanOptions["boxes"],
+  all: Diagnostic[],
+): Promise<PlannedPlugin> {
+  const { plugin, folder, tree } = loaded;
+  const diagnostics = [...loaded.diagnostics, ...partsInNoBox(plugin)];
+  const boxes: PlannedBox[] = [];
+  try {
+    for (const box of plugin.boxes.filter((each) => only?.includes(each) ?? true))
+      boxes.push(await planBox(loaded, BOXES[box], diagnostics));
+  } catch (thrown) {
+    if (!(thrown instanceof DiagnosticError)) throw thrown;
+    diagnostics.push(...thrown.diagnostics);
+  }
+  all.push(...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics], plugin.check)));
+  return { plugin, folder, boxes };
+}
+
+function catalogues(marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {
+  return BOX_NAMES.flatMap((name) => {
+    const boxes = plugins.flatMap((each) => each.boxes.filter((box) => box.name === name));
+    const entries = boxes.map(({ plugin, folder }) => ({ plugin, source: `./${folder}` }));
+    return entries.length
+      ? [textFile(BOXES[name].cataloguePath, writeJson(BOXES[name].catalogue(marketplace, entries)))]
+      : [];
+  });
+}
+
+/** A file that cannot be opened is the author's to mend, and no fault of ours. */
+function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
+  if (thrown instanceof DiagnosticError) return thrown.diagnostics;
+  const { syscall, path: file, code } = thrown as NodeJS.ErrnoException;
+  if (!syscall || !file) throw thrown;
+  return [
+    error("file-unreadable", `${file} cannot be read (${code}).`, "Check that it exists and that you may read it.", {
+      file: path.relative(dir, file),
+    }),
+  ];
+}
+
+/** Source to model to plan. It writes nothing, and reports the author's mistakes as diagnostics. */
+export async function planBuild(options: PlanOptions = {}): Promise<BuildPlan> {
+  const dir = path.resolve(options.dir ?? ".");
+  try {
+    const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir);
+    const diagnostics = [...workspace.diagnostics];
+    const plugins: PlannedPlugin[] = [];
+    for (const loaded of workspace.plugins) plugins.push(await planPlugin(loaded, options.boxes, diagnostics));
+    const boxes = plugins.flatMap((each) => each.boxes);
+    if (options.boxes && plugins.length && !boxes.length) {
+      diagnostics.push(
+        error(
+          "option-invalid",
+          `No plugin here has the box ${options.boxes.join(" or ")}.`,
+          "Add it to boxes in the config.",
+        ),
+      );
+    }
+    const boxFiles = boxes.flatMap(({ folder, files }) =>
+      files.map((file) => ({ ...file, path: `${folder}/${file.path}` })),
+    );
+    const files = [...catalogues(marketplace, plugins), ...boxFiles];
+    return {
+      dir,
+      isMarketplace,
+      marketplace,
+      check,
+      plugins,
+      files,
+      diagnostics: mergeDiagnostics(withoutIgnored(diagnostics, check)),
+    };
+  } catch (thrown) {
+    const marketplace = { name: "", owner: { name: "" }, description: "" };
+    return {
+      dir,
+      isMarketplace: false,
+      marketplace,
+      check: {},
+      plugins: [],
+      files: [],
+      diagnostics: mergeDiagnostics(asDiagnostics(thrown, dir)),
+    };
+  }
+}

@@ -1,0 +1,114 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type BoxFile, DiagnosticError, error } from "@hostpack/core";
+import { writeJson } from "@hostpack/hosts/text/json";
+
+/** Lists the files that a build made, which are the only ones that a later build may remove. */
+export const OUTPUT_RECORD = ".hostpack-output.json";
+/** What a system or a host leaves in a folder that it has looked at or run from. */
+const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/.*)$/;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+function listFiles(folder: string, prefix = ""): string[] {
+  return fs
+    .readdirSync(path.join(folder, prefix), { withFileTypes: true })
+    .flatMap((entry) =>
+      entry.isDirectory() ? listFiles(folder, `${prefix}${entry.name}/`) : [`${prefix}${entry.name}`.normalize()],
+    );
+}
+
+function recordedFiles(out: string): string[] {
+  try {
+    return [OUTPUT_RECORD, ...JSON.parse(fs.readFileSync(path.join(out, OUTPUT_RECORD), "utf8")).files];
+  } catch {
+    return [];
+  }
+}
+
+/** The files that an earlier build left in `out`. Throws if anything else is there. */
+function ownFiles(out: string): Set<string> {
+  const stats = fs.statSync(out, { throwIfNoEntry: false });
+  if (!stats) return new Set();
+  const recorded = new Set(recordedFiles(out));
+  // Without a record this may be somebody's home folder, which is not worth walking to the end.
+  const present = !stats.isDirectory() ? [path.basename(out)] : recorded.size ? listFiles(out) : fs.readdirSync(out);
+  const foreign = present.filter((file) => !recorded.has(file) && !LITTER.test(file));
+  if (!foreign.length) return new Set(present);
+  const named = foreign.slice(0, 3).join(", ") + (foreign.length > 3 ? ` and ${foreign.length - 3} more` : "");
+  const fix = "Move that away, or give --out a new or empty folder. Nothing was changed.";
+  throw new DiagnosticError(error("out-refused", `${out} holds what hostpack did not make: ${named}.`, fix));
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (thrown) {
+    return (thrown as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+function siblingPrefix(out: string): string {
+  return `.${path.basename(out)}.hostpack-`;
+}
+
+/** Clears up after a killed build, and puts the last good output back if the kill came between the two renames. */
+export function recoverOutput(out: string): void {
+  const parent = path.dirname(out);
+  const leftovers = fs.statSync(parent, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(parent) : [];
+  for (const name of leftovers.filter((each) => each.startsWith(siblingPrefix(out)))) {
+    const [, role, pid] = /^(old|new)-(\d+)$/.exec(name.slice(siblingPrefix(out).length)) ?? [];
+    if (!role || (Number(pid) !== process.pid && isAlive(Number(pid)))) continue;
+    if (role === "old" && !fs.existsSync(out)) fs.renameSync(path.join(parent, name), out);
+    else fs.rmSync(path.join(parent, name), { recursive: true, force: true });
+  }
+}
+
+function isOnDisk(out: string, { path: file, data, executable }: BoxFile): boolean {
+  const stats = fs.lstatSync(path.join(out, file));
+  const modeFits = process.platform === "win32" || Boolean(stats.mode & 0o100) === executable;
+  return stats.isFile() && stats.size === data.length && modeFits && fs.readFileSync(path.join(out, file)).equals(data);
+}
+
+function writeTree(folder: string, files: readonly BoxFile[]): void {
+  const made = new Set<string>();
+  for (const { path: file, data, executable } of files) {
+    const target = path.join(folder, file);
+    const parent = path.dirname(target);
+    if (!made.has(parent)) fs.mkdirSync(parent, { recursive: true });
+    made.add(parent);
+    fs.writeFileSync(target, data, { mode: executable ? 0o755 : 0o644 });
+  }
+}
+
+/** With a listener, a signal waits until the running code is done; it is then too late to matter. */
+function uninterrupted(work: () => void): void {
+  const wait = (): void => {};
+  for (const signal of SIGNALS) process.on(signal, wait);
+  try {
+    work();
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, wait);
+  }
+}
+
+/** Makes `out` hold exactly `files`: all of them, or on any failure what it held before. False when nothing changed. */
+export function writeOutput(out: string, planned: readonly BoxFile[]): boolean {
+  const record = Buffer.from(writeJson({ format: 1, files: planned.map((file) => file.path) }));
+  const files = [...planned, { path: OUTPUT_RECORD, data: record, executable: false }];
+  const before = ownFiles(out);
+  if (files.every((file) => before.has(file.path) && isOnDisk(out, file))) return false;
+
+  const [staged, old] = ["new", "old"].map((role) =>
+    path.join(path.dirname(out), `${siblingPrefix(out)}${role}-${process.pid}`),
+  ) as [string, string];
+  try {
+    writeTree(staged, files);
+    uninterrupted(() => {
+      if (fs.existsSync(out)) fs.renameSync(out, old);
+      fs.renameSync(staged, out);
+    });
+    return true;
+  } finally {
+    recoverOutput(out);
+  }
+}

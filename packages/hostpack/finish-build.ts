@@ -1,0 +1,22 @@
+// Runs after tsup, and adds to dist/ what is not compiled from src/.
+import fs from "node:fs";
+import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "@hostpack/compiler/bundle/packages";
+import { bundleShipped, SHIPPED_NAMES } from "@hostpack/compiler/bundle/shipped-sources";
+
+fs.mkdirSync("dist/shipped", { recursive: true });
+for (const name of SHIPPED_NAMES) fs.writeFileSync(`dist/shipped/${name}.js`, await bundleShipped(name));
+
+const METAFILE = "dist/metafile-esm.json";
+const bundled = Object.keys(JSON.parse(fs.readFileSync(METAFILE, "utf8")).inputs);
+// The evaluator holds this one, and tsup never sees it.
+bundled.push("../compiler/node_modules/zod-to-json-schema/package.json");
+fs.writeFileSync(`dist/${NOTICES_FILE}`, noticesText(distinctPackages(packagesOf(".", bundled))));
+fs.rmSync(METAFILE);
+
+fs.copyFileSync("types/text-imports.d.ts", "dist/text-imports.d.ts");
+if (fs.existsSync("dist/index.d.ts")) {
+  fs.writeFileSync(
+    "dist/index.d.ts",
+    `/// <reference path="./text-imports.d.ts" />\n${fs.readFileSync("dist/index.d.ts", "utf8")}`,
+  );
+}

@@ -1,0 +1,73 @@
+import path from "node:path";
+import type { BuildResult, BuiltBox } from "@hostpack/compiler/build";
+import { type Diagnostic, HOST_NAMES, type HostName } from "@hostpack/core";
+import { HOSTS } from "@hostpack/hosts";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { counted, printable, printDiagnostics, shellQuoted, styled } from "./output";
+
+/** A path from the current folder, in the form that hosts take for a folder and not for a repository's name. */
+export function localPath(target: string): string {
+  const relative = path.relative(process.cwd(), target);
+  return relative.startsWith("..") || path.isAbsolute(relative) ? target : `.${path.sep}${relative}`;
+}
+
+function size(bytes: number): string {
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+const MAX_NOTES = 8;
+
+function boxLines(box: BuiltBox): string[] {
+  const heading = `  ${styled("bold", box.name.padEnd(14))}${counted(box.files, "file").padStart(10)}${size(box.bytes).padStart(10)}`;
+  const entries = box.support.filter(({ level, detail }) => level !== "native" || detail);
+  const notes = entries.map(({ host, level, kind, name, option, detail }) => {
+    const what = kind === "settings" ? kind : `${kind} ${name}${option ? `, ${option}` : ""}`;
+    const how = { native: "differs", emulated: "emulated", unsupported: "left out" }[level];
+    return `    ${how} in ${HOSTS[host].title}: ${printable(what)} ${styled("dim", `(${printable(detail ?? "")})`)}`;
+  });
+  const more =
+    notes.length > MAX_NOTES + 1 ? [`    and ${notes.length - MAX_NOTES} more: see hostpack inspect, or --json`] : [];
+  return [heading, ...(more.length ? notes.slice(0, MAX_NOTES) : notes), ...more];
+}
+
+/** The commands that install `plugins` from `source` in `host`, as a user would type them. */
+export function installLines(
+  host: HostName,
+  source: string,
+  marketplace: string,
+  plugins: readonly string[],
+): string[] {
+  const { command, installCommands } = HOST_CLIS[host];
+  const commands = plugins.flatMap((plugin) => installCommands({ source, marketplace, plugin }));
+  return [...new Set(commands.map((args) => [command, ...args].map(shellQuoted).join(" ")))];
+}
+
+/** Errors and warnings in full. Notes on support are left to the table of boxes. */
+export function printProblems(diagnostics: readonly Diagnostic[]): void {
+  printDiagnostics(diagnostics.filter(({ severity, code }) => severity !== "note" || !code.startsWith("support-")));
+}
+
+export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult): void {
+  printProblems(diagnostics);
+  if (!ok) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+    console.error(`The build failed with ${counted(errors, "error")}. ${printable(localPath(out))} is unchanged.`);
+    return;
+  }
+  const lines = plugins.flatMap(({ name, version, boxes }) => [
+    `${styled("green", "Built")} ${name} ${version} into ${printable(localPath(out))}`,
+    ...boxes.flatMap(boxLines),
+    "",
+  ]);
+  for (const host of HOST_NAMES) {
+    const names = plugins
+      .filter(({ boxes }) => boxes.some((box) => box.name === HOSTS[host].box))
+      .map(({ name }) => name);
+    if (names.length)
+      lines.push(
+        `Install in ${HOSTS[host].title}:`,
+        ...installLines(host, localPath(out), marketplace, names).map((line) => `  ${printable(line)}`),
+      );
+  }
+  console.log(lines.join("\n"));
+}

@@ -1,0 +1,60 @@
+import { type Diagnostic, DiagnosticError, type Severity } from "@hostpack/core";
+
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+const SEVERITY_STYLES: Record<Severity, keyof typeof STYLES> = { error: "red", warning: "yellow", note: "cyan" };
+
+// util.styleText arrived only in Node 20.12.
+export function styled(style: keyof typeof STYLES, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  const [on, off] = STYLES[style];
+  return stream.isTTY && stream.hasColors() ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+}
+
+/** Text from a plugin stays text: control characters, line breaks and direction overrides are spelled out. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (mark) =>
+    mark === "\n" ? "\\n" : `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** An argument as a user would type it into this system's shell. */
+export function shellQuoted(word: string): string {
+  if (process.platform === "win32") return /^[\w@+=:./\\-]+$/.test(word) ? word : `"${word}"`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+export function formatDiagnostic(
+  { severity, code, file, line, boxes, message, fix }: Diagnostic,
+  stream: NodeJS.WriteStream = process.stderr,
+): string {
+  const place = file ? ` ${printable(file)}${line ? `:${line}` : ""}` : "";
+  const tags = styled("dim", `[${code}]${boxes.length ? ` (${boxes.join(", ")})` : ""}`, stream);
+  return `${styled(SEVERITY_STYLES[severity], severity, stream)}${place} ${tags}\n  ${printable(message)}\n  ${printable(fix)}\n`;
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic));
+}
+
+/** Ends a command that threw. */
+export function printFailure(thrown: unknown, json: boolean): 1 {
+  if (!(thrown instanceof DiagnosticError))
+    console.error("This is a bug in hostpack. Please report it with what follows.\n", thrown);
+  else if (json) printJson({ ok: false, diagnostics: thrown.diagnostics });
+  else printDiagnostics(thrown.diagnostics);
+  return 1;
+}
