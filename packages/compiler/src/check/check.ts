@@ -1,8 +1,11 @@
 import { type Diagnostic, DiagnosticError, error, type HostName, mergeDiagnostics } from "@hostpack/core";
+import { findConfig } from "../load/load-workspace";
+import { type BuildPlan, planBuild } from "../plan/plan-build";
 import { checkAcross } from "./across";
 import { openFolder } from "./folder-target";
 import { isIgnored, unknownCodes } from "./options";
 import { type CheckLevel, checkPlugin } from "./plugin";
+import { openPlan } from "./source-target";
 import type { Subject, Target } from "./subject";
 
 /**
@@ -20,6 +23,8 @@ export interface CheckOptions {
   against?: readonly string[];
   /** Codes of warnings and notes to leave out. */
   ignore?: readonly string[];
+  /** Take no folder for a source tree, whose modules would have to run. For plugins that you do not trust. */
+  readOnly?: boolean;
 }
 
 /**
@@ -42,15 +47,24 @@ export interface CheckResult {
  * const { ok, diagnostics } = await check({ dir: "my-plugin", strict: true });
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const { dir = ".", level = "install", strict = false, against = [], ignore = [] } = options;
+  return checkTarget(await open(options.dir ?? ".", options), options);
+}
+
+/** Checks the very bytes of a plan that the caller goes on to use. */
+export function checkPlan(plan: BuildPlan, options: Omit<CheckOptions, "dir"> = {}): Promise<CheckResult> {
+  return checkTarget(openPlan(plan), options);
+}
+
+async function checkTarget({ subjects, diagnostics: own }: Target, options: CheckOptions): Promise<CheckResult> {
+  const { level = "install", strict = false, against = [], ignore = [] } = options;
   const found = unknownCodes(ignore);
   if (level !== "install" && level !== "directory") {
     found.push(error("check-option-invalid", `"${level}" is not a level.`, "Use install or directory."));
   }
-  const { subjects, diagnostics: own } = await open(dir);
+
   const others: Subject[] = [];
   for (const other of against) {
-    const target = await open(other);
+    const target = await open(other, options);
     others.push(...target.subjects);
     if (target.subjects.length > 0) continue;
     const cause = target.diagnostics[0]?.message ?? "It lists no local plugin.";
@@ -74,7 +88,8 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   return { ok, level, plugins: listPlugins(subjects), diagnostics };
 }
 
-async function open(dir: string): Promise<Target> {
+async function open(dir: string, { readOnly }: CheckOptions): Promise<Target> {
+  if (!readOnly && findConfig(dir)) return openPlan(await planBuild({ dir }));
   try {
     return openFolder(dir);
   } catch (cause) {

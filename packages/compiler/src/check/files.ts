@@ -43,7 +43,7 @@ export function checkFiles(report: Report, launchFiles: ReadonlySet<string>): vo
     const fault = twin
       ? `differs from ${twin} only by case or accents, so one replaces the other on Windows or macOS`
       : UNPORTABLE.test(file.path) && "cannot be checked out on Windows";
-    if (fault) report.error("file-name-unportable", `The name ${fault}.`, "Rename it.", { file: file.path });
+    if (fault) report.error("path-not-portable", `The name ${fault}.`, "Rename it.", { file: file.path });
     checkContent(file, launchFiles.has(file.path), report);
   }
 }

@@ -106,5 +106,5 @@ function attempt<Result>(path: string, read: () => Result): Result {
 
 function tooLarge(message: string, file?: string): DiagnosticError {
   const fix = "Give the plugin's own folder, and keep data that it does not need out of it.";
-  return new DiagnosticError(error("folder-too-large", message, fix, { file }));
+  return new DiagnosticError(error("limit-exceeded", message, fix, { file }));
 }

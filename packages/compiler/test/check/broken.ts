@@ -3,7 +3,13 @@ import type { CHECK_CODES } from "@hostpack/core/codes/check";
 import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT, skill, standard } from "./boxes";
 
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];
-type BoxCode = Exclude<keyof typeof CHECK_CODES, "listing-overflow" | "budget-exceeded" | "check-option-invalid">;
+type BoxCode =
+  | Exclude<keyof typeof CHECK_CODES, "listing-overflow" | "budget-exceeded" | "check-option-invalid">
+  | "skill-truncated"
+  | "description-missing"
+  | "description-too-long"
+  | "script-missing"
+  | "path-not-portable";
 
 const withSkill = (keys: string, body?: string): Contents => ({ "skills/greet/SKILL.md": skill("greet", keys, body) });
 const withHook = (handler: object, matcher?: string): Contents => ({
@@ -39,7 +45,7 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
   "skill-dropped": ["error", claude({ "skills/social/greet/SKILL.md": skill("greet") })],
   "skill-file-missing": ["warning", claude({ "skills/greet/greet.md": skill("greet") })],
   "skill-breaks-spec": ["error", standard({ "skills/greet/SKILL.md": skill("welcome") })],
-  "skill-cut": ["warning", standard(withSkill("", "Say hello. ".repeat(800)))],
+  "skill-truncated": ["warning", standard(withSkill("", "Say hello. ".repeat(800)))],
   "skill-name-vague": ["warning", codex({ "skills/helper/SKILL.md": skill("helper") })],
   "description-missing": ["warning", claude({ "commands/ship.md": "Ship it." })],
   "description-too-long": ["warning", claude(withSkill(`description: Use when ${"asked ".repeat(262)}`))],
@@ -91,7 +97,7 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
   symlink: ["error", claude({ ...withSkill(""), "skills/greet/guide.md": { linkTo: "absent.md" } })],
   "secret-shipped": ["warning", claude({ "notes.md": `token: ghp_${"aB3dE5".repeat(6)}` })],
   "machine-path": ["warning", claude(withServer({ command: "node", args: ["/Users/mkaur/kit/server.js"] }))],
-  "file-name-unportable": ["error", claude({ "docs/aux.md": "" })],
+  "path-not-portable": ["error", claude({ "docs/aux.md": "" })],
   "hosted-bin-refused": ["note", claude({ "bin/greet": "#!/bin/sh\n" })],
   "hosted-shell-sealed": ["note", claude({ ...withSkill(""), "skills/greet/scripts/greet.sh": "#!/bin/sh\n" })],
   "hosted-stdio-skipped": [

@@ -1,3 +1,4 @@
+/** `check` also reports five of the build's codes, for the same faults in a plugin folder. */
 export const CHECK_CODES = {
   "manifest-missing": "The plugin has no manifest. Only Claude Code installs it, and no directory lists it.",
   "manifest-invalid": "A manifest field is missing or has the wrong type or value.",
@@ -18,10 +19,7 @@ export const CHECK_CODES = {
   "skill-dropped": "A host skips a skill: it is nested, its file is misnamed, or it has no description.",
   "skill-file-missing": "Something under `skills/` is not a folder with a SKILL.md.",
   "skill-breaks-spec": "A skill in the Agent Plugins layout breaks the Agent Skills specification.",
-  "skill-cut": "A skill in the Agent Plugins layout is over 8,000 bytes, where Codex cuts it.",
   "skill-name-vague": "A skill's name says too little for Codex, which shows the model names alone.",
-  "description-missing": "A skill, command or agent has no description.",
-  "description-too-long": "A description is longer than the specification allows or than a host shows.",
   "description-lacks-trigger": "A skill's description does not say when to use it.",
   "descriptions-alike": "Two skills have descriptions so alike that the model may pick the wrong one.",
   "listing-overflow": "The skills do not fit a host's listing, so some lose their descriptions or drop out.",
@@ -40,7 +38,6 @@ export const CHECK_CODES = {
   "server-name-clash": "Two plugins have servers of one name, in a host that keeps only one of them.",
   "component-invalid": "A language server or monitor has the wrong shape.",
   "setting-undeclared": "A hook or server uses a `${user_config.key}` that the manifest does not declare.",
-  "script-missing": "A hook, server or monitor runs a file that the plugin lacks.",
   "script-crlf": "A script has Windows line ends.",
   "not-executable": "A script that is started directly has no exec bit.",
   "path-relative": "A command gives a relative path to a file of the plugin, and starts in the user's project.",
@@ -51,7 +48,6 @@ export const CHECK_CODES = {
   symlink: "A symlink leads outside the plugin or nowhere, or is one that a host or directory drops.",
   "secret-shipped": "A file holds a private key or an access token.",
   "machine-path": "A file holds a path in someone's home folder.",
-  "file-name-unportable": "A file's name cannot be checked out on Windows or macOS.",
   "hosted-bin-refused": "claude.ai refuses a plugin that has `bin/`.",
   "hosted-shell-sealed": "Claude Cowork's shell is sealed, so only MCP tools reach the user's machine.",
   "hosted-stdio-skipped": "substructure skips stdio servers.",

@@ -7,5 +7,4 @@ export const TEXT_CODES = {
   "markdown-too-large": "A Markdown part is over 1 MB.",
   "not-a-plugin": "The folder does not exist, or holds no manifest, catalogue or part.",
   "file-unreadable": "A file or folder of the plugin cannot be opened.",
-  "folder-too-large": "A plugin folder is past a limit: 16 MB a file, 100 MB, 10,000 files or 1,000 skills.",
 } as const;

@@ -18,6 +18,34 @@ export const COMMANDS: Record<string, CommandSpec> = {
   },
 
   // Check
+  check: {
+    summary: "Find what a host would refuse or lose, in a source tree or any plugin folder",
+    positionals: ["[dir]"],
+    flags: {
+      level: {
+        type: "string",
+        value: "LEVEL",
+        choices: ["install", "directory"],
+        help: "Must it work, or be listed too",
+      },
+      strict: { type: "boolean", help: "Fail on warnings too" },
+      against: {
+        type: "string",
+        value: "DIR",
+        multiple: true,
+        help: "Compare skills and servers with those plugins too",
+      },
+      ignore: {
+        type: "string",
+        value: "CODE",
+        multiple: true,
+        help: "Leave out the warnings and notes with this code",
+      },
+      "read-only": { type: "boolean", help: "Run no code, even where there is a hostpack.config.ts" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/check"),
+  },
 
   // Inspect
 

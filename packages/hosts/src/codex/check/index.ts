@@ -54,7 +54,7 @@ function checkInStandardLayout(plugin: FoundPlugin, report: Report): void {
     const bytes = report.tree.file(file)?.data.length ?? 0;
     if (bytes <= LARGEST_STANDARD_SKILL) continue;
     const message = `Codex cuts a skill at 8,000 bytes in this layout; this one has ${bytes}.`;
-    report.warning("skill-cut", message, "Move the details into files beside it, and link to them.", { file });
+    report.warning("skill-truncated", message, "Move the details into files beside it, and link to them.", { file });
   }
   if (plugin.hookSources.length > 0) return;
   const fix = 'Name the file in "extensions"."com.openai"."hooks" of plugin.json.';

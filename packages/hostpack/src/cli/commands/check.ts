@@ -1,0 +1,42 @@
+import { type CheckResult, check } from "@hostpack/compiler/check/check";
+import { unknownCodes } from "@hostpack/compiler/check/options";
+import type { CheckLevel } from "@hostpack/compiler/check/plugin";
+import type { Severity } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { printProblems } from "../build-report";
+import { type Run, UsageError } from "../command";
+import { counted, printable, printJson, styled } from "../output";
+
+export const run: Run = async ({ positionals: [dir], flag, value, values }) => {
+  const ignore = values("ignore")?.flatMap((codes) => codes.split(",")) ?? [];
+  const [unknown] = unknownCodes(ignore);
+  if (unknown) throw new UsageError(`--ignore: ${unknown.message} ${unknown.fix}`);
+  const level = value("level") as CheckLevel | undefined;
+  const result = await check({
+    dir,
+    level,
+    ignore,
+    strict: flag("strict"),
+    against: values("against"),
+    readOnly: flag("read-only"),
+  });
+  if (flag("json")) printJson(result);
+  else {
+    printProblems(result.diagnostics);
+    console.log(summary(result));
+  }
+  return result.ok ? 0 : 1;
+};
+
+function summary({ ok, level, plugins, diagnostics }: CheckResult): string {
+  const count = (severity: Severity): number => diagnostics.filter((found) => found.severity === severity).length;
+  const totals = `${counted(count("error"), "error")}, ${counted(count("warning"), "warning")}`;
+  const verdict = ok
+    ? styled("green", "Passed")
+    : styled("red", count("error") > 0 ? "Failed" : "Failed under --strict");
+  const [first] = plugins;
+  if (!first) return `${verdict}: ${totals}.`;
+  const subject = plugins.length === 1 ? printable(first.name) : counted(plugins.length, "plugin");
+  const hosts = [...new Set(plugins.flatMap(({ hosts }) => hosts))].map((host) => HOST_CLIS[host].title).join(", ");
+  return `${verdict}: ${totals} in ${subject}, at the ${level} level, for ${hosts}.`;
+}
