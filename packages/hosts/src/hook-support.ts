@@ -1,9 +1,12 @@
 import {
+  EVENT_RESULTS,
   type EventName,
   isSharedEvent,
+  isToolEvent,
   NATIVE,
   type ResultKey,
   type Support,
+  TOOL_KINDS,
   type ToolKind,
   unsupported,
 } from "@hostpack/core";
@@ -48,4 +51,18 @@ export function hookSupport(host: Host, cell: HookCell): Support {
   const atLevel = (level: Support["level"]): Support | undefined =>
     supports.find((each) => each.level === level && each.detail);
   return atLevel("unsupported") ?? atLevel("emulated") ?? atLevel("native") ?? NATIVE;
+}
+
+/** Every cell of the grid for the shared events: event, by result, by tool kind. */
+export function allHookCells(): HookCell[] {
+  return Object.entries(EVENT_RESULTS).flatMap(([event, results]) =>
+    [undefined, ...results].flatMap((result) =>
+      (isToolEvent(event) ? TOOL_KINDS : [undefined]).map((kind) => ({ event, result, kind })),
+    ),
+  );
+}
+
+/** Why no test shows a supported cell in the real host; nothing when one does. */
+export function untestedReason(host: Host, cell: HookCell): string | undefined {
+  return rulesFor(host, cell).find(({ untested }) => untested)?.untested;
 }

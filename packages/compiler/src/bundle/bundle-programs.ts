@@ -20,10 +20,18 @@ export interface Program {
   references: Reference[];
   packages: LicensedPackage[];
   startsProcesses: boolean;
+  /** It imports a module of Node's that can write to a file descriptor. */
+  reachesFiles: boolean;
 }
 
 /** A source file, or the text of a generated entry. */
-export type ProgramEntry = { file: string } | { contents: string };
+export type ProgramEntry = { file: string; isHook?: boolean } | { contents: string };
+
+/** The bundler's code for exports is a twentieth of a hook, so a hook's entry assigns its one export by hand. */
+function withoutExportHelpers(entry: ProgramEntry): ProgramEntry {
+  if (!("file" in entry && entry.isHook)) return entry;
+  return { contents: `import * as hook from ${JSON.stringify(`./${entry.file}`)}; __exports.default = hook.default;` };
+}
 
 const LITERAL_REFERENCE = new RegExp(
   `\\bref\\.(${REFERENCE_KINDS.join("|")})\\(\\s*["'\`]([^"'\`$]+)["'\`]\\s*\\)`,
@@ -37,6 +45,7 @@ const ADDON_LOADERS = [
   "@mapbox/node-pre-gyp",
   "node-pre-gyp",
 ];
+const HARMLESS_MODULE = /^(node:)?(path(\/\w+)?|url|util|os|crypto|buffer|events|assert)$/;
 const FILE_URL =
   'export const __fileUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();';
 
@@ -71,7 +80,7 @@ export class ProgramBundler {
   async bundle(entries: readonly ProgramEntry[], format: Program["format"] = "cjs"): Promise<(Program | undefined)[]> {
     if (!entries.length) return [];
     try {
-      const bundle = await this.run(entries, format);
+      const bundle = await this.run(format === "cjs" ? entries.map(withoutExportHelpers) : entries, format);
       if (bundle) this.diagnostics.push(...addonErrors(bundle));
       return entries.map((_entry, index) => bundle && this.programOf(bundle, `${index}.out`, format));
     } catch (thrown) {
@@ -142,6 +151,7 @@ export class ProgramBundler {
       lines: toLineTable(text(`${name}.map`)),
       references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),
       packages: packagesOf(this.dir, used),
+      reachesFiles: imports.some(({ path: imported }) => !HARMLESS_MODULE.test(imported)),
       // A module loaded by a computed name could be any.
       startsProcesses: imports.some(({ path: imported }) => /^(node:)?(child_process|cluster|module)$/.test(imported)),
     };

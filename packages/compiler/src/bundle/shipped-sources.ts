@@ -1,10 +1,11 @@
 import { fileURLToPath } from "node:url";
-import { HOST_NAMES } from "@hostpack/core";
+import { HOOK_CODECS } from "@hostpack/hosts/codecs";
 import { type BuildOptions, build } from "esbuild";
+import { HOOK_RUNNERS, type HookRunnerName } from "./hook-runners";
 
 /** Our own code that runs outside the CLI's process: each is an entry in `entries/`, or a hook runner for one host. */
 export const SHIPPED_NAMES = [
-  ...HOST_NAMES.map((host) => `hook-${host}` as const),
+  ...(Object.keys(HOOK_RUNNERS) as HookRunnerName[]),
   "server",
   "resident",
   "script",
@@ -17,10 +18,16 @@ export const SHIPPED_NAMES = [
 export type ShippedName = (typeof SHIPPED_NAMES)[number];
 
 function entryOf(name: ShippedName): string {
-  const host = /^hook-(.*)/.exec(name)?.[1];
+  const host = HOOK_RUNNERS[name as HookRunnerName]?.host;
   if (host)
     return `import { codec } from "@hostpack/hosts/${host}/codec"; import { start } from "./hook"; start(codec);`;
   return name.startsWith("authoring") ? `export * from "./${name}";` : `import "./${name}";`;
+}
+
+function labelsToDrop(name: ShippedName): string[] {
+  const runner = HOOK_RUNNERS[name as HookRunnerName];
+  if (!runner) return [];
+  return [...runner.without, ...(HOOK_CODECS[runner.host].timeoutFailsOpen ? [] : ["WATCHDOG"])];
 }
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
@@ -34,6 +41,7 @@ export async function bundleShipped(name: ShippedName): Promise<string> {
     ...form,
     stdin: { contents: entryOf(name), resolveDir: folder },
     absWorkingDir: folder,
+    dropLabels: labelsToDrop(name),
     bundle: true,
     write: false,
     platform: "node",

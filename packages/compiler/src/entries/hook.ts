@@ -4,11 +4,11 @@ import { startHook } from "@hostpack/runtime/hook/start-hook";
 
 // The build writes these two around this bundle.
 declare const __facts: HookFacts;
-declare function __load(module: { exports: unknown }): Promise<unknown> | undefined;
+declare function __load(exports: object): Promise<unknown> | undefined;
 
 export function start(codec: HookCodec): void {
   startHook(codec, __facts, __dirname, () => {
-    const module = { exports: {} };
-    return (__load(module) ?? module.exports) as ReturnType<HookSetup["load"]>;
+    const exports = {};
+    return (__load(exports) ?? exports) as ReturnType<HookSetup["load"]>;
   });
 }

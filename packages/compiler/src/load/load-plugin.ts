@@ -49,7 +49,7 @@ export async function evaluateFolder(tree: SourceTree, configFile: string): Prom
   const [evaluation, allTools, bundles] = await Promise.all([
     evaluate(tree.dir, [{ file: configFile, kind: "config", name: "" }, ...modules]),
     tools.length ? bundler.bundleTools(tools) : undefined,
-    bundler.bundle(files.map((file) => ({ file }))),
+    bundler.bundle(files.map((file) => ({ file, isHook: file.startsWith("hooks/") }))),
   ]);
   const programs = new Map(files.map((file, index) => [file, bundles[index]]));
   return { tree, configFile, discovery, evaluation, bundler, programs, allTools };

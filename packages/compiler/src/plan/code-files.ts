@@ -21,6 +21,7 @@ import {
   toolListing,
 } from "@hostpack/hosts";
 import type { Program } from "../bundle/bundle-programs";
+import { hookRunnerFor } from "../bundle/hook-runners";
 import type { LicensedPackage } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
@@ -86,8 +87,16 @@ export class CodeFiles {
       timeoutSeconds: hook.timeoutSeconds,
       repeat: hook.repeat || undefined,
       startsProcesses: program.startsProcesses || undefined,
+      reachesFiles: program.reachesFiles || undefined,
     };
-    this.files.push(...linkHook(path, withFacts(facts, await shipped(`hook-${host.name}`)), program, hook.file));
+    this.files.push(
+      ...linkHook(
+        path,
+        withFacts(facts, await shipped(hookRunnerFor(host.name, event, program.startsProcesses))),
+        program,
+        hook.file,
+      ),
+    );
   }
 
   private async addServer(): Promise<void> {

@@ -41,13 +41,7 @@ function moduleBeside(file: string): { file: string; specifier: string } {
 /** The runtime comes first and calls `__load` when it is ready, so that even a module that throws is answered for. */
 export function linkHook(file: string, head: string, program: Program, source: string): BoxFile[] {
   if (program.format === "cjs")
-    return programFiles(
-      file,
-      program,
-      source,
-      `${head}function __load(module,exports=module.exports){(function(){\n`,
-      "})()}\n",
-    );
+    return programFiles(file, program, source, `${head}function __load(__exports){\n`, "}\n");
   const beside = moduleBeside(file);
   return [
     textFile(file, `${head}function __load(){return import(${beside.specifier})}\n`, source),

@@ -24,6 +24,8 @@ export interface HookFacts extends BoxFacts {
   /** The server and tool behind each host-side name that the build knows, since hosts respell both. */
   mcpTools?: Record<string, [server: string, tool: string]>;
   startsProcesses?: boolean;
+  /** The author's code imports a module through which it could reach stdout behind the runtime's back. */
+  reachesFiles?: boolean;
 }
 
 export interface DecodedEvent extends CommonEventFields {
@@ -38,6 +40,8 @@ export interface HookReply {
   stdout: string;
   stderr: string;
   exitCode: number;
+  /** The author's code gave no valid answer. */
+  failed?: boolean;
 }
 
 /** One host's hook dialect. It ships inside every hook bundle, so it stays small and has no dependencies. */
@@ -47,6 +51,8 @@ export interface HookCodec {
   decode(facts: HookFacts, payload: Payload): DecodedEvent | undefined;
   /** `decoded` is absent when the payload could not be read. */
   encode(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | string | undefined;
+  /** For a PreToolUse denial: the text with which to exit 2 as well, which holds whatever else is on stdout. */
+  denialText(result: CheckedResult, facts: HookFacts): string | undefined;
   projectDir(environment: Environment): string | undefined;
   dataDir(environment: Environment): string | undefined;
   settings?: HostSettings;

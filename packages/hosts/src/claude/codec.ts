@@ -8,7 +8,15 @@ import {
   type Payload,
   type ToolCall,
 } from "@hostpack/core";
-import { absolutePaths, decodeEvent, describeCall, kindOf, mcpCall, optionalText } from "../codec/decode";
+import {
+  absolutePaths,
+  decodeEvent,
+  describeCall,
+  kindOf,
+  mcpCall,
+  optionalText,
+  type ToolCallReader,
+} from "../codec/decode";
 import { block, permissionAnswer, withSpecificOutput } from "../codec/encode";
 import { CLAUDE_SETTINGS } from "./settings-source";
 import { CLAUDE_TOOLS } from "./tool-names";
@@ -42,17 +50,23 @@ function replacement(text: string, event?: DecodedEvent): Json {
   return { type: "text", file: { filePath, content: text, numLines, startLine: 1, totalLines: numLines } };
 }
 
+function toolCallReader(): ToolCallReader | undefined {
+  TOOL_CALLS: return toolCall;
+}
+
 export const codec: HookCodec = {
   host: "claude",
   settings: CLAUDE_SETTINGS,
+  // 2.1.358 prefers the JSON when it can parse it, and falls back on stderr.
+  denialText: ({ deny }) => deny,
   projectDir: (environment) => environment.CLAUDE_PROJECT_DIR,
   dataDir: (environment) => environment.CLAUDE_PLUGIN_DATA,
 
   decode(facts, payload) {
-    const event = decodeEvent(facts, payload, (...call) => toolCall(facts, ...call));
+    const event = decodeEvent(facts, payload, toolCallReader());
     // The events that only this host has keep their fields as it spells them.
     if (event && facts.results.includes("raw")) return { ...payload, ...event };
-    if (event?.tool && isObject(payload.tool_response)) {
+    TOOL_OUTPUT: if (event?.tool && isObject(payload.tool_response)) {
       event.output = outputOf(event.tool, payload.tool_response) ?? event.output;
     }
     return event;
@@ -61,7 +75,7 @@ export const codec: HookCodec = {
   encode(event, result, decoded) {
     const { deny, ask, allow, rewrite, replaceOutput, keepGoing, raw } = result;
     if (raw !== undefined) return raw;
-    if (event === "PreToolUse") {
+    TOOL_CALLS: if (event === "PreToolUse") {
       const specific = {
         permissionDecision: deny ? "deny" : ask ? "ask" : allow && "allow",
         permissionDecisionReason: deny ?? ask,
@@ -70,10 +84,17 @@ export const codec: HookCodec = {
       };
       return withSpecificOutput(event, result, specific, undefined);
     }
-    if (event === "PermissionRequest") {
+    TOOL_CALLS: if (event === "PermissionRequest") {
       return withSpecificOutput(event, result, { decision: permissionAnswer(result) }, undefined);
     }
-    const updatedToolOutput = replaceOutput === undefined ? undefined : replacement(replaceOutput || " ", decoded);
-    return withSpecificOutput(event, result, { updatedToolOutput }, block(deny ?? keepGoing));
+    TOOL_OUTPUT: if (replaceOutput !== undefined) {
+      return withSpecificOutput(
+        event,
+        result,
+        { updatedToolOutput: replacement(replaceOutput || " ", decoded) },
+        undefined,
+      );
+    }
+    return withSpecificOutput(event, result, undefined, block(deny ?? keepGoing));
   },
 };

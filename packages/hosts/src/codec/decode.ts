@@ -1,7 +1,9 @@
-import path from "node:path";
+import { resolve } from "node:path";
 import { type DecodedEvent, type HookFacts, isObject, type Payload, type ToolCall } from "@hostpack/core";
 
 // The fields that every host's payload spells alike. Each codec adds its own.
+
+export type ToolCallReader = (facts: HookFacts, name: string, input: Payload, cwd: string) => ToolCall;
 
 export function optionalText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
@@ -29,7 +31,7 @@ export function absolutePaths(cwd: string, given: unknown[]): string[] {
   const paths = given.flatMap((each) =>
     typeof each === "string"
       ? [
-          path.resolve(
+          resolve(
             cwd,
             each.replace(/^~(?=$|[\\/])/, () => home),
           ),
@@ -68,12 +70,25 @@ export function mcpCall(facts: HookFacts, name: string, input: Payload, shape: R
   return { kind: "mcp", name, input, server, tool };
 }
 
+function otherFields(event: string, payload: Payload): Payload {
+  const text = (field: string): string | undefined => optionalText(payload[field]);
+  if (event === "UserPromptSubmit") return { prompt: requiredText(payload, "prompt") };
+  if (event === "SessionStart")
+    return { source: /^(resume|clear|compact)$/.exec(text("source") ?? "")?.[0] ?? "startup" };
+  if (event === "SessionEnd") return { reason: text("reason") ?? "other" };
+  if (event.endsWith("Compact")) return { trigger: payload.trigger === "manual" ? "manual" : "auto" };
+  if (!event.endsWith("Stop")) return {};
+  return { continued: payload.stop_hook_active === true, lastMessage: text("last_assistant_message") };
+}
+
+/** `toolCall` is absent from a runner that was built without tool events. */
 export function decodeEvent(
-  { event }: HookFacts,
+  facts: HookFacts,
   payload: Payload,
-  toolCall: (name: string, input: Payload, cwd: string) => ToolCall,
+  toolCall: ToolCallReader | undefined,
 ): DecodedEvent | undefined {
   const text = (field: string): string | undefined => optionalText(payload[field]);
+  const { event } = facts;
   const cwd = requiredText(payload, "cwd");
   const id = text("agent_id");
   const agent = id ? { id, type: text("agent_type") ?? "" } : undefined;
@@ -81,20 +96,12 @@ export function decodeEvent(
   if (agent && (event === "UserPromptSubmit" || event === "Stop")) return undefined;
 
   const decoded: DecodedEvent = { event, sessionId: text("session_id") ?? "", cwd, agent, raw: payload };
-  if (/^(PreToolUse|PermissionRequest|PostToolUse(Failure)?)$/.test(event)) {
+  TOOL_CALLS: if (/^(PreToolUse|PermissionRequest|PostToolUse(Failure)?)$/.test(event)) {
     const input = isObject(payload.tool_input) ? payload.tool_input : unreadable("tool_input");
-    decoded.tool = toolCall(requiredText(payload, "tool_name"), input, cwd);
+    decoded.tool = toolCall?.(facts, requiredText(payload, "tool_name"), input, cwd);
   }
-  if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
+  TOOL_OUTPUT: if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
   if (event === "PostToolUseFailure") decoded.error = text("error") ?? "";
-  if (event === "UserPromptSubmit") decoded.prompt = requiredText(payload, "prompt");
-  if (event === "SessionStart")
-    decoded.source = /^(resume|clear|compact)$/.exec(text("source") ?? "")?.[0] ?? "startup";
-  if (event === "SessionEnd") decoded.reason = text("reason") ?? "other";
-  if (event.endsWith("Compact")) decoded.trigger = payload.trigger === "manual" ? "manual" : "auto";
-  if (event.endsWith("Stop")) {
-    decoded.continued = String(payload.stop_hook_active) === "true";
-    decoded.lastMessage = text("last_assistant_message");
-  }
+  OTHER_EVENTS: Object.assign(decoded, otherFields(event, payload));
   return decoded;
 }

@@ -1,5 +1,13 @@
 import type { HookCodec, HookFacts, JsonObject, Payload, ToolCall } from "@hostpack/core";
-import { absolutePaths, decodeEvent, describeCall, kindOf, mcpCall, optionalText } from "../codec/decode";
+import {
+  absolutePaths,
+  decodeEvent,
+  describeCall,
+  kindOf,
+  mcpCall,
+  optionalText,
+  type ToolCallReader,
+} from "../codec/decode";
 import { block, permissionAnswer, unlessEmpty } from "../codec/encode";
 import { patchPaths } from "../codec/patch";
 import { COPILOT_TOOLS } from "./tool-names";
@@ -26,16 +34,21 @@ function respell(payload: Payload): Payload {
   };
 }
 
+function toolCallReader(): ToolCallReader | undefined {
+  TOOL_CALLS: return toolCall;
+}
+
 export const codec: HookCodec = {
   host: "copilot",
   timeoutFailsOpen: true,
   startsInPluginRoot: true,
+  denialText: ({ deny }) => deny,
   projectDir: (environment) => environment.COPILOT_PROJECT_DIR,
   dataDir: (environment) => environment.COPILOT_PLUGIN_DATA,
 
   decode(facts, payload) {
     const spelled = respell(payload);
-    const event = decodeEvent(facts, spelled, (...call) => toolCall(facts, ...call));
+    const event = decodeEvent(facts, spelled, toolCallReader());
     if (!event) return undefined;
     event.raw = payload;
     if (!payload.tool_result) return event;
@@ -48,9 +61,9 @@ export const codec: HookCodec = {
 
   encode(event, result, decoded) {
     const { deny, ask, allow, rewrite, replaceOutput, keepGoing, context } = result;
-    if (event === "PermissionRequest") return permissionAnswer(result);
+    TOOL_CALLS: if (event === "PermissionRequest") return permissionAnswer(result);
     const additionalContext = context || undefined;
-    if (event === "PreToolUse") {
+    TOOL_CALLS: if (event === "PreToolUse") {
       const input = rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite };
       return unlessEmpty({
         permissionDecision: deny ? "deny" : ask ? "ask" : allow && "allow",

@@ -1,4 +1,4 @@
-import vm from "node:vm";
+import { runInThisContext } from "node:vm";
 import {
   type CheckedResult,
   type DecodedEvent,
@@ -32,7 +32,9 @@ function encode({ codec, facts }: HookSetup, result: CheckedResult, event?: Deco
   // Codex's parser refuses half a surrogate pair, and the decision with it.
   const wellFormed = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? Buffer.from(value).toString() : value;
-  return { stdout: typeof output === "string" ? output : JSON.stringify(output, wellFormed), stderr: "", exitCode: 0 };
+  const stdout = typeof output === "string" ? output : JSON.stringify(output, wellFormed);
+  const denial = facts.event === "PreToolUse" && codec.denialText(result, facts);
+  return { stdout, stderr: denial || "", exitCode: denial ? 2 : 0 };
 }
 
 export function timeoutError({ timeoutSeconds }: HookFacts): string {
@@ -45,7 +47,11 @@ export function failureReply(setup: HookSetup, thrown: unknown, event?: DecodedE
   const cause = errorCode(thrown) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? timeoutError(facts) : describeError(thrown);
   const reason = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
   const key = facts.onFailure ?? "message";
-  return { ...encode(setup, facts.results.includes(key) ? { [key]: reason } : {}, event), stderr: `${reason}\n` };
+  return {
+    ...encode(setup, facts.results.includes(key) ? { [key]: reason } : {}, event),
+    stderr: reason,
+    failed: true,
+  };
 }
 
 function isWanted({ kinds, mcpPattern }: HookFacts, { tool }: DecodedEvent): boolean {
@@ -56,7 +62,7 @@ function isWanted({ kinds, mcpPattern }: HookFacts, { tool }: DecodedEvent): boo
 /** A timer cannot interrupt a loop, or a regular expression that never ends; V8's own watchdog can. */
 function interruptAfter<T>(milliseconds: number, work: () => T): T {
   Object.assign(globalThis, { __hostpackWork: work });
-  return vm.runInThisContext("__hostpackWork()", { timeout: milliseconds });
+  return runInThisContext("__hostpackWork()", { timeout: milliseconds });
 }
 
 /** What a hook runs in: a process of its own, or a thread of the server. */

@@ -2,12 +2,6 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { HookReply } from "@hostpack/core";
 import { catchStrayEnds, residence } from "./start-hook";
 
-/** What a worker tells the server: an answer, and whether the worker is fit for another call. */
-export interface WorkerAnswer {
-  reply: HookReply;
-  reusable: boolean;
-}
-
 /** Loads the very bundle that the host would start as a process, and answers one call at a time. */
 export function serveResidentHook(): void {
   residence.__hostpackResident = (setup, decide) => {
@@ -25,8 +19,7 @@ export function serveResidentHook(): void {
       };
       const done = (reply: HookReply): void => {
         fail = undefined;
-        // After a failure the module's state is unknown, so the next call gets a fresh one, as a process would.
-        parentPort?.postMessage({ reply, reusable: !reply.stderr } satisfies WorkerAnswer);
+        parentPort?.postMessage(reply);
       };
       decide({ ...setup, load: loadOnce }, { readInput: () => input, onStart, done });
     });

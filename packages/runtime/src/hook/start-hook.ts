@@ -14,7 +14,7 @@ function startWatchdog(setup: HookSetup): void {
   const { Worker } = require("node:worker_threads") as typeof import("node:worker_threads");
   const { stdout } = failureReply(setup, timeoutError(setup.facts));
   const source = `const [text, delay] = require("worker_threads").workerData;
-setTimeout(() => { require("fs").writeSync(1, text); process.kill(process.pid, "SIGKILL"); }, delay);`;
+setTimeout(() => { require("fs").writeSync(1, text); process.kill(process.pid, 9) }, delay)`;
   new Worker(source, { eval: true, workerData: [stdout, (setup.facts.timeoutSeconds + 0.5) * 1000] });
 }
 
@@ -41,14 +41,13 @@ function runAsProcess(setup: HookSetup): void {
       exit(exitCode);
     }
   };
-  const needsWatchdog = codec.timeoutFailsOpen && facts.onFailure;
-  if (needsWatchdog && facts.startsProcesses) startWatchdog(setup);
-  decide(setup, {
-    readInput: readStdin,
-    onStart: catchStrayEnds,
-    onWait: needsWatchdog && !facts.startsProcesses ? () => startWatchdog(setup) : undefined,
-    done,
-  });
+  let onWait: (() => void) | undefined;
+  WATCHDOG: if (codec.timeoutFailsOpen && facts.onFailure) {
+    // Waiting for a child blocks even V8's own interrupt. Other synchronous code needs no thread, and is spared it.
+    if (facts.startsProcesses) startWatchdog(setup);
+    else onWait = () => startWatchdog(setup);
+  }
+  decide(setup, { readInput: readStdin, onStart: catchStrayEnds, onWait, done });
 }
 
 /** The entry of every hook bundle. `folder` is the bundle's own. */

@@ -1,4 +1,4 @@
-import fs from "node:fs";
+import { readFileSync } from "node:fs";
 import { shared } from "@hostpack/core";
 
 /** Written beside a bundle: each row is a bundle's line and column, then the author's file and line, if it is theirs. */
@@ -10,7 +10,7 @@ function authorPlace(stack: string): string | undefined {
   )) {
     try {
       const tablePath = `${file}.lines.json`;
-      const table: LineTable = JSON.parse(fs.readFileSync(url ? new URL(url + tablePath) : tablePath, "utf8"));
+      const table: LineTable = JSON.parse(readFileSync(url ? new URL(url + tablePath) : tablePath, "utf8"));
       const place = table.findLast((row) => (row[0] - Number(line) || row[1] - Number(column)) <= 0)?.[2];
       if (place) return place;
     } catch {

@@ -1,5 +1,3 @@
-import fs from "node:fs";
-
 type AnyFunction = (...values: unknown[]) => unknown;
 
 function mapArguments(owner: object, names: string[], map: (value: unknown, index: number) => unknown): void {
@@ -30,10 +28,13 @@ function withoutProtocolPipes(options: unknown): unknown {
 export function protectStdout(startsProcesses?: boolean): void {
   Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
   const writers = ["write", "writeSync", "writeFile", "writeFileSync", "appendFileSync"];
-  mapArguments(fs, writers, (value, index) => (!index && (value === 1 || value === "/dev/stdout") ? 2 : value));
-  if (!startsProcesses) return;
-  const childProcess = require("node:child_process") as typeof import("node:child_process");
-  mapArguments(childProcess, ["spawnSync", "execSync", "execFileSync"], withoutProtocolPipes);
-  // Every asynchronous way to start a child ends in this method.
-  mapArguments(childProcess.ChildProcess.prototype, ["spawn"], withoutProtocolPipes);
+  mapArguments(require("node:fs"), writers, (value, index) =>
+    !index && (value === 1 || value === "/dev/stdout") ? 2 : value,
+  );
+  CHILD_PROCESSES: if (startsProcesses) {
+    const childProcess = require("node:child_process") as typeof import("node:child_process");
+    mapArguments(childProcess, ["spawnSync", "execSync", "execFileSync"], withoutProtocolPipes);
+    // Every asynchronous way to start a child ends in this method.
+    mapArguments(childProcess.ChildProcess.prototype, ["spawn"], withoutProtocolPipes);
+  }
 }

@@ -1,5 +1,5 @@
-import fs from "node:fs";
-import path from "node:path";
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { type BoxFacts, type Context, type Running, shared } from "@hostpack/core";
 import { redact } from "./describe-error";
 import { writeAll } from "./sync-io";
@@ -7,10 +7,10 @@ import { writeAll } from "./sync-io";
 /** Tells the author's code which box it runs in. `folder` is the bundle's own. */
 export function startRunning(facts: BoxFacts, folder: string, hostDataDir: () => string | undefined): Running {
   const homeDataDir = (): string =>
-    path.join((require("node:os") as typeof import("node:os")).homedir(), ".hostpack", "data", facts.plugin);
+    join((require("node:os") as typeof import("node:os")).homedir(), ".hostpack", "data", facts.plugin);
   shared.__hostpack = {
     ...facts,
-    root: path.resolve(folder, facts.toRoot),
+    root: resolve(folder, facts.toRoot),
     host: "unknown",
     dataDir: () => hostDataDir() || homeDataDir(),
   };
@@ -20,7 +20,7 @@ export function startRunning(facts: BoxFacts, folder: string, hostDataDir: () =>
 /** Made on first use: most hooks never ask, and Codex does not make it. */
 export function ensureDataDir(running: Running): string {
   const folder = running.dataDir();
-  fs.mkdirSync(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   return folder;
 }
 

@@ -1,9 +1,9 @@
-import fs from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { MAX_MESSAGE_BYTES } from "@hostpack/core";
 
 // Touching process.stdin or process.stdout loads Node's streams, which costs more than the rest of a hook.
 // Kept from before the author's code runs, since stdout is then taken away from it.
-const { readSync, writeSync } = fs;
+const writeUnpatched = writeSync;
 
 export function errorCode(thrown: unknown): string | undefined {
   return (thrown as NodeJS.ErrnoException | undefined)?.code;
@@ -47,7 +47,7 @@ export function writeAll(descriptor: number, text: string): void {
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {
-      written += writeSync(descriptor, bytes, written);
+      written += writeUnpatched(descriptor, bytes, written);
     } catch (thrown) {
       waitOrRethrow(thrown);
     }

@@ -1,7 +1,6 @@
 import path from "node:path";
 import type { Worker } from "node:worker_threads";
 import { type HookReply, isObject, type Payload, type ServerFacts } from "@hostpack/core";
-import type { WorkerAnswer } from "../hook/resident-worker";
 import { log } from "../process/running";
 import { errorResult, type ToolResult } from "../tools/results";
 
@@ -20,12 +19,13 @@ function startWorker(name: string, workerFile: string, hookFile: string): Worker
 
 function ask(name: string, worker: Worker, input: string, timeoutSeconds: number): Promise<HookReply | undefined> {
   return new Promise((resolve) => {
-    const finish = (answer?: WorkerAnswer): void => {
+    const finish = (reply?: HookReply): void => {
       clearTimeout(timer);
       worker.off("message", finish).off("exit", giveUp);
-      if (answer?.reusable && !idle.has(name)) idle.set(name, worker);
+      // After a failure the module's state is unknown, so the next call gets a fresh one, as a process would.
+      if (reply && !reply.failed && !idle.has(name)) idle.set(name, worker);
       else void worker.terminate();
-      resolve(answer?.reply);
+      resolve(reply);
     };
     const giveUp = (): void => finish();
     // The hook's own timer fires first, unless its thread is stuck.
@@ -58,6 +58,6 @@ export async function callResidentHook(facts: ServerFacts, root: string, input: 
   idle.delete(name);
   const reply = await ask(name, worker, JSON.stringify(payloadOf(input)), hook.timeoutSeconds);
   if (!reply) return errorResult(`The hook ${name} of ${facts.plugin} failed: it hung or its thread ended.`);
-  if (reply.stderr) log(reply.stderr.trimEnd());
+  if (reply.failed) log(reply.stderr);
   return { content: [{ type: "text", text: reply.stdout || "{}" }] };
 }
