@@ -26,6 +26,8 @@ export interface Box {
   catalogue(marketplace: Marketplace, entries: readonly { plugin: Plugin; source: string }[]): JsonObject;
   /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */
   runtimeName(plugin: Plugin, reference: Reference, host?: Host): string;
+  /** The name of a skill's folder, where it may differ from the skill's own. */
+  skillFolder?(plugin: Plugin, skill: string): string;
   /** Extra fields for a tool's entry in `tools/list`. */
   toolFields?(tool: Tool): JsonObject;
   pack(packing: Packing): void;

@@ -72,7 +72,10 @@ function reviewKeys(
   if (name !== undefined && name !== null && String(name) !== ownName) {
     const message = `The ${source.kind} is named "${ownName}" after its path, not ${JSON.stringify(name)}.`;
     diagnostics.push(
-      warning("name-mismatch", message, "Remove name:, or rename the file or folder.", { file, line: keyLines.name }),
+      warning("name-mismatch", message, "Remove name:, rename the file or folder, or move it into a host's block.", {
+        file,
+        line: keyLines.name,
+      }),
     );
   }
   return others;

@@ -129,9 +129,10 @@ export class CodeFiles {
   private async addScripts(skill: Skill): Promise<void> {
     const sources =
       this.loaded.sources.find(({ kind, name }) => kind === "skill" && name === skill.name)?.scripts ?? [];
+    const folder = this.box.skillFolder?.(this.packed.plugin, skill.name) ?? skill.name;
     for (const source of sources) {
       const name = source.slice(source.lastIndexOf("/") + 1).replace(CODE_EXTENSION, "");
-      await this.addScript(`skills/${skill.name}/${skill.scripts[name]}`, source, { ...skill, file: source });
+      await this.addScript(`skills/${folder}/${skill.scripts[name]}`, source, { ...skill, file: source });
     }
   }
 

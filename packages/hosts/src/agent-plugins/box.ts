@@ -3,7 +3,7 @@ import { type Box, SERVER_ENTRY } from "../box";
 import { codex } from "../codex/host";
 import { codexInterface, packCodexHooks } from "../codex/pack-shared";
 import { copilot } from "../copilot/host";
-import { copilotName, packCopilotExtension } from "../copilot/pack-extension";
+import { copilotName, nameInBox, packCopilotExtension } from "../copilot/pack-extension";
 import { commonManifest } from "../packing/manifest";
 import type { Packing, Subject } from "../packing/packing";
 import { type OtherServer, otherServers, settingsSubject, unknownPlaceholders } from "../packing/servers";
@@ -90,6 +90,8 @@ export const agentPluginsBox: Box = {
       description: plugin.description,
     })),
   }),
+
+  skillFolder: (plugin, skill) => nameInBox(plugin, "skill", skill),
 
   runtimeName(plugin, reference, host) {
     if (reference.to === "bin") return `node "${ROOT_MARK}/bin/${reference.name}"`;

@@ -2,28 +2,28 @@ import { NATIVE, type Plugin, type Reference, type Skill, unsupported } from "@h
 import { codex } from "../codex/host";
 import { addSkillMetadata } from "../codex/pack-shared";
 import { copilot } from "../copilot/host";
+import { nameInBox } from "../copilot/pack-extension";
 import { type Dialect, relativeName, renderBody } from "../packing/body";
 import type { Packing } from "../packing/packing";
-import { flatName } from "../packing/references";
 import { addSkillFolder, fullDescription, MAX_DESCRIPTION, reportUnusedKeys, standardKeys } from "../packing/skills";
 
-const SKILL_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;
+export const SKILL_NAME = /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/;
 /** Codex 0.177.3 cuts a skill here, in this layout only. */
 const CODEX_SKILL_BYTES = 8000;
 
 /** Each host prefixes names in its own way, so this wording uses none of their spellings. */
-export function neutralName({ server }: Plugin, { to, name }: Reference): string {
-  return to === "tool" ? `${name} (on the MCP server ${server.name})` : flatName(name);
+export function neutralName(plugin: Plugin, { to, name }: Reference): string {
+  return to === "tool" ? `${name} (on the MCP server ${plugin.server.name})` : nameInBox(plugin, to, name);
 }
 
-function checkRules(packing: Packing, skill: Skill, description: string): void {
-  if (!SKILL_NAME.test(skill.name)) {
-    const message = `The Agent Skills standard does not allow the name "${skill.name}".`;
+function checkRules(packing: Packing, skill: Skill, name: string, description: string): void {
+  if (!SKILL_NAME.test(name)) {
+    const message = `The Agent Skills standard does not allow the name "${name}".`;
     packing.error(
       "name-invalid",
       skill.file,
       message,
-      "Name the folder with up to 64 lower-case letters, digits and single hyphens.",
+      "Name the folder with up to 64 lower-case letters, digits and single hyphens, or set copilot: { name }.",
     );
   }
   const { length } = [...description];
@@ -64,7 +64,8 @@ export function packSkills(packing: Packing): void {
     packing.reportToReaders(skill, NATIVE);
     const body = renderBody(packing, skill, dialect);
     const description = fullDescription(packing, skill, copilot, body);
-    checkRules(packing, skill, description);
+    const name = nameInBox(plugin, "skill", skill.name);
+    checkRules(packing, skill, name, description);
     reportOptions(packing, skill);
     const granted = skill.frontmatter["allowed-tools"];
     const allowedTools = granted
@@ -74,14 +75,14 @@ export function packSkills(packing: Packing): void {
           .replace(/,\s*(?![^(]*\))/g, " ")
       : undefined;
     const frontmatter = {
-      name: skill.name,
+      name,
       description,
       ...standardKeys(skill),
       "allowed-tools": allowedTools || undefined,
     };
     reportUnusedKeys(packing, skill, [copilot], frontmatter);
-    const bytes = addSkillFolder(packing, skill.name, skill, frontmatter, body);
-    addSkillMetadata(packing, skill.name, skill, skill.invocation === "user");
+    const bytes = addSkillFolder(packing, name, skill, frontmatter, body);
+    addSkillMetadata(packing, name, skill, skill.invocation === "user");
     if (bytes > CODEX_SKILL_BYTES) {
       const message = `The skill ${skill.name} has ${bytes} bytes; from this box ${codex.title} cuts it at 8,000.`;
       packing.warn(

@@ -3,6 +3,8 @@ import type { JsonObject } from "@hostpack/core";
 type Names = string | readonly string[];
 
 interface Prompted {
+  /** The `name` in its frontmatter. An agent is called by it; a skill answers to it and to its folder's name. */
+  name?: string;
   /** Replaces the description in this host. */
   description?: string;
   /** A model's name or alias, such as `"haiku"`. */

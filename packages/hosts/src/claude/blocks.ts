@@ -3,7 +3,7 @@ import { blockSchema, flag, names, number, object, text } from "../block-schema"
 import type { Host } from "../host";
 import type { ClaudeBlocks } from "./block-types";
 
-const prompted = { description: text, model: text, effort: z.union([text, number]), background: flag };
+const prompted = { name: text, description: text, model: text, effort: z.union([text, number]), background: flag };
 const invoked = blockSchema<ClaudeBlocks["skill"]>({
   ...prompted,
   context: z.literal("fork"),

@@ -12,7 +12,7 @@ import {
 import { type Dialect, renderBody } from "../packing/body";
 import { isToolReference } from "../packing/hooks";
 import type { Packing } from "../packing/packing";
-import { checkReference } from "../packing/references";
+import { blockName, checkReference } from "../packing/references";
 import { addSkillFolder, reportShadowedCommands } from "../packing/skills";
 import { writeMarkdown } from "../text/frontmatter";
 import { claude } from "./host";
@@ -27,7 +27,9 @@ export function claudeName(plugin: Plugin, { to, name }: Reference, part?: Prose
   if (to === "bin") return name;
   if (to === "file") return `\${CLAUDE_SKILL_DIR}/${name}`;
   if (to === "script") return `node "\${CLAUDE_SKILL_DIR}/${(part as Skill | undefined)?.scripts?.[name]}"`;
-  return `${to === "command" ? "/" : ""}${plugin.name}:${name.replaceAll("/", ":")}`;
+  const steps = name.split("/");
+  const own = to === "agent" ? blockName(plugin, "claude", to, name) : undefined;
+  return `${to === "command" ? "/" : ""}${plugin.name}:${(own ? steps.with(-1, own) : steps).join(":")}`;
 }
 
 function toolNames(packing: Packing, part: ProsePart, selector: Selector): string[] {

@@ -3,6 +3,8 @@ import type { JsonObject } from "@hostpack/core";
 type ApprovalMode = "approve" | "writes" | "prompt";
 
 interface Listed {
+  /** Replaces the name in this host. The folder keeps the name that the path gives. */
+  name?: string;
   /** Replaces the description in this host. */
   description?: string;
   /** Goes into the skill's `agents/openai.yaml`. */

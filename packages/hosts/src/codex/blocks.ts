@@ -5,6 +5,7 @@ import type { CodexBlocks } from "./block-types";
 
 const approvalMode = z.enum(["approve", "writes", "prompt"]);
 const listed = blockSchema<CodexBlocks["skill"]>({
+  name: text,
   description: text,
   interface: blockSchema<NonNullable<CodexBlocks["skill"]["interface"]>>({
     display_name: text,

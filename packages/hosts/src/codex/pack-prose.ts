@@ -2,18 +2,22 @@ import { type Agent, emulated, NATIVE, type Plugin, type ProsePart, type Referen
 import { type Dialect, relativeName, renderBody } from "../packing/body";
 import { isToolReference } from "../packing/hooks";
 import type { Packing } from "../packing/packing";
-import { checkReference, flatName } from "../packing/references";
+import { blockName, checkReference, flatName } from "../packing/references";
 import { addSkillFolder, fullDescription, reportUnusedKeys, standardKeys } from "../packing/skills";
 import { codex } from "./host";
 import { addSkillMetadata } from "./pack-shared";
 
-const MAX_SKILL_NAME = 64;
+export const MAX_SKILL_NAME = 64;
 
 /** Agents and commands become skills, and take their kind as a suffix where a name is taken. */
-function skillName({ skills, agents }: Plugin, kind: string, name: string): string {
+function skillFolder({ skills, agents }: Plugin, kind: string, name: string): string {
   const flat = flatName(name);
   const earlier = kind === "skill" ? [] : kind === "agent" ? skills : [...skills, ...agents];
   return earlier.some((part) => flatName(part.name) === flat) ? `${flat}-${kind}` : flat;
+}
+
+function skillName(plugin: Plugin, kind: string, name: string): string {
+  return blockName(plugin, "codex", kind, name) ?? skillFolder(plugin, kind, name);
 }
 
 export function codexName(plugin: Plugin, { to, name }: Reference): string {
@@ -46,13 +50,14 @@ export function packProse(packing: Packing): void {
     const name = skillName(plugin, part.kind, part.name);
     if (name.length > MAX_SKILL_NAME) {
       const message = `Codex skips a skill whose name is over ${MAX_SKILL_NAME} characters, as ${name} is.`;
-      packing.error("name-invalid", part.file, message, "Shorten it.");
+      packing.error("name-invalid", part.file, message, "Shorten it, or give this host its own in codex: { name }.");
     }
     const body = renderBody(packing, part, dialect);
     const frontmatter = { name, description: fullDescription(packing, part, codex, body), ...standardKeys(part) };
     reportUnusedKeys(packing, part, [codex], { ...frontmatter, ...used });
-    addSkillFolder(packing, name, part, frontmatter, preamble(body) + body);
-    addSkillMetadata(packing, name, part, hidden);
+    const folder = skillFolder(plugin, part.kind, part.name);
+    addSkillFolder(packing, folder, part, frontmatter, preamble(body) + body);
+    addSkillMetadata(packing, folder, part, hidden);
     return name;
   };
 

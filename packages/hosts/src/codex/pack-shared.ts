@@ -51,7 +51,7 @@ export function codexInterface(packing: Packing, iconFolder: string): JsonObject
 
 /** Writes a skill's `agents/openai.yaml` if it needs one, keeping what the author's own file says. Call it last. */
 export function addSkillMetadata(packing: Packing, name: string, part: ProsePart, hiddenFromModel: boolean): void {
-  const { description: _description, ...block } = part.blocks.codex ?? {};
+  const { name: _name, description: _description, ...block } = part.blocks.codex ?? {};
   const generated: JsonObject = {
     ...block,
     ...(hiddenFromModel ? { policy: { allow_implicit_invocation: false } } : {}),

@@ -1,4 +1,6 @@
 interface Described {
+  /** Replaces the name in this host, and so names its folder or file in the `agent-plugins` box. */
+  name?: string;
   /** Replaces the description in this host, and so in the whole `agent-plugins` box. */
   description?: string;
 }

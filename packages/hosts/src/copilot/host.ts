@@ -1,4 +1,5 @@
 import { emulated, unsupported } from "@hostpack/core";
+import * as z from "zod/mini";
 import { blockSchema, text, texts } from "../block-schema";
 import type { Host } from "../host";
 import type { CopilotBlocks } from "./block-types";
@@ -7,7 +8,10 @@ import { COPILOT_HOOK_SUPPORT } from "./hook-support";
 import { COPILOT_TOOLS } from "./tool-names";
 
 const spell = (name: string): string => name.replace(/[^\w-]/g, "-");
-const described = blockSchema<CopilotBlocks["skill"]>({ description: text });
+const name = z
+  .string()
+  .check(z.regex(/^[a-z\d][\w.-]*$/i, "it names a file, so it has only letters, digits, _, . and -"));
+const described = blockSchema<CopilotBlocks["skill"]>({ name, description: text });
 
 /** Copilot CLI 1.0.102. */
 export const copilot: Host = {
@@ -17,7 +21,7 @@ export const copilot: Host = {
   blocks: {
     skill: described,
     command: described,
-    agent: blockSchema<CopilotBlocks["agent"]>({ description: text, model: text, tools: texts }),
+    agent: blockSchema<CopilotBlocks["agent"]>({ name, description: text, model: text, tools: texts }),
   },
   hookSupport: COPILOT_HOOK_SUPPORT,
   ownEvents: [],

@@ -2,7 +2,7 @@ import { type Agent, type Json, NATIVE, type Plugin, type Reference, type Select
 import { type Dialect, renderBody } from "../packing/body";
 import { hooksFile, isToolReference, placeHooks } from "../packing/hooks";
 import type { Packing } from "../packing/packing";
-import { checkReference, flatName } from "../packing/references";
+import { blockName, checkReference, flatName } from "../packing/references";
 import { fullDescription, reportShadowedCommands, reportUnusedKeys } from "../packing/skills";
 import { writeMarkdown } from "../text/frontmatter";
 import { copilot } from "./host";
@@ -21,9 +21,14 @@ const AGENT_TOOLS = {
   other: [],
 };
 
+/** What a skill's folder, or an agent's or command's file, is called in the box. */
+export function nameInBox(plugin: Plugin, kind: string, name: string): string {
+  return blockName(plugin, "copilot", kind, name) ?? flatName(name);
+}
+
 export function copilotName(plugin: Plugin, { to, name }: Reference): string {
   if (to === "tool") return copilot.mcpToolName(plugin.name, plugin.server.name, name);
-  return to === "agent" ? `${plugin.name}:${flatName(name)}` : flatName(name);
+  return to === "agent" ? `${plugin.name}:${nameInBox(plugin, to, name)}` : nameInBox(plugin, to, name);
 }
 
 function selectorNames(packing: Packing, agent: Agent, selector: Selector): string[] {
@@ -69,7 +74,7 @@ export function packCopilotExtension(packing: Packing): void {
   for (const agent of plugin.agents) {
     packing.report(copilot, agent, NATIVE);
     const body = renderBody(packing, agent, dialect);
-    const name = flatName(agent.name);
+    const name = nameInBox(plugin, "agent", agent.name);
     const description = fullDescription(packing, agent, copilot, body);
     const frontmatter = { name, description, tools: agentTools(packing, agent), model: agent.blocks.copilot?.model };
     reportUnusedKeys(packing, agent, [copilot], frontmatter);
@@ -83,8 +88,9 @@ export function packCopilotExtension(packing: Packing): void {
       "disable-model-invocation": command.frontmatter["disable-model-invocation"],
     };
     reportUnusedKeys(packing, command, [copilot], frontmatter);
-    packing.addText(`${FOLDER}/commands/${flatName(command.name)}.md`, writeMarkdown(frontmatter, body), command.file);
+    const name = nameInBox(plugin, "command", command.name);
+    packing.addText(`${FOLDER}/commands/${name}.md`, writeMarkdown(frontmatter, body), command.file);
   }
-  reportShadowedCommands(packing, copilot);
+  reportShadowedCommands(packing, copilot, ({ kind, name }) => nameInBox(plugin, kind, name));
   packHooks(packing);
 }

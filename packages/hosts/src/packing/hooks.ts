@@ -134,11 +134,15 @@ export function placeHooks(packing: Packing, host: Host, folder: string): Placed
   });
 }
 
-/** Remembers each `${PLUGIN_ROOT}/path` in a command, for the compiler to find or to report. */
-export function notePluginFiles(packing: Packing, command: string, namedIn: string): void {
+/** The path of each `${PLUGIN_ROOT}/path` in a command. */
+export function pluginPaths(command: string): string[] {
   const mention = /"\$\{PLUGIN_ROOT\}\/([^"$*]+)"|\$\{PLUGIN_ROOT\}"?\/([^\s"';|&<>()$*]+)(?![^\s"';|&<>()])/g;
-  for (const [, quoted, bare] of command.matchAll(mention))
-    packing.namedFiles.push({ path: quoted ?? bare ?? "", namedIn });
+  return [...command.matchAll(mention)].map(([, quoted, bare]) => quoted ?? bare ?? "");
+}
+
+/** Remembers the files that a command names, for the compiler to find or to report. */
+export function notePluginFiles(packing: Packing, command: string, namedIn: string): void {
+  for (const path of pluginPaths(command)) packing.namedFiles.push({ path, namedIn });
 }
 
 /** `{ hooks: { Event: [{ matcher, hooks: [handler] }] } }`, the shape that all three hosts read. */

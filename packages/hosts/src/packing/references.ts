@@ -1,4 +1,4 @@
-import type { Part, Plugin, Reference, Skill } from "@hostpack/core";
+import type { HostName, Part, Plugin, Reference, Skill } from "@hostpack/core";
 import { didYouMean } from "../text/suggest";
 import type { Packing } from "./packing";
 
@@ -41,6 +41,12 @@ export function referenceProblem(
 export function checkReference(packing: Packing, reference: Reference, from: Part): void {
   const problem = referenceProblem(packing, reference, from);
   if (problem) packing.error("reference-missing", from.file, ...problem);
+}
+
+/** The name that a skill, agent or command has been given in one host's block. */
+export function blockName(plugin: Plugin, host: HostName, kind: string, name: string): string | undefined {
+  const parts: Record<string, Part[]> = { skill: plugin.skills, agent: plugin.agents, command: plugin.commands };
+  return parts[kind]?.find((part) => part.name === name)?.blocks[host]?.name as string | undefined;
 }
 
 /** An agent or command from a subfolder, in a box that has no subfolders for them. */

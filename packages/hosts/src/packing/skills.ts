@@ -54,9 +54,13 @@ export function reportUnusedKeys(packing: Packing, part: ProsePart, hosts: reado
 }
 
 /** Warns where a host offers skills and commands in one list. */
-export function reportShadowedCommands(packing: Packing, host: Host): void {
-  const skills = new Set(packing.plugin.skills.map(({ name }) => name));
-  for (const { name, file } of packing.plugin.commands.filter((command) => skills.has(command.name))) {
+export function reportShadowedCommands(
+  packing: Packing,
+  host: Host,
+  nameOf = (part: ProsePart): string => part.name,
+): void {
+  const skills = new Set(packing.plugin.skills.map(nameOf));
+  for (const { name, file } of packing.plugin.commands.filter((command) => skills.has(nameOf(command)))) {
     const message = `In ${host.title} the skill and the command named ${name} answer to one name, so one hides the other.`;
     packing.warn("name-shadowed", file, message, "Rename one of them.");
   }
