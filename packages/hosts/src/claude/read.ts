@@ -47,6 +47,12 @@ function readClaude(files: PluginFiles): FoundPlugin {
 
   const read = <Part extends FoundMarkdown>(part: Part): Part => asHostReads(part, tree, DIALECT);
 
+  // A folder of commands that holds a SKILL.md is one skill, and its other Markdown files are no commands.
+  const skillFolders = findMarkdown(tree, replacing("commands"))
+    .filter(({ file }) => posix.basename(file) === "SKILL.md")
+    .map(({ file }) => posix.dirname(file));
+  const isCommand = ({ file }: FoundMarkdown): boolean => !skillFolders.includes(posix.dirname(file));
+
   const hookSources = adding("hooks");
   const serverSources = adding("mcpServers");
   const monitors = [...replacing("monitors").flatMap((path) => items(tree.json(path))), ...declared("monitors")];
@@ -56,13 +62,13 @@ function readClaude(files: PluginFiles): FoundPlugin {
     manifest,
     hookSources,
     serverSources,
-    skills: findSkills(tree, skillRoots(tree, declaredPaths(declared("skills"))), {
+    skills: findSkills(tree, [...skillRoots(tree, declaredPaths(declared("skills"))), ...skillFolders], {
       nested: "nowhere",
       namedByFrontmatter: false,
     }).map(read),
     agents: findMarkdown(tree, replacing("agents")).map(nameByFrontmatter).map(read),
     commands: [
-      ...findMarkdown(tree, replacing("commands")).map(read),
+      ...findMarkdown(tree, replacing("commands")).filter(isCommand).map(read),
       ...declared("commands").flatMap((map) => mappedCommands(tree, map)),
     ],
     outputStyles: findMarkdown(tree, replacing("outputStyles")).map(nameByFrontmatter),
@@ -87,6 +93,9 @@ function readClaude(files: PluginFiles): FoundPlugin {
 
 function skillRoots(tree: FileTree, declared: readonly string[]): string[] {
   const isLoneSkill = declared.length === 0 && !tree.isFolder("skills") && tree.file("SKILL.md");
+  // An entry whose source is the marketplace's root shares skills/ with the others, and gets only what it lists.
+  const { entry } = tree.source;
+  if (entry?.value.skills && !entry.file.startsWith("../") && declared.length > 0) return [...declared];
   return isLoneSkill ? ["."] : [CLAUDE_DEFAULTS.skills, ...declared];
 }
 

@@ -42,6 +42,7 @@ export function findSkills(tree: FileTree, roots: readonly string[], search: Ski
         folder,
         modelInvocable: !isTrue(part.frontmatter["disable-model-invocation"]),
         ...(dropped && { dropped }),
+        ...(tooDeep && { tooDeep }),
       });
     }
   }

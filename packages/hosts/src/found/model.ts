@@ -52,6 +52,8 @@ export interface FoundSkill extends FoundMarkdown {
   folder: string;
   /** Whether this host lets the model pick it unasked. */
   modelInvocable: boolean;
+  /** It lies deeper than this host looks. */
+  tooDeep?: true;
 }
 
 /** One handler; `value` is the handler as written. */

@@ -137,3 +137,17 @@ test("a description is what the host makes of the file, and the frontmatter what
   expect(seen("copilot")).toEqual(["Use when asked about bom.", "Fixes"]);
   expect(readPlugin(files, "claude").skills[2].frontmatter.description).toBe("Fixes #12");
 });
+
+test("Claude Code gives an entry at the marketplace's root only the skills that it lists", () => {
+  const skills = { "skills/a/SKILL.md": skill("a"), "skills/b/SKILL.md": skill("b") };
+  const listedFrom = (file) =>
+    readPlugin(filesOf(skills, { entry: { file, path: [], value: { skills: ["./skills/a"] } } }), "claude")?.skills;
+  expect(listedFrom(".claude-plugin/marketplace.json")?.map(({ name }) => name)).toEqual(["a"]);
+  expect(listedFrom("../.claude-plugin/marketplace.json")?.map(({ name }) => name)).toEqual(["a", "b"]);
+});
+
+test("Claude Code takes a folder of commands with a SKILL.md for one skill", () => {
+  const files = { "commands/a/SKILL.md": skill("a"), "commands/a/notes.md": "Notes", "commands/b.md": "Go" };
+  const plugin = readPlugin(filesOf(files), "claude");
+  expect([plugin?.skills, plugin?.commands].map((parts) => parts?.map(({ name }) => name))).toEqual([["a"], ["b"]]);
+});
