@@ -12,15 +12,17 @@ const SAMPLE = /\b(?:e\.g\.|examples?\b|for instance|such as)/i;
 
 /** Files that a skill, command or agent tells the model to open or run. */
 export function checkLinkedFiles(plugin: FoundPlugin, report: Report): void {
+  const sideFiles = new Set(
+    plugin.skills.flatMap(({ folder }) => report.tree.under(folder).map((path) => path.slice(folder.length + 1))),
+  );
   for (const part of [...plugin.skills, ...plugin.commands, ...plugin.agents]) {
     const folder = "folder" in part ? String(part.folder) : undefined;
     const missing = new Map<string, number>();
     for (const line of bodyLines(part).filter(isInstruction)) {
       for (const [written, path] of namedFiles(line, folder, report)) {
         // Prose often gives a path from the plugin's root, or from a skill that it has just named.
-        const bases = written.startsWith(".") ? [] : [".", ...plugin.skills.map((skill) => skill.folder)];
-        const has = (place: string): boolean => report.tree.has(insidePath(place) ?? "");
-        const exists = has(path) || bases.some((base) => has(`${base}/${written}`));
+        const isElsewhere = !written.startsWith(".") && (report.tree.has(written) || sideFiles.has(written));
+        const exists = isElsewhere || report.tree.has(insidePath(path) ?? "");
         if (!exists && !missing.has(written)) missing.set(written, line.line);
       }
     }

@@ -208,6 +208,16 @@ test("a folder with no plugin is an error, and a plugin's code is not run", asyn
   expect([result.plugins.length, existsSync(mark)]).toEqual([1, false]);
 });
 
+test("huge lines are got through", async () => {
+  const contents = claude({
+    ...LISTED,
+    "README.md": "-".repeat(200_000),
+    ...greet("", `\`\`\`${"a".repeat(200_000)}\``),
+    ...hook({ command: "a".repeat(5_000_000) }),
+  });
+  expect(await found(contents, { level: "directory" })).toEqual(["error readme-missing", "warning directory-limit"]);
+});
+
 test("JSON of any shape gives findings, never a crash", async () => {
   const key = fc.constantFrom(
     ...`name source plugins hooks PreToolUse preToolUse matcher type command args cwd env url mcpServers skills commands agents

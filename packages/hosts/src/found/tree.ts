@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type BoxFile, compareText, type Diagnostic, DiagnosticError, type Json } from "@hostpack/core";
 import { type MarkdownFile, readMarkdown } from "../text/frontmatter";
 import { readJson } from "../text/json";
@@ -11,17 +10,15 @@ const parsedMarkdown = new WeakMap<Uint8Array, MarkdownFile>();
 export class FileTree {
   readonly problems: Diagnostic[] = [];
   private readonly byPath: Map<string, BoxFile>;
-  private readonly folders = new Set<string>(["."]);
+  /** Each folder with the paths of all files below it. */
+  private readonly folders = new Map<string, string[]>([[".", []]]);
   private readonly failed = new Set<string>();
 
   constructor(readonly source: PluginFiles) {
     const sorted = source.files.toSorted((a, b) => compareText(a.path, b.path));
     this.byPath = new Map(sorted.map((file) => [file.path, file]));
-    for (const path of [...this.byPath.keys(), ...(source.unread ?? []).map((folder) => `${folder}/-`)]) {
-      for (let folder = posix.dirname(path); !this.folders.has(folder); folder = posix.dirname(folder)) {
-        this.folders.add(folder);
-      }
-    }
+    for (const path of this.byPath.keys()) this.addToFolders(path, [path]);
+    for (const folder of source.unread ?? []) this.addToFolders(`${folder}/`, []);
   }
 
   file(path: string): BoxFile | undefined {
@@ -39,16 +36,16 @@ export class FileTree {
   }
 
   /** The paths of all files below a folder, sorted. */
-  under(folder: string): string[] {
-    if (!this.folders.has(folder)) return [];
-    const paths = [...this.byPath.keys()];
-    return folder === "." ? paths : paths.filter((path) => path.startsWith(`${folder}/`));
+  under(folder: string): readonly string[] {
+    return this.folders.get(folder) ?? [];
   }
 
   /** The path that differs from this one only by letter case. */
   otherCase(path: string): string | undefined {
     const lower = path.toLowerCase();
-    return [...this.byPath.keys(), ...this.folders].find((other) => other !== path && other.toLowerCase() === lower);
+    return [...this.byPath.keys(), ...this.folders.keys()].find(
+      (other) => other !== path && other.toLowerCase() === lower,
+    );
   }
 
   json(path: string): FoundJson | undefined {
@@ -61,6 +58,14 @@ export class FileTree {
       parsedMarkdown.set(data, markdown);
       return markdown;
     });
+  }
+
+  private addToFolders(path: string, files: readonly string[]): void {
+    for (const folder of [".", ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))]) {
+      const below = this.folders.get(folder) ?? [];
+      below.push(...files);
+      this.folders.set(folder, below);
+    }
   }
 
   private parse<Result>(path: string, read: (data: Uint8Array) => Result): Result | undefined {

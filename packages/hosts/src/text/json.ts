@@ -2,15 +2,28 @@ import { DiagnosticError, error } from "@hostpack/core";
 import { parse, type ValueNode } from "@humanwhocodes/momoa";
 import { decodeText, lineAt } from "./decode";
 
+/** Far beyond any real file, and short of where code that walks a value runs out of stack. */
+const DEEPEST = 128;
+
 /** Strict JSON, as hosts parse it, in any encoding that `decodeText` reads. */
 export function readJson(data: Uint8Array, file: string): unknown {
   const text = decodeText(data, file);
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (cause) {
     const { line, hint } = locateFault(text, cause);
     throw new DiagnosticError(error("json-invalid", "The file is not valid JSON.", hint, { file, line }));
   }
+  if (!isTooDeep(value, DEEPEST)) return value;
+  throw new DiagnosticError(
+    error("json-invalid", `The file is nested over ${DEEPEST} levels deep.`, "Flatten it.", { file }),
+  );
+}
+
+function isTooDeep(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isTooDeep(inner, levels - 1));
 }
 
 /** Two spaces and a final newline. */

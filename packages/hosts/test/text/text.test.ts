@@ -54,10 +54,11 @@ describe("JSON", () => {
     ['{\n"a": 1\n"b": 2}', 3, /missing comma/],
     ['{\n"a": [\n', 2, /ends too soon/],
     ["", 1, /empty/],
+    ["[".repeat(129) + "]".repeat(129), undefined, /Flatten/],
     ["```json\n{}\n```", 1, /code fence/],
   ])("explains %j", (text, line, fix) => {
     const found = failure(() => readJson(Buffer.from(text), "a.json"));
-    expect(found).toMatchObject({ code: "json-invalid", line, fix: expect.stringMatching(fix) });
+    expect([found.code, found.line, found.fix]).toEqual(["json-invalid", line, expect.stringMatching(fix)]);
   });
 
   test("reads UTF-16, writes two spaces, and finds a value's line", () => {

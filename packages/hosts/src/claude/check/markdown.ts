@@ -116,7 +116,7 @@ function checkAgentTools(agent: FoundMarkdown, plugin: FoundPlugin, report: Repo
 function checkNamedParts(part: FoundMarkdown, plugin: FoundPlugin, report: Report): void {
   const own = `${plugin.name}:`;
   const named = { skills: [...plugin.skills, ...plugin.commands], agent: plugin.agents };
-  for (const [key, parts] of Object.entries(named)) {
+  for (const [key, parts] of Object.entries(named).filter(([key]) => key in part.frontmatter)) {
     const names = parts.flatMap(({ name, frontmatter }) => [own + name, own + asText(frontmatter.name)]);
     for (const name of asTexts(part.frontmatter[key]).flatMap((text) => text.split(/[\s,]+/))) {
       if (!name.startsWith(own) || names.includes(name)) continue;

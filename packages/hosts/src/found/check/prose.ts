@@ -11,7 +11,9 @@ export interface BodyLine {
 export function bodyLines({ body, bodyLine }: Pick<FoundMarkdown, "body" | "bodyLine">): BodyLine[] {
   let open: { mark: string; language: string } | undefined;
   return body.split("\n").flatMap((text, index): BodyLine[] => {
-    const [, mark, language = ""] = /^\s*(`{3,}|~{3,})\s*([^\s`]*)[^`]*$/.exec(text) ?? [];
+    const [, fence, info = ""] = /^\s*(`{3,}|~{3,})(.*)/.exec(text) ?? [];
+    const mark = info.includes("`") ? undefined : fence;
+    const [language = ""] = info.trim().split(/\s/, 1);
     if (mark && !open) open = { mark, language };
     else if (mark && open && mark.startsWith(open.mark) && language === "") open = undefined;
     else return [{ text, line: bodyLine + index, fence: open?.language }];

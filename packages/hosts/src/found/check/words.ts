@@ -7,6 +7,7 @@ export interface Word {
   bare: string;
 }
 
+const LONGEST_LINE = 8000;
 const TOKEN = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\;&|()<>])+|\d?>>?&?|[;&|()\n]/gs;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const PREFIX = /^(?:\w+=.*|if|then|else|do|exec|env|nohup|command|time|!|\{)$/s;
@@ -15,6 +16,8 @@ const INTERPRETER = /^(?:node|bun|deno|tsx|python[\d.]*|py|bash|sh|zsh|ruby|perl
 /** The simple commands of a shell line, without redirections. It finds paths; it is no shell. */
 export function splitCommands(line: string): Word[][] {
   const commands: Word[][] = [[]];
+  // A line this long is an inline program, which names no file of its own.
+  if (line.length > LONGEST_LINE) return [];
   let redirected = false;
   for (const [token] of line.matchAll(TOKEN)) {
     const current = commands.at(-1) ?? [];
@@ -30,7 +33,7 @@ export function splitCommands(line: string): Word[][] {
 }
 
 export function outsideQuotes(text: string): string {
-  return text.replace(QUOTED, "");
+  return text.length > LONGEST_LINE ? "" : text.replace(QUOTED, "");
 }
 
 /** The word that names the file an interpreter is to run. */
