@@ -9,7 +9,7 @@ export default defineConfig({
       {
         test: {
           name: "unit",
-          include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts"],
+          include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts", "examples/*/test/**/*.test.ts"],
           exclude: ["**/node_modules/**", "**/*.host.test.ts"],
           ...timeouts,
         },
@@ -17,7 +17,11 @@ export default defineConfig({
       {
         test: {
           name: "hosts",
-          include: ["packages/*/test/**/*.host.test.ts", "tests/**/*.host.test.ts"],
+          include: [
+            "packages/*/test/**/*.host.test.ts",
+            "tests/**/*.host.test.ts",
+            "examples/*/test/**/*.host.test.ts",
+          ],
           exclude: ["**/node_modules/**"],
           globalSetup: ["tests/support/install-hosts.ts"],
           ...timeouts,

@@ -13,6 +13,7 @@ import {
   type ToolDefinition,
   type ToolSelector,
 } from "@hostpack/core";
+import { withOrigin } from "@hostpack/core/authoring/origin";
 import type { Blocks } from "./blocks";
 import type { AnyEventName, HookDefinition } from "./hook-types";
 
@@ -141,7 +142,7 @@ export function defineCommand(command: Omit<Command, "kind">): Command {
 export function defineTool<Input extends Schema | undefined = undefined, Output extends Schema | undefined = undefined>(
   tool: ToolDefinition<Input, Output> & Blocks<"tool">,
 ): Tool<Input, Output> {
-  return define("tool", tool);
+  return withOrigin(define("tool", tool));
 }
 
 /**
@@ -157,7 +158,7 @@ export function defineHook<
   Event extends AnyEventName,
   const Tools extends readonly ToolSelector[] = readonly ToolSelector[],
 >(hook: HookDefinition<Event, Tools>): Hook<Event, Tools> {
-  return define("hook", hook);
+  return withOrigin(define("hook", hook));
 }
 
 /**

@@ -1,1 +1,2 @@
 export * from "./host/index";
+export * from "./plugin/index";

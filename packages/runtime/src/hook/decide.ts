@@ -18,6 +18,9 @@ interface HookModule {
   default: { run(event: DecodedEvent, context: HookContext): unknown };
 }
 
+/** Set by the test kit, which must tell a result that a host drops, or a failure, from a plain answer. */
+const observer = globalThis as { __hostpackObserve?(reply: HookReply, result?: CheckedResult): void };
+
 /** One hook in one host. */
 export interface HookSetup {
   codec: HookCodec;
@@ -82,17 +85,18 @@ export function decide(setup: HookSetup, { readInput, onStart, onWait, done }: S
   let event: DecodedEvent | undefined;
   let timer: NodeJS.Timeout | undefined;
   let settled = false;
-  const settle = (reply: HookReply): void => {
+  const settle = (reply: HookReply, result?: CheckedResult): void => {
     if (settled) return;
     settled = true;
     if (timer) clearTimeout(timer);
+    observer.__hostpackObserve?.(reply, result);
     done(reply);
   };
   const fail = (thrown: unknown): void => settle(failureReply(setup, thrown, event));
   const answer = (returned: unknown): void => {
     const result = checkResult(returned, facts);
     if (event?.continued && !facts.repeat) result.keepGoing = undefined;
-    settle(encode(setup, result, event));
+    settle(encode(setup, result, event), result);
   };
 
   onStart(fail);

@@ -29,7 +29,7 @@ export interface InstallOptions {
   /** For a host that reads more than one. The default is the host's own. */
   box?: BoxName;
   /** Stored by the host where it can (Claude Code); elsewhere set as variables such as `LAB_KIT_API_KEY`. */
-  settings?: Record<string, string | number | boolean>;
+  settings?: Record<string, string | number | boolean | readonly string[]>;
   /** Stand-ins for remote MCP servers, by server name: tools, or the URL of your own server on loopback. */
   stubs?: Record<string, McpStub | string>;
 }

@@ -1,0 +1,142 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
+import {
+  type CheckedResult,
+  type ContentBlock,
+  DECISIONS,
+  type Hook,
+  isScopedTo,
+  type Payload,
+  type ResultKey,
+} from "@hostpack/core";
+import { type HookCell, hookSupport } from "@hostpack/hosts";
+import type { Delivery, Ended, Handler, NeutralEvent, Reading } from "@hostpack/hosts/firings";
+import { tail } from "../host/errors";
+import { readJson } from "../host/files";
+import { runProcess } from "../host/processes";
+import { textOf } from "./call";
+import { PluginTestError } from "./errors";
+import { kindOf, neutralEvent } from "./neutral-event";
+import type { RunningServer } from "./server";
+import { commandLine, type Stage } from "./stage";
+import type { FireOptions, HookOutcome, SampleEvent } from "./types";
+
+type HooksFile = { hooks: Record<string, { matcher?: string; hooks: Handler[] }[]> };
+/** How the hook's process ended, and what the runtime says happened inside it. */
+type Run = Ended & { failure?: string; result?: CheckedResult };
+
+const DEFAULT_TIMEOUT_SECONDS = 600;
+let firings = 0;
+
+function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
+  const { level, detail } = hookSupport(host, cell);
+  if (level !== "unsupported") return;
+  const what = [cell.result && `${cell.result} from`, cell.event, cell.kind && `on "${cell.kind}" tools`];
+  throw new PluginTestError(
+    `${host.title} does not support ${what.filter(Boolean).join(" ")}: ${detail}. ` +
+      `Leave ${host.name} out of this test of the hook ${hook.name}.`,
+  );
+}
+
+/** The hook's entry in the box's own hooks file, if its matcher lets this delivery through. */
+function findHandler({ root, layout, firing }: Stage, hook: Hook, { event, names }: Delivery): Handler | undefined {
+  const bundle = `}/${posix.dirname(layout.hooksFile)}/${hook.name}.cjs`;
+  const isOwn = (handler: Handler): boolean =>
+    hook.command === undefined
+      ? handler.input?.hook === hook.name || [handler.command, ...(handler.args ?? [])].join().includes(bundle)
+      : handler.command === hook.command || firing.commandOf?.(handler) === hook.command;
+  return (readJson<HooksFile>(join(root, layout.hooksFile))?.hooks[event ?? hook.event] ?? [])
+    .filter(
+      ({ matcher }) => !matcher || matcher === "*" || (names?.some((name) => firing.matches(matcher, name)) ?? true),
+    )
+    .flatMap(({ hooks }) => hooks)
+    .find(isOwn);
+}
+
+function takeObserved(file: string): Pick<Run, "failure" | "result"> {
+  if (!existsSync(file)) return {};
+  const [line = ""] = readFileSync(file, "utf8").split("\n");
+  rmSync(file);
+  const { failure, result } = JSON.parse(line) as Run;
+  return { failure: failure?.trim() || undefined, result };
+}
+
+async function runAsProcess(
+  stage: Stage,
+  hook: Hook,
+  handler: Handler,
+  event: NeutralEvent,
+  payload: Payload,
+): Promise<Run> {
+  const start = stage.firing.startHook(handler, stage, event, stage.user);
+  const observed = join(stage.scratch, `observed-${firings++}`);
+  const { program, args, env } = commandLine(stage, start, hook.command === undefined ? observed : undefined);
+  const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  const input = JSON.stringify(payload);
+  const ended = await runProcess(program, args, { cwd: start.cwd, env, timeout, input, groups: stage.groups });
+  return { ...ended, ...takeObserved(observed) };
+}
+
+const turns = new WeakMap<RunningServer, Promise<unknown>>();
+
+/** One at a time, since a server has one stderr and one file of answers. */
+function runInServer(stage: Stage, server: RunningServer, handler: Handler, payload: Payload): Promise<Run> {
+  const run = async (): Promise<Run> => {
+    const logged = server.stderr().length;
+    const request = { name: handler.tool as string, arguments: stage.firing.toolInput?.(handler, payload) };
+    const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+    const { content, isError } = await server.client.callTool(request, undefined, { timeout });
+    const text = textOf(content as ContentBlock[]);
+    const ended = { stderr: server.stderr().slice(logged), timedOut: false, ...takeObserved(server.observed) };
+    return isError ? { ...ended, stdout: "", exitCode: 1, failure: text } : { ...ended, stdout: text, exitCode: 0 };
+  };
+  const turn = (turns.get(server) ?? Promise.resolve()).then(run, run);
+  turns.set(server, turn);
+  return turn;
+}
+
+function outcomeOf(reading: Reading, payload: Payload, run?: Run): HookOutcome {
+  const details = { called: !!run, payload, stdout: run?.stdout ?? "", stderr: run?.stderr ?? "" };
+  const outcome = Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
+  for (const [key, value] of Object.entries(details)) Object.defineProperty(outcome, key, { value });
+  return outcome as HookOutcome;
+}
+
+export async function fireHook(
+  stage: Stage,
+  server: () => Promise<RunningServer>,
+  hook: Hook,
+  sample: SampleEvent,
+  { allowFailure }: FireOptions,
+): Promise<HookOutcome> {
+  const { host, firing } = stage;
+  if (!isScopedTo(host.name, hook))
+    throw new PluginTestError(
+      `${host.title} never runs the hook ${hook.name}: its hosts are ${hook.hosts?.join(", ")}.`,
+    );
+  const event = neutralEvent(hook, sample, stage);
+  const cell = { event: hook.event, kind: event.tool && kindOf(host, event.tool) };
+  requireSupport(stage, hook, cell);
+  const delivery = firing.deliver(event);
+  const payload = JSON.parse(JSON.stringify({ ...delivery.payload, ...sample.raw })) as Payload;
+  const handler = findHandler(stage, hook, delivery);
+  if (!handler) return outcomeOf({}, payload);
+
+  if (sample.cwd && event.cwd.startsWith(stage.project)) mkdirSync(event.cwd, { recursive: true });
+  const run = handler.tool
+    ? await runInServer(stage, await server(), handler, payload)
+    : await runAsProcess(stage, hook, handler, event, payload);
+  const reading = firing.read(delivery.event ?? hook.event, run, handler);
+  const failure = run.failure ?? (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`);
+  if (failure && !allowFailure)
+    throw new PluginTestError(`${failure} (in ${host.title})${tail("stderr", run.stderr.replace(failure, ""))}`);
+
+  const outcome = outcomeOf({ ...reading, failure }, payload, run);
+  const isSilent = Object.keys(outcome).length === 0;
+  for (const [result, value] of Object.entries(run.result ?? {}) as [ResultKey, unknown][]) {
+    // A lost message beside a decision that arrived is no false "no opinion".
+    const matters = isSilent || (DECISIONS as readonly string[]).includes(result);
+    if (value !== undefined && matters) requireSupport(stage, hook, { ...cell, result });
+  }
+  return outcome;
+}

@@ -1,0 +1,13 @@
+export { buildForTest } from "./build";
+export { PluginTestError, ToolCallError } from "./errors";
+export { allHosts, type TestPlugin, testPlugin } from "./test-plugin";
+export type {
+  CallOptions,
+  FireOptions,
+  HookOutcome,
+  ListedTool,
+  SampleCall,
+  SampleEvent,
+  TestPluginOptions,
+  ToolOutcome,
+} from "./types";

@@ -1,0 +1,118 @@
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import type { BuildPlan, PlannedBox } from "@hostpack/compiler";
+import type { BoxName, Environment, HostName, Plugin } from "@hostpack/core";
+import { HOSTS, type Host } from "@hostpack/hosts";
+import { HOST_FIRINGS, type HostFiring, type Installation, type Start } from "@hostpack/hosts/firings";
+import { writeFiles } from "../host/files";
+import { cleanUpOnExit, killGroup, killStrays } from "../host/processes";
+import { PluginTestError } from "./errors";
+import type { TestPluginOptions } from "./types";
+
+const IS_WINDOWS = process.platform === "win32";
+
+/** Loaded before a bundle. It writes down what the author's code answered, which a host's codec may drop. */
+const OBSERVER = `globalThis.__hostpackObserve = (reply, result) =>
+  require("node:fs").appendFileSync(process.env.HOSTPACK_OBSERVED, JSON.stringify({ failure: reply.failed && reply.stderr, result }) + "\\n");`;
+
+/** One box, laid out in a throwaway home as its host would install it. */
+export interface Stage extends Installation {
+  host: Host;
+  firing: HostFiring;
+  layout: NonNullable<HostFiring["boxes"][BoxName]>;
+  home: string;
+  /** For the kit's own files. */
+  scratch: string;
+  user: Environment;
+  groups: Set<number>;
+  isDisposed: boolean;
+  dispose(): void;
+}
+
+function pickBox(plan: BuildPlan, host: Host, options: TestPluginOptions): [Plugin, PlannedBox] {
+  const { plugins } = plan;
+  const planned = plugins.find(({ plugin }) =>
+    options.plugin ? plugin.name === options.plugin : plugins.length === 1,
+  );
+  if (!planned)
+    throw new PluginTestError(`Set \`plugin\` to one of: ${plugins.map(({ plugin }) => plugin.name).join(", ")}.`);
+  const { box: name = host.box } = options;
+  if (!HOST_FIRINGS[host.name].boxes[name]) throw new PluginTestError(`${host.title} does not read the ${name} box.`);
+  const box = planned.boxes.find((each) => each.name === name);
+  if (!box) throw new PluginTestError(`${planned.plugin.name} has no ${name} box. Add it to boxes in the config.`);
+  return [planned.plugin, box];
+}
+
+function checkSettings({ name, settings }: Plugin, given: TestPluginOptions["settings"] = {}): Record<string, string> {
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(settings, key));
+  if (unknown)
+    throw new PluginTestError(
+      `${name} has no setting "${unknown}". It has: ${Object.keys(settings).join(", ") || "none"}.`,
+    );
+  return Object.fromEntries(Object.entries(given).map(([key, value]) => [key, String(value)]));
+}
+
+function userEnvironment(home: string, temp: string): Environment {
+  const { SystemRoot, PATHEXT, PATH = "" } = process.env;
+  return {
+    PATH: dirname(process.execPath) + delimiter + PATH,
+    HOME: home,
+    TMPDIR: temp,
+    LANG: "C.UTF-8",
+    ...(IS_WINDOWS && { USERPROFILE: home, TEMP: temp, TMP: temp, SystemRoot, PATHEXT }),
+  };
+}
+
+export function openStage(plan: BuildPlan, hostName: HostName, options: TestPluginOptions): Stage {
+  const [host, firing] = [HOSTS[hostName], HOST_FIRINGS[hostName]];
+  const [plugin, box] = pickBox(plan, host, options);
+  const settings = checkSettings(plugin, options.settings);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-")));
+  // A space and an accent in the path break most hand-made hook commands.
+  const [home, project, temp] = [join(scratch, "my home é"), join(scratch, "project"), join(scratch, "tmp")];
+  const folders = firing.folders(plugin, box.name);
+  const stage: Stage = {
+    ...{ host, firing, plugin, settings, home, project, scratch },
+    box: box.name,
+    layout: firing.boxes[box.name] as Stage["layout"],
+    root: join(home, folders.root),
+    data: join(home, folders.data),
+    user: { ...userEnvironment(home, temp), ...options.env },
+    groups: new Set(),
+    isDisposed: false,
+    dispose(): void {
+      stage.isDisposed = true;
+      cancelCleanUp();
+      stage.groups.forEach(killGroup);
+      killStrays(home);
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  const cancelCleanUp = cleanUpOnExit(stage.dispose);
+  for (const folder of [project, temp, stage.data]) mkdirSync(folder, { recursive: true });
+  writeFiles(scratch, { "observer.cjs": OBSERVER });
+  writeFiles(stage.root, Object.fromEntries(box.files.map(({ path, data }) => [path, data])));
+  for (const { path } of box.files.filter(({ executable }) => executable)) chmodSync(join(stage.root, path), 0o755);
+  writeFiles(project, options.files ?? {});
+  if (stage.layout.settingsInFile && options.settings)
+    writeFiles(stage.data, { "settings.json": JSON.stringify(options.settings) });
+  return stage;
+}
+
+/** The program and arguments for a start. With `observed`, a bundle writes its answers to that file. */
+export function commandLine(
+  { scratch }: Stage,
+  { command, args, env }: Start,
+  observed?: string,
+): { program: string; args: string[]; env: Record<string, string> } {
+  const observing = observed && {
+    HOSTPACK_OBSERVED: observed,
+    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(join(scratch, "observer.cjs"))}`,
+  };
+  const all = { ...env, ...observing } as Record<string, string>;
+  if (args) return { program: command, args, env: all };
+  return IS_WINDOWS
+    ? { program: "powershell.exe", args: ["-NoProfile", "-Command", command], env: all }
+    : { program: "/bin/sh", args: ["-c", command], env: all };
+}

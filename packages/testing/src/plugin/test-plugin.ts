@@ -1,0 +1,104 @@
+import { HOST_NAMES, type HostName } from "@hostpack/core";
+import { readFiles, writeFiles } from "../host/files";
+import { freshPlan, sourceFolder } from "./build";
+import { callTool } from "./call";
+import { PluginTestError } from "./errors";
+import { fireHook } from "./fire";
+import { findPart } from "./parts";
+import { type RunningServer, startServer } from "./server";
+import { openStage } from "./stage";
+import type {
+  CallArguments,
+  CallOptions,
+  FireArguments,
+  FireOptions,
+  HookLike,
+  HookOutcome,
+  ListedTool,
+  SampleEvent,
+  TestPluginOptions,
+  ToolLike,
+  ToolOutcome,
+} from "./types";
+
+/**
+ * Every host, installed or not.
+ * @example for (const host of allHosts) test(host, async () => { const plugin = await testPlugin(host); });
+ */
+export const allHosts: readonly HostName[] = HOST_NAMES;
+
+/**
+ * A fresh build of the plugin, installed as one host would install it, with a throwaway project and data folder.
+ * @example const { text } = await plugin.call(stamp, { label: "lab" });
+ */
+export interface TestPlugin {
+  readonly host: HostName;
+  readonly projectDir: string;
+  /** The hooks and the tools share it. */
+  readonly dataDir: string;
+  readonly pluginRoot: string;
+  readonly home: string;
+  /** Runs a hook's bundle on the payload that this host would send, and reads the reply as the host would. */
+  fire<Hook extends HookLike | string>(hook: Hook, ...rest: FireArguments<Hook>): Promise<HookOutcome<Hook>>;
+  /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
+  call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
+  listTools(): Promise<ListedTool[]>;
+  /** The project's files as text, by relative path with forward slashes. `.git` is left out. */
+  readFiles(): Record<string, string>;
+  writeFiles(files: Record<string, string | Uint8Array>): void;
+  /** Stops the server, as the end of a session does. The folders stay, and the next call starts it again. */
+  restart(): Promise<void>;
+  /** Ends its processes and removes its folders. It happens by itself when the test's process ends. */
+  dispose(): Promise<void>;
+}
+
+/**
+ * Builds the plugin and stands in for one host, so that hooks and tools can be tested with no host installed.
+ * @example
+ * const plugin = await testPlugin("codex");
+ * const outcome = await plugin.fire(guard, { tool: { kind: "shell", command: "git push --force" } });
+ * assert.deepEqual(outcome, { deny: "No forced commands." });
+ */
+export async function testPlugin(host: HostName, options: TestPluginOptions = {}): Promise<TestPlugin> {
+  if (!HOST_NAMES.includes(host))
+    throw new PluginTestError(`The first argument of testPlugin must be a host: ${HOST_NAMES.join(", ")}.`);
+  const stage = openStage(await freshPlan(sourceFolder(options.dir)), host, options);
+  const { hooks, tools } = stage.plugin;
+  let running: Promise<RunningServer> | undefined;
+
+  function requireOpen(): void {
+    if (stage.isDisposed) throw new PluginTestError("This plugin has been disposed of. Call testPlugin again.");
+  }
+  function server(): Promise<RunningServer> {
+    requireOpen();
+    running ??= startServer(stage);
+    return running;
+  }
+  async function restart(): Promise<void> {
+    const stopping = running?.catch(() => undefined);
+    running = undefined;
+    await (await stopping)?.stop();
+  }
+  async function fire(hook: string | object, event: SampleEvent = {}, how: FireOptions = {}): Promise<HookOutcome> {
+    requireOpen();
+    return fireHook(stage, server, findPart("hook", hooks, hook), event, how);
+  }
+  async function call(tool: string | object, input = {}, how: CallOptions = {}): Promise<ToolOutcome> {
+    return callTool(stage, server, findPart("tool", tools, tool), input, how);
+  }
+
+  return {
+    host,
+    projectDir: stage.project,
+    dataDir: stage.data,
+    pluginRoot: stage.root,
+    home: stage.home,
+    fire: fire as TestPlugin["fire"],
+    call: call as TestPlugin["call"],
+    listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
+    readFiles: () => readFiles(stage.project),
+    writeFiles: (files) => writeFiles(stage.project, files),
+    restart,
+    dispose: () => restart().finally(stage.dispose),
+  };
+}

@@ -1,0 +1,176 @@
+import type {
+  BoxName,
+  ContentBlock,
+  EVENT_RESULTS,
+  EventName,
+  JsonObject,
+  Schema,
+  SchemaInput,
+  SchemaOutput,
+  ToolKind,
+} from "@hostpack/core";
+import type { Reading } from "@hostpack/hosts/firings";
+
+export interface HookLike {
+  readonly kind: "hook";
+  readonly event: string;
+}
+
+export interface ToolLike {
+  readonly kind: "tool";
+  readonly input?: unknown;
+  readonly output?: unknown;
+}
+
+interface CallsByKind {
+  shell: { command: string };
+  /** With `oldText`, an edit that replaces it by `content`. Without, a new file. */
+  edit: { path: string; content?: string; oldText?: string };
+  read: { path: string };
+  search: { pattern: string };
+  web: { url: string } | { query: string };
+  skill: { skill: string };
+  agent: { agent: string; prompt?: string };
+  /** One of the plugin's own tools, or a tool of the server that `server` names. */
+  mcp: { tool: ToolLike | string; server?: string };
+  other: { name: string };
+}
+
+/**
+ * A call of the model. Paths may be relative to the project. `input` adds fields in the host's own spelling, and
+ * `{ name, input }` with no `kind` is a call wholly in the host's words.
+ * @example const call: SampleCall = { kind: "edit", path: ".env", content: "KEY=1" };
+ */
+export type SampleCall<Kind extends ToolKind = ToolKind> =
+  | { [K in Kind]: { kind: K; input?: Record<string, unknown> } & CallsByKind[K] }[Kind]
+  | { kind?: undefined; name: string; input: Record<string, unknown> };
+
+interface SampleCommon {
+  sessionId?: string;
+  /** Relative to the project. */
+  cwd?: string;
+  /** Makes it an event inside a subagent. */
+  agent?: { id?: string; type: string };
+  /** Laid over the host's payload. */
+  raw?: Record<string, unknown>;
+}
+
+type Received<Hook> = Hook extends { run(event: infer Event, ...rest: never): unknown } ? Event : never;
+
+type Sample<Event> = SampleCommon &
+  Partial<Omit<Event, keyof SampleCommon | "event" | "tool">> &
+  (Event extends { tool: { kind: infer Kind extends ToolKind } } ? { tool: SampleCall<Kind> } : unknown);
+
+/**
+ * The event to fire at a hook: what its `run` receives, with a default for everything but `tool`.
+ * @example const push: SampleEvent<typeof guard> = { tool: { kind: "shell", command: "git push" } };
+ */
+export type SampleEvent<Hook = string> = Hook extends string
+  ? SampleCommon & { tool?: SampleCall; [field: string]: unknown }
+  : Sample<Received<Hook>>;
+
+/** An event may be left out when it needs nothing. */
+export type FireArguments<Hook> = [Hook] extends [
+  { event: "PreToolUse" | "PermissionRequest" | `PostToolUse${string}` },
+]
+  ? [event: SampleEvent<Hook>, options?: FireOptions]
+  : [event?: SampleEvent<Hook>, options?: FireOptions];
+
+/**
+ * How `fire` takes a hook that fails.
+ * @example await plugin.fire(guard, event, { allowFailure: true });
+ */
+export interface FireOptions {
+  /** Return what the host does about a crash or a timeout. By default that throws, or a broken guard would pass for a strict one. */
+  allowFailure?: boolean;
+}
+
+type ResultKeys<Hook> = Hook extends { event: infer Event extends EventName }
+  ? (typeof EVENT_RESULTS)[Event][number]
+  : keyof Reading;
+
+/**
+ * What the host makes of a hook's reply. Only the results are enumerable, so no opinion equals `{}`.
+ * @example assert.deepEqual(await plugin.fire(guard, push), { deny: "No forced commands." });
+ */
+export type HookOutcome<Hook = string> = Pick<Reading, ResultKeys<Hook> | "failure"> & {
+  /** False when the box's matcher kept the host from calling the hook. */
+  readonly called: boolean;
+  /** What the host sent. */
+  readonly payload: Record<string, unknown>;
+  readonly stdout: string;
+  readonly stderr: string;
+};
+
+type InputOf<Tool> = Tool extends { input?: infer Input extends Schema | undefined }
+  ? [NonNullable<Input>] extends [never]
+    ? Record<string, never>
+    : SchemaInput<NonNullable<Input>>
+  : Record<string, unknown>;
+
+type OutputOf<Tool> = Tool extends { output?: infer Output extends Schema | undefined }
+  ? [NonNullable<Output>] extends [never]
+    ? undefined
+    : SchemaOutput<NonNullable<Output>>
+  : unknown;
+
+/** The input may be left out when every field has a default. */
+export type CallArguments<Tool> =
+  Record<string, never> extends InputOf<Tool>
+    ? [input?: InputOf<Tool>, options?: CallOptions]
+    : [input: InputOf<Tool>, options?: CallOptions];
+
+/**
+ * How long `call` waits.
+ * @example await plugin.call(crawl, { url }, { signal: AbortSignal.timeout(100) });
+ */
+export interface CallOptions {
+  /** Cancels the call, as a host would. */
+  signal?: AbortSignal;
+  /** In milliseconds. Default 60,000. */
+  timeout?: number;
+}
+
+/**
+ * A tool's answer.
+ * @example const { text, output } = await plugin.call(stamp, { label: "lab" });
+ */
+export interface ToolOutcome<Tool = string> {
+  /** Its text blocks, joined. */
+  text: string;
+  /** The value of a tool that has an `output` schema. */
+  output: OutputOf<Tool>;
+  content: ContentBlock[];
+  progress: { progress: number; total?: number; message?: string }[];
+}
+
+/**
+ * A tool as the server lists it.
+ * @example const names = (await plugin.listTools()).map(({ name }) => name);
+ */
+export interface ListedTool {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  annotations?: JsonObject;
+}
+
+/**
+ * Which plugin `testPlugin` builds, and what its user has.
+ * @example await testPlugin("codex", { settings: { limit: 2 }, files: { "src/a.ts": "" } });
+ */
+export interface TestPluginOptions {
+  /** Default: the nearest folder with `hostpack.config.ts` above the test. */
+  dir?: string | URL;
+  /** Needed when `dir` is a marketplace of several. */
+  plugin?: string;
+  /** For a host that reads more than one. The default is the host's own. */
+  box?: BoxName;
+  settings?: Record<string, string | number | boolean | readonly string[]>;
+  /** Written into the project first, by relative path. */
+  files?: Record<string, string | Uint8Array>;
+  /** The user's variables. Only `PATH` is inherited. */
+  env?: Record<string, string>;
+}
