@@ -13,6 +13,9 @@ bundled.push("../compiler/node_modules/zod-to-json-schema/package.json");
 fs.writeFileSync(`dist/${NOTICES_FILE}`, noticesText(distinctPackages(packagesOf(".", bundled))));
 fs.rmSync(METAFILE);
 
+fs.rmSync("dist/templates", { recursive: true, force: true });
+fs.cpSync("../../templates", "dist/templates", { recursive: true });
+
 fs.copyFileSync("types/text-imports.d.ts", "dist/text-imports.d.ts");
 if (fs.existsSync("dist/index.d.ts")) {
   fs.writeFileSync(
