@@ -4,6 +4,7 @@ import { atKey, Report } from "@hostpack/hosts/found/check/report";
 import type { FoundPlugin } from "@hostpack/hosts/found/model";
 import { FileTree } from "@hostpack/hosts/found/tree";
 import { readPlugin } from "@hostpack/hosts/readers";
+import { checkOverflow } from "./budget";
 import { findAlike, listedText } from "./descriptions";
 import type { Subject } from "./subject";
 
@@ -13,7 +14,7 @@ interface Neighbour {
   report?: Report;
 }
 
-/** Look-alike skills and clashing servers, among the plugins that one host would have side by side. */
+/** Look-alike skills, clashing servers and a full listing, among the plugins that one host would have side by side. */
 export function checkAcross(subjects: readonly Subject[], others: readonly Subject[]): Diagnostic[] {
   return HOST_NAMES.flatMap((host) => {
     // A host that has a box of its own is not given the shared one as well.
@@ -28,7 +29,12 @@ export function checkAcross(subjects: readonly Subject[], others: readonly Subje
     const read = others.flatMap(({ readings }) => readings.filter((plugin) => plugin.host === host));
     const tolerated = others.flatMap(({ files, readings }) => readPlugin(files, host) ?? readings.slice(0, 1));
     const foreign = firstOfEachName([...read, ...tolerated].map((plugin) => ({ plugin })));
-    const all = [...foreign.filter(({ plugin }) => !own.some((mine) => mine.plugin.name === plugin.name)), ...own];
+    const rivals = foreign
+      .map(({ plugin }) => plugin)
+      .filter(({ name }) => !own.some(({ plugin }) => plugin.name === name));
+    // Few users install a whole marketplace, so its plugins are not added up.
+    for (const { plugin, report } of own) checkOverflow(plugin, rivals, report);
+    const all = [...rivals.map((plugin) => ({ plugin })), ...own];
     checkLookAlikes(all);
     checkServerNames(all, CHECKS[host].title, CHECKS[host].toolPrefix);
     return own.flatMap(({ report, relocate }) =>

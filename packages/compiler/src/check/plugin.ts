@@ -4,6 +4,7 @@ import { Report } from "@hostpack/hosts/found/check/report";
 import { FileTree } from "@hostpack/hosts/found/tree";
 import { asObject } from "@hostpack/hosts/found/values";
 import { MANIFESTS } from "@hostpack/hosts/readers";
+import { checkBudget } from "./budget";
 import { checkTriggers } from "./descriptions";
 import { checkListing } from "./directory";
 import { checkFiles } from "./files";
@@ -17,7 +18,10 @@ import type { Subject } from "./subject";
 export type CheckLevel = "install" | "directory";
 
 /** Every check that needs only one plugin. */
-export function checkPlugin({ files, readings, inherited, relocate }: Subject, level: CheckLevel): Diagnostic[] {
+export function checkPlugin(
+  { files, readings, budget, inherited, relocate }: Subject,
+  level: CheckLevel,
+): Diagnostic[] {
   const tree = new FileTree(files);
   const found = readings.flatMap((plugin) => {
     const checks = CHECKS[plugin.host];
@@ -30,6 +34,7 @@ export function checkPlugin({ files, readings, inherited, relocate }: Subject, l
     checkTriggers(plugin, report);
     checkLinkedFiles(plugin, report);
     checkNamedTools(plugin, checks, report);
+    if (budget !== undefined) checkBudget(plugin, budget, report);
     if (level === "directory") {
       checkListing(plugin, report, inherited?.());
       checks.directory?.(plugin, report);

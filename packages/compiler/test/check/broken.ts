@@ -4,7 +4,7 @@ import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT
 
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];
 type BoxCode =
-  | Exclude<keyof typeof CHECK_CODES, "listing-overflow" | "budget-exceeded" | "check-option-invalid">
+  | Exclude<keyof typeof CHECK_CODES, "budget-exceeded" | "check-option-invalid">
   | "skill-truncated"
   | "description-missing"
   | "description-too-long"
@@ -17,6 +17,14 @@ const withHook = (handler: object, matcher?: string): Contents => ({
 });
 const withServer = (server: object): Contents => ({ ".mcp.json": { mcpServers: { stamp: server } } });
 const withAgent = (keys: string): Contents => ({ "agents/reviewer.md": skill("reviewer", keys) });
+
+/** Skills with descriptions of about 500 characters, no two alike. */
+export function manySkills(count: number, prefix = "s"): Contents {
+  const names = Array.from({ length: count }, (_, index) => `${prefix}${index + 10}`);
+  return Object.fromEntries(
+    names.map((name) => [`skills/${name}/SKILL.md`, skill(name, `description: Use when${` ${name}`.repeat(123)}`)]),
+  );
+}
 
 /** All that a directory asks for. */
 export const LISTED: Contents = {
@@ -57,6 +65,7 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
       "skills/welcome/SKILL.md": skill("welcome", "description: Use when new customers arrive, to greet them."),
     }),
   ],
+  "listing-overflow": ["warning", claude(manySkills(60))],
   "agent-tool-unknown": ["warning", claude(withAgent("tools: Read, Bsh"))],
   "tool-missing": ["warning", claude(withSkill("", "Call mcp__plugin_kit_stamp__now."))],
   "link-broken": ["warning", claude(withSkill("", "Follow [the guide](guide.md)."))],

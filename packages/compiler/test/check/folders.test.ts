@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { check } from "../../src/check/check";
 import { claude, codex, hooks, MCP_SCHEMA, marketplace, ROOT, skill, standard, writeBox } from "./boxes";
-import { BROKEN, LISTED } from "./broken";
+import { BROKEN, LISTED, manySkills } from "./broken";
 
 const scratch = mkdtempSync(join(tmpdir(), "hostpack check-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -38,7 +38,6 @@ const copilotHook = (event, handler) => ({
 describe("one broken box for each code", () => {
   test("covers every code that a folder can have", () => {
     expect(Object.keys(CHECK_CODES).filter((code) => !(code in BROKEN))).toEqual([
-      "listing-overflow",
       "budget-exceeded",
       "check-option-invalid",
     ]);
@@ -191,6 +190,19 @@ test("against compares with other plugins, and reports nothing of theirs", async
   expect(await found(mine, { against: [theirs] })).toEqual(["warning server-name-clash", "warning descriptions-alike"]);
   expect(await found(mine, { against: [folder(mine)] })).toEqual([]);
   expect(await found(mine, { against: [join(scratch, "absent")] })).toEqual(["error check-option-invalid"]);
+});
+
+test("an overflow names the skills that give way, alone and beside other plugins", async () => {
+  const overflow = async (count, options = {}) =>
+    (await run(claude(manySkills(count)), options)).diagnostics.map(
+      ({ severity, message }) => `${severity} ${message.split(": ")[1]}`,
+    );
+  expect(await overflow(3)).toEqual([]);
+  expect(await overflow(5)).toEqual(["note s13, s14."]);
+  expect(await overflow(48)).toEqual(["warning s56, s57."]);
+  expect(await overflow(3, { against: [folder(claude(manySkills(45, "t"), { name: "big" }))] })).toEqual([
+    "warning s11, s12.",
+  ]);
 });
 
 test("a marketplace's README and licence count for its plugins", async () => {

@@ -61,6 +61,23 @@ test("the build's findings come once, and the config can ignore warnings", async
   expect(codes.sort()).toEqual(["check-option-invalid", "description-too-long", "skill-truncated"]);
 });
 
+test("the config's budget holds in each host", async () => {
+  const dir = makeProject({
+    "hostpack.config.ts": config("check: { budget: 100 }"),
+    "skills/greet/SKILL.md": skill("greet", `description: Use when${" asked".repeat(30)}`),
+  });
+  // Codex lists no descriptions, so it stays within the budget.
+  expect(problems(await check({ dir }))).toMatchObject([
+    {
+      code: "budget-exceeded",
+      file: "hostpack.config.ts",
+      boxes: ["claude"],
+      message: expect.stringContaining("201 characters"),
+    },
+    { code: "budget-exceeded", boxes: ["agent-plugins"], fix: expect.stringContaining("skill greet") },
+  ]);
+});
+
 test("a workspace's plugins are compared with each other", async () => {
   const member = (name) => ({
     [`plugins/${name}/package.json`]: JSON.stringify({ name, version: "1.0.0", author: "Lab" }),

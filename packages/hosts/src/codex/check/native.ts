@@ -61,7 +61,7 @@ export function checkPaths(declared: FoundJson | undefined, report: Report): voi
     const fix = "Give a path that starts with ./ and exists inside the plugin.";
     // Generators write `"skills": "./skills/"` whether or not there are any, and then nothing is lost.
     const isDefault = insidePath(asText(path.value) ?? "") === String(declared?.path.at(-1));
-    report[isDefault ? "warning" : "error"]("manifest-path-invalid", `Codex ignores a path: ${fault}.`, fix, path);
+    report[isDefault ? "note" : "error"]("manifest-path-invalid", `Codex ignores a path: ${fault}.`, fix, path);
   }
 }
 
