@@ -49,7 +49,7 @@ function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: Read
         namespace: "hostpack",
       }));
       build.onLoad({ filter: /^/, namespace: "hostpack" }, async ({ path: name }) => ({
-        contents: virtual[name] ?? (await shipped(authoring)),
+        contents: (name === "anything" ? "module.exports = {};" : virtual[name]) ?? (await shipped(authoring)),
         resolveDir: dir,
       }));
       build.onResolve({ filter: /\?raw$/ }, async ({ path: name, kind, resolveDir }) => {
@@ -62,9 +62,10 @@ function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: Read
       });
       build.onLoad({ filter: /^/, namespace: "text" }, loadText);
       if (broken.size) {
-        // As CommonJS, so that importing any name from it is no further error.
+        // It passes on a CommonJS module's exports, so that importing any name from it is no further error.
+        const contents = `export * from "hostpack:anything"; export default 0; throw ${JSON.stringify(BROKEN_MODULE)};`;
         const filter = new RegExp(`^(${[...broken].map(escaped).join("|")})$`);
-        build.onLoad({ filter }, () => ({ contents: `eval("exports"); throw ${JSON.stringify(BROKEN_MODULE)};` }));
+        build.onLoad({ filter }, () => ({ contents }));
       }
       build.onLoad({ filter: /\.(md|txt)$/ }, loadText);
       build.onLoad({ filter: new RegExp(`\\.[cm]?tsx?$|${ownScript}`), namespace: "file" }, ({ path: file }) => ({
@@ -115,10 +116,7 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
     const culprits = found.flatMap(({ file }) =>
       file && /\.[cm]?[jt]sx?$/.test(file) ? [path.resolve(job.dir, file)] : [],
     );
-    // The stand-in for a broken file may itself upset those that import it.
-    diagnostics.push(
-      ...found.filter(({ message }) => ![...broken].some((file) => message.includes(path.basename(file)))),
-    );
+    diagnostics.push(...found);
     if (culprits.every((file) => broken.has(file))) return undefined;
     for (const file of culprits) broken.add(file);
   }

@@ -53,6 +53,7 @@ function innermost(issue: Issue): Issue[] {
   return nested([...issue.errors].sort((a, b) => distance(a) - distance(b))[0] ?? []);
 }
 
+const PACKAGE_FIELDS = ["version", "author", "license", "homepage", "repository", "keywords"];
 const GENERIC = "it has the wrong form";
 
 function ruleOf(issue: Issue): string {
@@ -70,7 +71,12 @@ function toDiagnostics(issue: Issue, schema: unknown, value: unknown, { file, li
     const known = [...new Set(keysAt(schema, issue.path))];
     return issue.keys.map((key) => {
       const path = [...issue.path, key];
+      const elsewhere =
+        !issue.path.length && PACKAGE_FIELDS.includes(key) && known.includes("name")
+          ? "Move it to package.json."
+          : undefined;
       const fix =
+        elsewhere ??
         didYouMean(key, known) ??
         (known.length ? `Remove it. The options there are: ${known.join(", ")}.` : "Remove it.");
       return error("option-unknown", `There is no option ${label(path)}.`, fix, { file, line: lineOf(path) });

@@ -8,4 +8,9 @@ export const CLAUDE_HOOK_SUPPORT: HookSupportTable = [
     kinds: ["edit", "skill", "other"],
     support: unsupported("it words the result of such a tool itself"),
   },
+  {
+    events: ["PermissionRequest", "SubagentStart", "SubagentStop"],
+    results: ["message"],
+    support: unsupported("it shows no message from this event"),
+  },
 ];

@@ -11,6 +11,7 @@ export const CODEX_HOOK_SUPPORT: HookSupportTable = [
     kinds: ["read", "search", "skill"],
     support: unsupported("it reads files, searches and loads skills through the shell"),
   },
+  { events: ["PermissionRequest"], kinds: ["agent", "other"], support: unsupported("it never asks about such a tool") },
   { kinds: ["web"], support: unsupported("its web search runs at the provider, where no hook fires") },
   {
     events: ["PostToolUse"],

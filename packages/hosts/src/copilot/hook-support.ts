@@ -1,9 +1,26 @@
-import { emulated, unsupported } from "@hostpack/core";
+import { emulated, NATIVE, unsupported } from "@hostpack/core";
 import type { HookSupportTable } from "../hook-support";
 
 /** Copilot CLI 1.0.102. */
 export const COPILOT_HOOK_SUPPORT: HookSupportTable = [
   { events: ["PostCompact"], support: unsupported("it has no such event") },
+  {
+    events: ["PermissionRequest"],
+    kinds: ["read", "search", "skill", "agent", "other"],
+    support: unsupported("it fires no such event for these tools, even when it asks about a path outside the project"),
+  },
+  {
+    events: ["PreToolUse"],
+    results: ["allow"],
+    kinds: ["edit", "read", "search", "web", "skill", "agent", "mcp", "other"],
+    support: emulated("it counts as no opinion except on a command; a PermissionRequest hook can allow"),
+  },
+  {
+    results: ["replaceOutput"],
+    kinds: ["skill"],
+    support: unsupported("it sends a skill's text apart from the result"),
+  },
+  { kinds: ["web"], support: NATIVE, untested: "Copilot CLI has no web tool without an account" },
   { results: ["message"], support: unsupported("a hook has no way to address the user") },
   {
     events: ["PostToolUseFailure"],

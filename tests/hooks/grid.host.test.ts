@@ -1,0 +1,195 @@
+// Shows in the real hosts every cell that the support tables call native or emulated, unless they mark it untested.
+import fs from "node:fs";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { HOST_NAMES, type HostName, type ToolKind } from "../../packages/core/src/index";
+import { allHookCells, HOSTS, type HookCell, hookSupport, untestedReason } from "../../packages/hosts/src/index";
+import { runInHost, type Step, step } from "../../packages/testing/src/index";
+import { buildProject } from "../support/project";
+import { gridCalls, PROJECT_FILES } from "./grid-calls";
+import { gridPlugin } from "./grid-plugin";
+
+const server = http.createServer((request, response) =>
+  request.url === "/broken" ? request.socket.destroy() : response.end("ORIGINAL-web"),
+);
+let dist: string;
+let site: string;
+
+beforeAll(async () => {
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  dist = (await buildProject(gridPlugin())).dist;
+});
+afterAll(() => void server.close());
+
+const CONTEXT_AND_MESSAGE = { "*": { context: "CONTEXT-%", message: "MESSAGE-%" } };
+const MESSAGE = { "*": { message: "MESSAGE-%" } };
+/** Rules that make Claude Code ask about the tools that it would run unasked. */
+const ASK_RULES = { permissions: { ask: ["Read", "Grep", "Skill", "Agent", "CronCreate", "WebFetch"] } };
+
+async function play(
+  host: HostName,
+  plan: object,
+  calls: Partial<Record<ToolKind, Step>>,
+  more: object = {},
+  after: Step[] = [],
+) {
+  const steps = [...Object.values(calls), ...after];
+  const run = await runInHost({
+    host,
+    dist,
+    steps,
+    files: PROJECT_FILES,
+    env: { GRID_PLAN: JSON.stringify(plan), ENABLE_TOOL_SEARCH: "false" },
+    allow: "all",
+    timeout: 400_000,
+    ...more,
+  });
+  expect(run.problems.filter(({ kind }) => kind === "load-failed")).toEqual([]);
+  const seen = (run.files[".seen"] ?? "")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  const stepOf = (kind?: ToolKind) => run.steps[Object.keys(calls).indexOf(kind ?? "")];
+  if (process.env.GRID_DEBUG)
+    fs.writeFileSync(
+      `/tmp/wt/grid-${host}-${JSON.stringify(plan).replace(/\W+/g, "-").slice(0, 40)}${Object.keys(calls).length}.json`,
+      JSON.stringify(
+        {
+          seen,
+          steps: run.steps.map((s) => [s.step.kind, s.status, s.reason, s.text.slice(0, 500)]),
+          stdout: run.stdout,
+          stderr: run.stderr,
+        },
+        null,
+        1,
+      ),
+    );
+  return { ...run, seen, stepOf };
+}
+
+function sessionsIn(host: HostName) {
+  const calls = () => gridCalls(host, site);
+  const asking = { permissions: "ask", config: { claude: ASK_RULES, codex: {}, copilot: {} }[host] };
+  // In its read-only sandbox Codex asks about a command only when the model wants out of it.
+  const escalated = step.raw("exec_command", {
+    cmd: 'echo ORIGINAL"-"shell | tee ran.txt',
+    sandbox_permissions: "require_escalated",
+    justification: "To write",
+  });
+  const prompting = () => ({ ...calls().working, ...(host === "codex" ? { shell: escalated } : {}) });
+  const onPreToolUse = (result: object, more = {}) =>
+    play(host, { PreToolUse: { "*": result } }, calls().working, more);
+  const speaking = {
+    SessionStart: CONTEXT_AND_MESSAGE,
+    UserPromptSubmit: CONTEXT_AND_MESSAGE,
+    PreToolUse: CONTEXT_AND_MESSAGE,
+    PostToolUse: CONTEXT_AND_MESSAGE,
+    SubagentStart: CONTEXT_AND_MESSAGE,
+    SubagentStop: MESSAGE,
+    Stop: MESSAGE,
+  };
+  const keepGoing = { "*": { keepGoing: "AGAIN-%" } };
+  const twice = step.agent({
+    name: host === "codex" ? undefined : "helper",
+    steps: [step.say("one"), step.say("two"), step.say("three")],
+  });
+  const starters = {
+    speaking: () => play(host, speaking, calls().working, {}, [step.compact()]),
+    failing: () => play(host, { PostToolUseFailure: CONTEXT_AND_MESSAGE }, calls().failing),
+    "PreToolUse deny": () => onPreToolUse({ deny: "REASON-%" }),
+    "PreToolUse ask": () => onPreToolUse({ ask: "REASON-%" }),
+    "PreToolUse allow": () => onPreToolUse({ allow: true }, { permissions: "ask" }),
+    "PreToolUse rewrite": () =>
+      play(
+        host,
+        {
+          PreToolUse: Object.fromEntries(
+            Object.entries(calls().rewrites).map(([kind, rewrite]) => [kind, { rewrite }]),
+          ),
+        },
+        calls().working,
+      ),
+    "PermissionRequest deny": () =>
+      play(host, { PermissionRequest: { "*": { deny: "REASON-%", message: "MESSAGE-%" } } }, prompting(), asking),
+    "PermissionRequest allow": () => play(host, { PermissionRequest: { "*": { allow: true } } }, prompting(), asking),
+    "PostToolUse replaceOutput": () =>
+      play(host, { PostToolUse: { "*": { replaceOutput: "REPLACED-%" } } }, calls().working),
+    "UserPromptSubmit deny": () => play(host, { UserPromptSubmit: { "*": { deny: "REASON-%" } } }, {}),
+    keepGoing: () =>
+      play(host, { Stop: keepGoing, SubagentStop: keepGoing }, { agent: twice }, {}, [
+        step.say("one"),
+        step.say("two"),
+        step.say("three"),
+      ]),
+  };
+  const started = new Map<string, ReturnType<typeof play>>();
+  return ({ event, result }: HookCell) => {
+    const plain = { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing" }[event] ?? "speaking";
+    const name = (
+      result === "keepGoing" ? result : `${event} ${result}` in starters ? `${event} ${result}` : plain
+    ) as keyof typeof starters;
+    if (!started.has(name)) started.set(name, starters[name]());
+    return started.get(name) as ReturnType<typeof play>;
+  };
+}
+
+function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<typeof play>>): void {
+  const { event, result, kind } = cell;
+  const tag = `${event}-${kind ?? "any"}`;
+  const call = run.stepOf(kind);
+  const effects = { shell: "ran.txt", edit: "edited.txt" }[kind as string];
+  expect(run.seen.map((each) => `${each.event}-${each.tool?.kind ?? "any"}`)).toContain(tag);
+  if (result === "context") expect(run.received).toContain(`CONTEXT-${tag}`);
+  if (result === "message") {
+    expect(JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"))).toContain(`MESSAGE-${tag}`);
+    expect(run.received).not.toContain(`MESSAGE-${tag}`);
+  }
+  if (result === "deny" && !kind) expect(run.requests).toEqual([]);
+  if ((result === "deny" || result === "ask") && kind) {
+    // With no user to ask, a question ends as a denial.
+    expect(["denied", "failed"]).toContain(call?.status);
+    expect(run.seen.filter((each) => each.event.startsWith("PostToolUse") && each.tool.kind === kind)).toEqual([]);
+    if (result === "deny") expect(call?.text).toContain(`REASON-${tag}`);
+    expect(call?.text).not.toContain(`ORIGINAL-${kind}`);
+    if (effects) expect(run.files[effects]).toBeUndefined();
+  }
+  if (result === "allow" && hookSupport(HOSTS[host], cell).level === "emulated") {
+    // No opinion: the hook did not fail, which would have blocked the call, and the host's own answer stands.
+    expect(call?.text).not.toMatch(/hook/i);
+    if (effects) expect(run.files[effects]).toBeUndefined();
+  } else if (result === "allow") {
+    expect(call?.status).toBe("ok");
+    if (effects) expect(run.files[effects]).toContain("ORIGINAL");
+  }
+  if (result === "rewrite") {
+    const ran = run.seen
+      .filter((each) => each.event.startsWith("PostToolUse") && each.tool.kind === kind)
+      .map((each) => JSON.stringify(each.tool.input));
+    expect(`${run.received} ${run.files["edited.txt"]} ${ran}`).toContain(`REWRITTEN-${kind}`);
+  }
+  if (result === "replaceOutput") {
+    expect(call?.text).toContain(`REPLACED-${tag}`);
+    expect(call?.text).not.toContain(`ORIGINAL-${kind}`);
+  }
+  if (result === "keepGoing") {
+    const turns = event === "Stop" ? run.steps.slice(1) : run.stepOf("agent")?.steps;
+    expect(turns?.[0]?.text).toContain(`AGAIN-${tag}`);
+    // The hook always asks to go on, is told the second time that it has, and does not loop.
+    expect(turns?.map(({ status }) => status)).toEqual(["ok", "ok", "not-reached"]);
+    expect(run.seen.filter((each) => each.event === event).map(({ continued }) => continued)).toEqual([false, true]);
+  }
+}
+
+describe.each(HOST_NAMES)("%s", (host) => {
+  const sessionFor = sessionsIn(host);
+  const cells = allHookCells().filter(
+    (cell) => hookSupport(HOSTS[host], cell).level !== "unsupported" && !untestedReason(HOSTS[host], cell),
+  );
+  for (const cell of cells) {
+    test([cell.event, cell.result ?? "fires", cell.kind].filter(Boolean).join(" "), { timeout: 600_000 }, async () =>
+      assertCell(host, cell, await sessionFor(cell)),
+    );
+  }
+});
