@@ -1,6 +1,7 @@
 import path from "node:path";
 import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference } from "@hostpack/core";
 import type { OnLoadResult, PartialMessage } from "esbuild";
+import type { Reads } from "../load/build-memory";
 import type { PartSource } from "../source/discover";
 import { toPosix } from "../source/paths";
 import { type LineRow, toLineTable } from "./line-table";
@@ -45,7 +46,7 @@ const ADDON_LOADERS = [
   "@mapbox/node-pre-gyp",
   "node-pre-gyp",
 ];
-const HARMLESS_MODULE = /^(node:)?(path(\/\w+)?|url|util|os|crypto|buffer|events|assert)$/;
+export const HARMLESS_MODULE = /^(node:)?(path(\/\w+)?|url|util|os|crypto|buffer|events|assert)$/;
 const FILE_URL =
   'export const __fileUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();';
 
@@ -74,6 +75,7 @@ export class ProgramBundler {
   constructor(
     private readonly dir: string,
     private readonly parts: readonly PartSource[],
+    private readonly reads?: Reads,
   ) {}
 
   /** One program for each entry, in order; `undefined` where it could not be bundled. */
@@ -131,6 +133,7 @@ export class ProgramBundler {
     return runBundler(
       {
         dir: this.dir,
+        reads: this.reads,
         authoring: "authoring-in-box",
         virtual: { ...Object.fromEntries(generated), "file-url": FILE_URL },
         edit: (source, file) => this.edit(source, file),

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Diagnostic } from "@hostpack/core";
 import { decodeText } from "@hostpack/hosts/text/decode";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
+import type { Reads } from "../load/build-memory";
 import { toPosix } from "../source/paths";
 import { esbuild } from "./esbuild";
 import { fromBundlerError, fromBundlerWarning } from "./messages";
@@ -25,6 +26,8 @@ export interface BundleJob {
   /** Changes an author's source file on its way in. */
   edit(source: string, file: string): OnLoadResult;
   options: BuildOptions;
+  /** Receives the files that the bundle is made from. */
+  reads?: Reads;
 }
 
 export type Bundle = BuildResult<{ write: false; metafile: true }>;
@@ -37,7 +40,12 @@ export function readSource(dir: string, file: string): string {
   return decodeText(fs.readFileSync(file), toPosix(path.relative(dir, file)));
 }
 
-function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: ReadonlySet<string>): Plugin {
+function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broken: ReadonlySet<string>): Plugin {
+  // The metafile leaves out what only a broken file imports.
+  const read = (file: string): string => {
+    reads?.files.add(file);
+    return readSource(dir, file);
+  };
   const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   // Each callback is a round trip to the bundler's process, so packages' JavaScript is kept out of the filter.
   const ownScript = `^${escaped(dir)}[\\\\/](?:(?:[^n]|n[^o]|no[^d]).*)\\.[cm]?js$`;
@@ -57,7 +65,7 @@ function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: Read
         return found.errors.length ? undefined : { path: found.path, namespace: "text" };
       });
       const loadText = ({ path: file }: { path: string }): OnLoadResult => ({
-        contents: readSource(dir, file),
+        contents: read(file),
         loader: "text",
       });
       build.onLoad({ filter: /^/, namespace: "text" }, loadText);
@@ -70,10 +78,27 @@ function sourcePlugin({ dir, authoring, virtual, edit }: BundleJob, broken: Read
       build.onLoad({ filter: /\.(md|txt)$/ }, loadText);
       build.onLoad({ filter: new RegExp(`\\.[cm]?tsx?$|${ownScript}`), namespace: "file" }, ({ path: file }) => ({
         loader: loaderOf(file),
-        ...edit(readSource(dir, file), file),
+        ...edit(read(file), file),
       }));
     },
   };
+}
+
+function noteInputs({ dir, reads }: BundleJob, { metafile }: Bundle): void {
+  for (const input of Object.keys(metafile.inputs).filter((name) => !/^\w{2,}:/.test(name)))
+    reads?.files.add(path.resolve(dir, input));
+}
+
+/** The files whose change could mend these errors: each that has one, and each that an import is looking for. */
+function noteErrors({ dir, reads }: BundleJob, errors: readonly Message[]): void {
+  if (!reads) return;
+  reads.reusable = false;
+  for (const { text, location } of errors) {
+    if (!location) continue;
+    const file = path.resolve(dir, location.file);
+    const missing = /^Could not resolve "(\.[^"?]*)/.exec(text)?.[1];
+    reads.files.add(file).add(missing ? path.resolve(file, "..", missing) : file);
+  }
 }
 
 export class TopLevelAwait extends Error {}
@@ -105,6 +130,7 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
         plugins: [...(job.options.plugins ?? []), sourcePlugin(job, broken)],
       });
       if (!broken.size) diagnostics.push(...result.warnings.flatMap(fromBundlerWarning));
+      noteInputs(job, result);
       return result;
     } catch (thrown) {
       errors = (thrown as BuildFailure).errors;
@@ -112,6 +138,7 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
     }
     if (errors.some(({ text }) => /top-level await/i.test(text)) && job.options.format === "cjs")
       throw new TopLevelAwait();
+    noteErrors(job, errors);
     const found = errors.map(fromBundlerError);
     const culprits = found.flatMap(({ file }) =>
       file && /\.[cm]?[jt]sx?$/.test(file) ? [path.resolve(job.dir, file)] : [],

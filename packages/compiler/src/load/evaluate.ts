@@ -2,11 +2,13 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { type Diagnostic, error, LIMITS, type Location } from "@hostpack/core";
+import { type Diagnostic, error, hasErrors, LIMITS, type Location } from "@hostpack/core";
+import { HARMLESS_MODULE } from "../bundle/bundle-programs";
 import { placeAt, toLineTable } from "../bundle/line-table";
 import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, runBundler } from "../bundle/run-bundler";
 import { shipped } from "../bundle/shipped";
 import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
+import type { Reads } from "./build-memory";
 import type { Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
 
 export interface Evaluation {
@@ -22,11 +24,13 @@ function bundleModules(
   dir: string,
   modules: readonly ModuleToLoad[],
   diagnostics: Diagnostic[],
+  reads: Reads | undefined,
 ): Promise<Bundle | undefined> {
   const loaders = modules.map(({ file }) => `() => import(${JSON.stringify(`./${file}`)})`);
   return runBundler(
     {
       dir,
+      reads,
       authoring: "authoring-in-build",
       virtual: { modules: `export const loaders = [${loaders.join(", ")}];` },
       edit: (source, file) => ({ contents: withSourceLocation(withShakableZod(source), file) }),
@@ -76,8 +80,15 @@ function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation
   evaluation.diagnostics.push(error("load-failed", `${file ?? "A module"} ${cause}.`, fix, { file }));
 }
 
+/** Such modules may export what they read from a file that no import names. */
+function mayReadFiles({ metafile }: Bundle): boolean {
+  return Object.values(metafile.outputs).some(({ imports }) =>
+    imports.some((each) => !HARMLESS_MODULE.test(each.path)),
+  );
+}
+
 /** Runs the author's modules in a process of their own, which a timer, a loop or an exit cannot take the build down with. */
-export async function evaluate(dir: string, modules: readonly ModuleToLoad[]): Promise<Evaluation> {
+export async function evaluate(dir: string, modules: readonly ModuleToLoad[], reads?: Reads): Promise<Evaluation> {
   const evaluation: Evaluation = { definitions: new Map(), settings: [], diagnostics: [] };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
   const job: Job = {
@@ -86,7 +97,7 @@ export async function evaluate(dir: string, modules: readonly ModuleToLoad[]): P
     bundle: path.join(folder, BUNDLE_NAME),
     reports: path.join(folder, "reports"),
   };
-  const bundling = bundleModules(dir, modules, evaluation.diagnostics);
+  const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads);
   fs.writeFileSync(job.reports, "");
   fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
   // Started while the bundler works. It has none of our pipes, so a process that it leaves behind cannot hold us.
@@ -105,6 +116,7 @@ export async function evaluate(dir: string, modules: readonly ModuleToLoad[]): P
     await exited;
     clearTimeout(timer);
     readReports(fs.readFileSync(job.reports, "utf8"), bundle, child.killed, evaluation);
+    if (reads && (hasErrors(evaluation.diagnostics) || mayReadFiles(bundle))) reads.reusable = false;
     return evaluation;
   } finally {
     child.kill("SIGKILL");

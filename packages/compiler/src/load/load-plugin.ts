@@ -3,6 +3,7 @@ import { type Program, ProgramBundler } from "../bundle/bundle-programs";
 import { type Discovery, discoverParts, mainFile, type PartSource } from "../source/discover";
 import { readPackageFacts } from "../source/package-facts";
 import type { SourceTree } from "../source/source-tree";
+import { BuildMemory } from "./build-memory";
 import { type Evaluation, evaluate } from "./evaluate";
 import type { ModuleToLoad } from "./evaluator/protocol";
 import { loadConfig, loadCopiedFiles } from "./load-config";
@@ -35,7 +36,11 @@ export interface LoadedPlugin {
 }
 
 /** Evaluates and bundles at once: a bundle does not depend on what its module exports. */
-export async function evaluateFolder(tree: SourceTree, configFile: string): Promise<EvaluatedFolder> {
+export async function evaluateFolder(
+  tree: SourceTree,
+  configFile: string,
+  memory: BuildMemory = new BuildMemory(),
+): Promise<EvaluatedFolder> {
   const discovery = discoverParts(tree);
   const { parts } = discovery;
   const modules = parts.flatMap(({ kind, name, code }): ModuleToLoad[] =>
@@ -45,11 +50,18 @@ export async function evaluateFolder(tree: SourceTree, configFile: string): Prom
     code && (kind === "hook" || kind === "bin") ? [code] : scripts,
   );
   const tools = modules.filter(({ kind }) => kind === "tool");
-  const bundler = new ProgramBundler(tree.dir, parts);
-  const [evaluation, allTools, bundles] = await Promise.all([
-    evaluate(tree.dir, [{ file: configFile, kind: "config", name: "" }, ...modules]),
-    tools.length ? bundler.bundleTools(tools) : undefined,
-    bundler.bundle(files.map((file) => ({ file, isHook: file.startsWith("hooks/") }))),
+  const { dir } = tree;
+  const all: ModuleToLoad[] = [{ file: configFile, kind: "config", name: "" }, ...modules];
+  const [evaluation, [bundler, allTools, bundles]] = await Promise.all([
+    memory.keep(`evaluation of ${dir}`, all, (reads) => evaluate(dir, all, reads)),
+    memory.keep(`programs of ${dir}`, [modules, files], (reads) => {
+      const fresh = new ProgramBundler(dir, parts, reads);
+      return Promise.all([
+        fresh,
+        tools.length ? fresh.bundleTools(tools) : undefined,
+        fresh.bundle(files.map((file) => ({ file, isHook: file.startsWith("hooks/") }))),
+      ]);
+    }),
   ]);
   const programs = new Map(files.map((file, index) => [file, bundles[index]]));
   return { tree, configFile, discovery, evaluation, bundler, programs, allTools };

@@ -15,6 +15,7 @@ import { toPerson } from "../source/package-facts";
 import { CONFIG_FILES } from "../source/paths";
 import { SourceTree } from "../source/source-tree";
 import { findWorkspaceRoot } from "../source/workspace-root";
+import type { BuildMemory } from "./build-memory";
 import { checkOptions } from "./check-options";
 import { type EvaluatedFolder, evaluateFolder, type LoadedPlugin, loadPlugin } from "./load-plugin";
 import { codeOptions, originOf } from "./loading";
@@ -82,6 +83,7 @@ async function loadMembers(
   dir: string,
   folders: readonly string[],
   diagnostics: Diagnostic[],
+  memory?: BuildMemory,
 ): Promise<Workspace["plugins"]> {
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
@@ -90,7 +92,7 @@ async function loadMembers(
       const pluginDir = fs.realpathSync(path.join(dir, folder));
       try {
         plugins.push({
-          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir)))),
+          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), memory))),
           folder,
         });
       } catch (thrown) {
@@ -103,7 +105,10 @@ async function loadMembers(
   return plugins.sort((a, b) => compareText(a.folder, b.folder));
 }
 
-async function loadMarketplace({ tree, configFile, evaluation }: EvaluatedFolder): Promise<Workspace> {
+async function loadMarketplace(
+  { tree, configFile, evaluation }: EvaluatedFolder,
+  memory?: BuildMemory,
+): Promise<Workspace> {
   const diagnostics: Diagnostic[] = [];
   const loading = { tree, definitions: evaluation.definitions, diagnostics };
   const given = codeOptions(loading, configFile, "marketplace");
@@ -114,6 +119,7 @@ async function loadMarketplace({ tree, configFile, evaluation }: EvaluatedFolder
     tree.dir,
     await findPluginFolders(tree.dir, options.plugins, configFile, diagnostics),
     diagnostics,
+    memory,
   );
   for (const { plugin, folder } of plugins) {
     const first = plugins.find((other) => other.plugin.name === plugin.name);
@@ -128,12 +134,12 @@ async function loadMarketplace({ tree, configFile, evaluation }: EvaluatedFolder
 }
 
 /** Loads the plugin or marketplace in `given`. Throws a `DiagnosticError` when there is nothing to go on with. */
-export async function loadWorkspace(given: string): Promise<Workspace> {
+export async function loadWorkspace(given: string, memory?: BuildMemory): Promise<Workspace> {
   const configFile = requireConfig(given);
   const dir = fs.realpathSync(given);
-  const folder = await evaluateFolder(new SourceTree(dir, findWorkspaceRoot(dir)), configFile);
+  const folder = await evaluateFolder(new SourceTree(dir, findWorkspaceRoot(dir)), configFile, memory);
   const definition = folder.evaluation.definitions.get(configFile);
-  if (Object(definition).kind === "marketplace") return loadMarketplace(folder);
+  if (Object(definition).kind === "marketplace") return loadMarketplace(folder, memory);
   // With no config to say what this folder is, and no parts, anything more would be noise.
   if (!folder.evaluation.definitions.has(configFile) && !folder.discovery.parts.length) {
     throw new DiagnosticError(...folder.evaluation.diagnostics);

@@ -16,6 +16,7 @@ import {
 } from "@hostpack/core";
 import { BOXES } from "@hostpack/hosts";
 import { writeJson } from "@hostpack/hosts/text/json";
+import type { BuildMemory } from "../load/build-memory";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
@@ -109,10 +110,10 @@ function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
 }
 
 /** Source to model to plan. It writes nothing, and reports the author's mistakes as diagnostics. */
-export async function planBuild(options: PlanOptions = {}): Promise<BuildPlan> {
+export async function planBuild(options: PlanOptions = {}, memory?: BuildMemory): Promise<BuildPlan> {
   const dir = path.resolve(options.dir ?? ".");
   try {
-    const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir);
+    const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, memory);
     const diagnostics = [...workspace.diagnostics];
     const plugins: PlannedPlugin[] = [];
     for (const loaded of workspace.plugins) plugins.push(await planPlugin(loaded, options.boxes, diagnostics));
