@@ -1,5 +1,12 @@
-import { BOX_NAMES } from "@hostpack/core/names";
-import { type CommandSpec, JSON_FLAG } from "./command";
+import { BOX_NAMES, HOST_NAMES } from "@hostpack/core/names";
+import { type CommandSpec, type Flag, JSON_FLAG } from "./command";
+
+const HOST_FLAGS: Record<string, Flag> = {
+  host: { type: "string", value: "HOST", multiple: true, choices: HOST_NAMES, help: "Only this host" },
+  plugin: { type: "string", value: "NAME", help: "Only this plugin of a marketplace" },
+  out: { type: "string", value: "DIR", help: "The build is there and not in dist/" },
+  timeout: { type: "string", value: "SECONDS", help: "Stop a host's command after this long, and not after 60" },
+};
 
 /** Every command, in the order of the help. */
 export const COMMANDS: Record<string, CommandSpec> = {
@@ -50,6 +57,43 @@ export const COMMANDS: Record<string, CommandSpec> = {
   // Inspect
 
   // Try
+  dev: {
+    summary: "Build on every change, and say how each host picks it up",
+    positionals: ["[dir]"],
+    flags: {
+      install: { type: "boolean", help: "Install too, and again wherever a host runs a copy" },
+      ...HOST_FLAGS,
+      json: { type: "boolean", help: "Print one line of JSON for each build" },
+    },
+    load: () => import("./commands/dev"),
+  },
+  install: {
+    summary: "Build, and install in the hosts on this machine",
+    positionals: ["[dir]"],
+    flags: {
+      ...HOST_FLAGS,
+      replace: { type: "boolean", help: "Take the place of a marketplace of the same name from another source" },
+      "dry-run": { type: "boolean", help: "Print the hosts' commands, and change nothing" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/install"),
+  },
+  uninstall: {
+    summary: "Remove the build from the hosts, and keep its data",
+    positionals: ["[dir]"],
+    flags: {
+      ...HOST_FLAGS,
+      "dry-run": { type: "boolean", help: "Print the hosts' commands, and change nothing" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/uninstall"),
+  },
+  doctor: {
+    summary: "Say why the plugin does not work on this machine",
+    positionals: ["[dir]"],
+    flags: { ...HOST_FLAGS, json: JSON_FLAG },
+    load: () => import("./commands/doctor"),
+  },
 
   // Serve
 

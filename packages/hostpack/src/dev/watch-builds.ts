@@ -1,0 +1,84 @@
+import fs from "node:fs";
+import path from "node:path";
+import { applyPlan, type BuildResult } from "@hostpack/compiler/build";
+import { BuildMemory } from "@hostpack/compiler/load/build-memory";
+import { type BuildPlan, planBuild } from "@hostpack/compiler/plan/plan-build";
+import { isInside, toPosix } from "@hostpack/compiler/source/paths";
+import { findWorkspaceRoot } from "@hostpack/compiler/source/workspace-root";
+import { type Diagnostic, DiagnosticError, warning } from "@hostpack/core";
+import { realPath } from "../install/built";
+import { Changes } from "./changes";
+import { isInSourceFolder, isIrrelevant, steeringFiles } from "./relevance";
+import { Watcher } from "./watcher";
+
+export interface Round {
+  plan: BuildPlan;
+  result: BuildResult;
+  /** The files whose change caused it, relative to the watched folder. Empty for the first. */
+  trigger: string[];
+  milliseconds: number;
+}
+
+function watchFailed(folder: string, { code }: NodeJS.ErrnoException): Diagnostic {
+  const fix =
+    code === "ENOSPC" || code === "EMFILE"
+      ? "Raise the system's limit on watches (fs.inotify.max_user_watches on Linux), and start dev again."
+      : "Check its permissions, and start dev again.";
+  return warning("watch-failed", `${folder} cannot be watched (${code}), so changes there will not be seen.`, fix);
+}
+
+/** Builds now and after each change, until `signal` aborts. A build with errors leaves the output as it was. */
+export async function* watchBuilds(given: string, out: string, signal: AbortSignal): AsyncGenerator<Round> {
+  const [dir, realOut] = [realPath(given), realPath(out)];
+  if (!fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory())
+    throw new DiagnosticError(...(await planBuild({ dir })).diagnostics);
+  const boundary = findWorkspaceRoot(dir);
+  const memory = new BuildMemory();
+  const changes = new Changes();
+  const failures = new Map<string | undefined, Diagnostic>();
+  const watcher = new Watcher({
+    boundary,
+    // The output counts only when it has been deleted.
+    isIgnored: (file) => (file === realOut ? fs.existsSync(file) : isIrrelevant(dir, realOut, file)),
+    onChange: (file) => changes.add(file),
+    onFailure: (folder, cause) => failures.set(cause.code, failures.get(cause.code) ?? watchFailed(folder, cause)),
+  });
+  const isSource = (file: string): boolean =>
+    memory.imported.has(file) || isInSourceFolder(dir, file) || path.basename(file) === "package.json";
+
+  function watchWhatWasRead({ plugins }: BuildPlan, since: number): void {
+    for (const { folder } of plugins) watcher.addTree(realPath(path.join(dir, folder)), since);
+    const imported = [...memory.imported].filter((file) => !isInside(realOut, file));
+    const outside = new Set(imported.filter((file) => !isInside(dir, file)).map((file) => path.dirname(file)));
+    const steering = [dir, ...outside].flatMap((folder) => steeringFiles(folder, boundary));
+    for (const file of [...imported, ...steering]) watcher.addFile(file, since);
+  }
+
+  try {
+    watcher.addTree(dir, Number.POSITIVE_INFINITY);
+    let lastFindings: string | undefined;
+    for (let changed: string[] = []; !signal.aborted; changed = await changes.next(signal)) {
+      const started = Date.now();
+      for (const file of changed) memory.forget(file);
+      const plan = await planBuild({ dir }, memory);
+      if (signal.aborted) return;
+      if (lastFindings === undefined && !plan.plugins.length && plan.diagnostics[0]?.code === "config-missing")
+        throw new DiagnosticError(...plan.diagnostics);
+      const result = applyPlan(plan, out);
+      const milliseconds = Date.now() - started;
+      watchWhatWasRead(plan, started);
+      result.diagnostics.push(...failures.values());
+
+      // Any file may matter, since a module can read it. One that made no difference, such as our own log, is not
+      // worth a report, and what such a build wrote is not worth another.
+      const findings = JSON.stringify(result.diagnostics);
+      const isNews = result.changed || findings !== lastFindings || changed.some(isSource);
+      lastFindings = findings;
+      changes.dropEchoes((file) => !isNews && changed.includes(file));
+      const trigger = changed.map((file) => toPosix(path.relative(dir, file)) || ".");
+      if (isNews) yield { plan, result, trigger, milliseconds };
+    }
+  } finally {
+    watcher.close();
+  }
+}

@@ -1,0 +1,95 @@
+import fs from "node:fs";
+import path from "node:path";
+import { readFolder } from "@hostpack/compiler/folder/read-folder";
+import type { BuildPlan } from "@hostpack/compiler/plan/plan-build";
+import { BOX_NAMES, type BoxFile, type BoxName } from "@hostpack/core";
+import { BOXES } from "@hostpack/hosts";
+import type { AddedMarketplace } from "@hostpack/hosts/installer";
+import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { UsageError } from "../cli/command";
+
+export interface BuiltPlugin {
+  name: string;
+  /** Unknown when it was read back from the output folder. */
+  version?: string;
+  boxes: Partial<Record<BoxName, readonly BoxFile[]>>;
+}
+
+/** The marketplace that hosts install from. */
+export interface Built {
+  out: string;
+  marketplace: string;
+  plugins: BuiltPlugin[];
+}
+
+export function outputFolder({ dir = ".", out }: { dir?: string; out?: string }): string {
+  return path.resolve(out ?? path.join(dir, "dist"));
+}
+
+export function builtFromPlan({ marketplace, plugins }: BuildPlan, out: string): Built {
+  return {
+    out,
+    marketplace: marketplace.name,
+    plugins: plugins.map(({ plugin: { name, version }, boxes }) => ({
+      name,
+      version,
+      boxes: Object.fromEntries(boxes.map((box) => [box.name, box.files])),
+    })),
+  };
+}
+
+/** The last good build, for when the source does not build. Nothing when `out` holds none that can be read. */
+export function builtFromOutput(out: string): Built | undefined {
+  const plugins = new Map<string, BuiltPlugin>();
+  let marketplace: string | undefined;
+  try {
+    for (const box of BOX_NAMES) {
+      const file = path.join(out, BOXES[box].cataloguePath);
+      if (!fs.existsSync(file)) continue;
+      const catalogue: { name: string; plugins: { name: string }[] } = JSON.parse(fs.readFileSync(file, "utf8"));
+      marketplace = catalogue.name;
+      for (const { name } of catalogue.plugins) {
+        const { files } = readFolder(path.join(out, box, name));
+        plugins.set(name, { name, boxes: { ...plugins.get(name)?.boxes, [box]: files } });
+      }
+    }
+  } catch {
+    return undefined;
+  }
+  return marketplace ? { out, marketplace, plugins: [...plugins.values()] } : undefined;
+}
+
+/** What `--plugin` leaves. */
+export function pickPlugin(built: Built, name: string | undefined): Built {
+  if (name === undefined) return built;
+  const plugins = built.plugins.filter((plugin) => plugin.name === name);
+  if (plugins.length) return { ...built, plugins };
+  const names = built.plugins.map((plugin) => plugin.name);
+  throw new UsageError(
+    `There is no plugin "${name}" here. ${didYouMean(name, names) ?? `There is ${names.join(", ")}.`}`,
+  );
+}
+
+/** Resolves links as far as the path exists, since a host may remember a folder that has been deleted. */
+export function realPath(folder: string): string {
+  // Rust programs report Windows paths with this prefix.
+  const plain = path.resolve(folder.replace(/^\\\\\?\\(?=\w:)/, ""));
+  if (fs.existsSync(plain)) return fs.realpathSync.native(plain);
+  const parent = path.dirname(plain);
+  return parent === plain ? plain : path.join(realPath(parent), path.basename(plain));
+}
+
+export function isAddedFrom({ folder }: AddedMarketplace, out: string): boolean {
+  return folder !== undefined && path.relative(realPath(folder), realPath(out)) === "";
+}
+
+/** The paths at which two sets of files differ. */
+export function differingPaths(a: readonly BoxFile[], b: readonly BoxFile[]): string[] {
+  const rest = new Map(b.map((file) => [file.path.normalize(), file.data]));
+  const differing = a.filter(({ path: file, data }) => {
+    const other = rest.get(file.normalize());
+    rest.delete(file.normalize());
+    return !other || Buffer.compare(data, other) !== 0;
+  });
+  return [...differing.map((file) => file.path), ...rest.keys()];
+}

@@ -1,0 +1,81 @@
+import { type Diagnostic, error, note } from "@hostpack/core";
+import type { FoundServer } from "@hostpack/hosts/found/model";
+import type { ListedPlugin } from "@hostpack/hosts/installer";
+import { readPlugin } from "@hostpack/hosts/readers";
+import { shellQuoted } from "../cli/output";
+import { installedFiles } from "./findings";
+import type { LocalHost } from "./local-host";
+import { converse, type Launch, ProgramFailure } from "./run-program";
+
+export interface ServerReport {
+  name: string;
+  status: "started" | "failed" | "not-checked";
+  /** How many tools it listed. */
+  tools?: number;
+}
+
+const PLACEHOLDER = /\$\{([^}:]+)(?::-([^}]*))?\}/g;
+const HANDSHAKE = [
+  {
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "hostpack-doctor", version: "1" } },
+  },
+  { method: "notifications/initialized" },
+  { id: 2, method: "tools/list" },
+].map((message) => ({ jsonrpc: "2.0", ...message }));
+
+/** As the host would start it; or a placeholder of its command that only the host can fill, such as a stored setting. */
+function launchOf(host: LocalHost, listed: ListedPlugin, server: FoundServer): Launch | { unfilled: string } {
+  const folders = { root: listed.folder ?? "", data: host.installer.dataFolder(listed), project: process.cwd() };
+  const { cwd, env, placeholders } = host.installer.serverLaunch(server, folders);
+  const unfilled: string[] = [];
+  const fill = (text: string): string =>
+    text.replace(PLACEHOLDER, (whole, name: string, fallback?: string) => {
+      const value = placeholders ? (placeholders[name] ?? fallback) : whole;
+      if (value === undefined) unfilled.push(whole);
+      return value ?? "";
+    });
+  const [program = "", ...args] = [server.command ?? "", ...server.args].map(fill);
+  if (unfilled[0]) return { unfilled: unfilled[0] };
+  const own = Object.entries(Object(server.value.env)).map(([name, value]) => [name, fill(String(value))]);
+  return { program, args, cwd, env: { ...env, ...Object.fromEntries(own) }, timeoutSeconds: host.timeoutSeconds };
+}
+
+async function checkServer(
+  host: LocalHost,
+  listed: ListedPlugin,
+  server: FoundServer,
+  diagnostics: Diagnostic[],
+): Promise<ServerReport> {
+  const { name } = server;
+  const subject = `The server ${name} of ${listed.name}`;
+  const launch = server.url === undefined ? launchOf(host, listed, server) : undefined;
+  if (!launch || "unfilled" in launch) {
+    const cause = launch ? `its command needs ${launch.unfilled}` : "it is remote";
+    diagnostics.push(note("server-unchecked", `${subject} was not tried: ${cause}.`, `See /mcp in ${host.title}.`));
+    return { name, status: "not-checked" };
+  }
+  try {
+    return { name, status: "started", tools: Object(await converse(launch, HANDSHAKE)).tools?.length ?? 0 };
+  } catch (thrown) {
+    if (!(thrown instanceof ProgramFailure)) throw thrown;
+    // It has started, and offers something other than tools.
+    if (/^answered with an error: Method not found/i.test(thrown.message)) return { name, status: "started", tools: 0 };
+    const command = [launch.program, ...launch.args].map(shellQuoted).join(" ");
+    diagnostics.push(error("server-failed", `${subject} ${thrown.message}`, `Try it in ${launch.cwd}: ${command}`));
+    return { name, status: "failed" };
+  }
+}
+
+/** Starts each local server of the installed copy, and asks it for its tools. No tool is called. */
+export async function checkServers(
+  host: LocalHost,
+  listed: ListedPlugin,
+  diagnostics: Diagnostic[],
+): Promise<ServerReport[]> {
+  const servers = readPlugin({ name: listed.name, files: installedFiles(listed) }, host.name)?.servers ?? [];
+  const reports: ServerReport[] = [];
+  for (const server of servers) reports.push(await checkServer(host, listed, server, diagnostics));
+  return reports;
+}

@@ -1,0 +1,113 @@
+import { planBuild } from "@hostpack/compiler/plan/plan-build";
+import { type Diagnostic, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { type Built, builtFromOutput, builtFromPlan, outputFolder, pickPlugin } from "./built";
+import { checkNode } from "./check-node";
+import { checkServers, type ServerReport } from "./check-servers";
+import { checkApproval, checkCopy, checkTwins, findListed, findNamesake, installAgain, nameTaken } from "./findings";
+import { isHealthy, type TargetOptions } from "./install";
+import { findHosts, type LocalHost, reporting } from "./local-host";
+
+export interface PluginHealth {
+  name: string;
+  status: "current" | "stale" | "broken" | "not-installed";
+  version?: string;
+  /** Where the host loads it from. */
+  folder?: string;
+  servers: ServerReport[];
+}
+
+export interface HostHealth {
+  host: HostName;
+  program: string;
+  version?: string;
+  testedVersion: string;
+  plugins: PluginHealth[];
+  diagnostics: Diagnostic[];
+}
+
+export interface DoctorResult {
+  ok: boolean;
+  node: { program?: string; version?: string };
+  hosts: HostHealth[];
+  /** Those that are about no single host. */
+  diagnostics: Diagnostic[];
+}
+
+function checkVersion({ title }: LocalHost, { version, testedVersion }: HostHealth): Diagnostic[] {
+  const order = version?.localeCompare(testedVersion, "en", { numeric: true });
+  if (order === 0) return [];
+  const compared = `${title} ${version} is ${order === 1 ? "newer" : "older"} than ${testedVersion}, which hostpack is tested with.`;
+  if (order === 1) return [note("host-version", compared, "If a part misbehaves, look for a newer hostpack.")];
+  const message = version ? compared : `${title} did not say which version it is.`;
+  return [
+    warning("host-version", message, `Update it: before ${testedVersion} a part may not load, or a guard not block.`),
+  ];
+}
+
+async function examinePlugins(host: LocalHost, built: Built, health: HostHealth): Promise<void> {
+  const { diagnostics } = health;
+  const state = await host.state(built.marketplace);
+  const namesake = findNamesake(state, built);
+  const fix = `Run: ${installAgain(host)}`;
+  if (namesake) diagnostics.push(nameTaken(host, state, namesake));
+  else if (state.unlisted?.includes(built.marketplace))
+    diagnostics.push(error("install-broken", `${host.title} cannot read the marketplace in ${built.out}.`, fix));
+  if (namesake || state.unlisted?.includes(built.marketplace)) return;
+
+  for (const plugin of built.plugins.filter(({ boxes }) => boxes[host.box])) {
+    const { name } = plugin;
+    const listed = findListed(state, built.marketplace, name);
+    if (!listed) {
+      diagnostics.push(warning("not-installed", `${name} is not installed in ${host.title}, or is disabled.`, fix));
+      health.plugins.push({ name, status: "not-installed", servers: [] });
+      continue;
+    }
+    const faults = checkCopy(host, listed, plugin, fix);
+    diagnostics.push(...faults, ...checkTwins(host, state, listed));
+    const status = !faults[0] ? "current" : faults[0].code === "install-stale" ? "stale" : "broken";
+    const servers = listed.enabled ? await checkServers(host, listed, diagnostics) : [];
+    health.plugins.push({ name, status, version: listed.version, folder: listed.folder, servers });
+  }
+  if (health.plugins.some(({ folder }) => folder)) diagnostics.push(...(await checkApproval(host, built, error)));
+}
+
+async function examineHost(host: LocalHost, built: Built | undefined): Promise<HostHealth> {
+  const { testedVersion } = HOST_CLIS[host.name];
+  const health: HostHealth = { host: host.name, program: host.program, testedVersion, plugins: [], diagnostics: [] };
+  await reporting(health.diagnostics, async () => {
+    health.version = /\d+\.\d+\.\d+/.exec(await host.run(["--version"]))?.[0];
+    health.diagnostics.push(...checkVersion(host, health));
+    if (built) await examinePlugins(host, built, health);
+  });
+  return health;
+}
+
+/** What the installed copies should equal: the source's build, or the last good one while the source has errors. */
+async function expectedBuild(options: TargetOptions, diagnostics: Diagnostic[]): Promise<Built | undefined> {
+  const out = outputFolder(options);
+  const plan = await planBuild({ dir: options.dir });
+  const errors = plan.diagnostics.filter(({ severity }) => severity === "error");
+  // Outside a plugin's folder, Node and the hosts are still worth a look.
+  const isElsewhere = options.dir === undefined && errors[0]?.code === "config-missing";
+  diagnostics.push(...errors.map((each): Diagnostic => (isElsewhere ? { ...each, severity: "note" } : each)));
+  const built = hasErrors(errors) ? builtFromOutput(out) : builtFromPlan(plan, out);
+  return built && pickPlugin(built, options.plugin);
+}
+
+/** Says why a plugin does not work on this machine. It writes nothing, and changes nothing in a host. */
+export async function doctor(options: TargetOptions): Promise<DoctorResult> {
+  const { diagnostics, ...node } = await checkNode(options.timeoutSeconds);
+  const built = await expectedBuild(options, diagnostics);
+  let hosts: HostHealth[] = [];
+  await reporting(diagnostics, async () => {
+    hosts = await Promise.all(findHosts(options).map((host) => examineHost(host, built)));
+  });
+  // Nobody need install in every host, but a plugin that is in none does not work.
+  const plugins = hosts.flatMap((host) => host.plugins);
+  if (plugins.every(({ status }) => status === "not-installed")) {
+    for (const found of hosts.flatMap((host) => host.diagnostics))
+      if (found.code === "not-installed") found.severity = "error";
+  }
+  return { ok: isHealthy(diagnostics, hosts), node, hosts, diagnostics };
+}

@@ -1,0 +1,92 @@
+import fs from "node:fs";
+import { planBuild } from "@hostpack/compiler/plan/plan-build";
+import { DiagnosticError, hasErrors } from "@hostpack/core";
+import { type HostState, idOf, type PluginId } from "@hostpack/hosts/installer";
+import { type Built, builtFromOutput, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
+import { findNamesake } from "./findings";
+import { type ChangeResult, type HostChange, isHealthy, runCommands, type TargetOptions } from "./install";
+import { findHosts, type LocalHost, reporting } from "./local-host";
+
+export interface UninstallOptions extends TargetOptions {
+  dryRun?: boolean;
+}
+
+/** The output folder is asked first: it is what the hosts were given, and a broken source must not stand in the way. */
+async function findBuilt(options: TargetOptions): Promise<Built> {
+  const out = outputFolder(options);
+  const written = builtFromOutput(out);
+  if (written) return written;
+  const plan = await planBuild({ dir: options.dir });
+  if (!plan.marketplace.name && hasErrors(plan.diagnostics)) throw new DiagnosticError(...plan.diagnostics);
+  return builtFromPlan(plan, out);
+}
+
+function installedFrom(state: HostState, marketplace: string, built: Built): (PluginId & { scope?: string })[] {
+  if (state.unlisted?.includes(marketplace)) return built.plugins.map(({ name }) => ({ name, marketplace }));
+  return state.plugins.filter((plugin) => plugin.marketplace === marketplace);
+}
+
+/** Only what came from this output folder is removed, under whatever name the host knows it. */
+async function removeFrom(
+  host: LocalHost,
+  state: HostState,
+  built: Built,
+  { plugin: only, dryRun = false }: UninstallOptions,
+  change: HostChange,
+): Promise<void> {
+  const { installer, title } = host;
+  for (const { name: marketplace } of state.marketplaces.filter((added) => isAddedFrom(added, built.out))) {
+    const installed = installedFrom(state, marketplace, built);
+    const chosen = installed.filter(({ name }) => only === undefined || name === only);
+    const removed = chosen.filter(({ scope }) => !scope);
+    for (const plugin of removed) {
+      await runCommands(host, installer.uninstall(idOf(plugin)), change, dryRun);
+      change.plugins.push(plugin.name);
+      const data = installer.dataFolder(plugin);
+      change.notes.push(
+        fs.existsSync(data)
+          ? `The data folder of ${plugin.name} stays, with any settings.json in it: ${data}`
+          : `${plugin.name} has no data folder here.`,
+      );
+    }
+    for (const { name, scope } of chosen.filter((plugin) => plugin.scope))
+      change.notes.push(`${name} stays installed for ${scope}, and so does its marketplace.`);
+    // A host may take the plugins that remain, and their data, along with the marketplace.
+    if (removed.length === installed.length)
+      await runCommands(host, installer.removeMarketplace(marketplace), change, dryRun);
+  }
+  if (change.plugins.length && installer.uninstallLoses)
+    change.notes.push(`${title} deletes ${installer.uninstallLoses}.`);
+  const namesake = findNamesake(state, built);
+  if (namesake)
+    change.notes.push(`The marketplace ${namesake.name} comes from ${namesake.source}, and was left alone.`);
+}
+
+/** Removes the build from the hosts, through their own commands. Data folders stay. */
+export async function uninstall(options: UninstallOptions): Promise<ChangeResult> {
+  const hosts = findHosts(options);
+  const built = await findBuilt(options);
+  const looked = await Promise.all(
+    hosts.map(async (host) => {
+      const change: HostChange = { host: host.name, commands: [], plugins: [], notes: [], diagnostics: [] };
+      let state: HostState | undefined;
+      await reporting(change.diagnostics, async () => {
+        state = await host.state(built.marketplace);
+      });
+      return { host, change, state };
+    }),
+  );
+  // A host may still have a plugin that the source no longer does.
+  const listed = looked.flatMap(({ state }) => state?.plugins ?? []);
+  if (!listed.some(({ name, marketplace }) => name === options.plugin && marketplace === built.marketplace))
+    pickPlugin(built, options.plugin);
+  await Promise.all(
+    looked.map(
+      ({ host, change, state }) =>
+        state && reporting(change.diagnostics, () => removeFrom(host, state, built, options, change)),
+    ),
+  );
+  const changes = looked.map(({ change }) => change);
+  const { out, marketplace } = built;
+  return { ok: isHealthy([], changes), dryRun: !!options.dryRun, out, marketplace, hosts: changes, diagnostics: [] };
+}
