@@ -6,6 +6,7 @@ import { copilotListing } from "./copilot/listing";
 import {
   type ContextItem,
   type HostListing,
+  type InstallPlace,
   type KnownServer,
   type ListedTool,
   type SkillBudget,
@@ -44,8 +45,13 @@ export interface PluginContext extends Size {
  * The skill listing that a host makes when these plugins, as it reads them, are the only ones installed.
  * `budget` is one of `LISTINGS[host].budgets`, by default that of the host's default model.
  */
-export function skillListing(host: HostName, plugins: readonly FoundPlugin[], budget?: SkillBudget): SkillListing {
-  return LISTINGS[host].skills(plugins, budget ?? LISTINGS[host].budgets[0]);
+export function skillListing(
+  host: HostName,
+  plugins: readonly FoundPlugin[],
+  budget?: SkillBudget,
+  place?: InstallPlace,
+): SkillListing {
+  return LISTINGS[host].skills(plugins, budget ?? LISTINGS[host].budgets[0], place);
 }
 
 /** All that a plugin puts before one host's default model; `characters` and `tokens` are its standing context. */

@@ -45,9 +45,8 @@ function skills(plugins: readonly FoundPlugin[], budget: SkillBudget): SkillList
   // A command hides the skill of the same name.
   const first = new Map(offered.toReversed().map((entry) => [entry.id, entry]));
   const whole = offered.filter((entry) => first.get(entry.id) === entry);
-  let room = budget.limit - budget.builtIn - sum(whole.map(({ id }) => stringWidth(`- ${id}`) + 1));
-  const entries = whole.map((entry): SkillEntry => {
-    const bare = `- ${entry.id}`;
+  let room = budget.limit - budget.builtIn - sum(whole.map(({ bare }) => stringWidth(bare) + 1));
+  const entries = whole.map(({ bare, ...entry }): SkillEntry => {
     const extra = stringWidth(entry.text) - stringWidth(bare);
     if (extra > room) return { ...entry, text: bare, fate: "loses-description" };
     room -= extra;
@@ -61,26 +60,43 @@ function inFolderOrder(commands: readonly FoundMarkdown[]): FoundMarkdown[] {
   const folder = ({ name }: FoundMarkdown): string => name.slice(0, name.lastIndexOf(":") + 1);
   const depthFirst = (a: string, b: string): number =>
     a === b ? 0 : a === "" ? -1 : b === "" ? 1 : a.startsWith(b) ? -1 : b.startsWith(a) ? 1 : byLocale(a, b);
-  return commands.toSorted((a, b) => depthFirst(folder(a), folder(b)) || byLocale(a.name, b.name));
+  return commands.toSorted((a, b) => depthFirst(folder(a), folder(b)) || byLocale(a.file, b.file));
 }
 
-function entryOf(plugin: FoundPlugin, kind: SkillEntry["kind"], part: FoundMarkdown): SkillEntry[] {
+function entryOf(
+  plugin: FoundPlugin,
+  kind: SkillEntry["kind"],
+  part: FoundMarkdown,
+): (SkillEntry & { bare: string })[] {
   const { name, file, frontmatter } = part;
   const when = part.unreadable ? undefined : asText(frontmatter.when_to_use);
   if (isTrue(frontmatter["disable-model-invocation"]) || !(part.description || when)) return [];
   const wanted = [part.description ?? firstLine(part.body), when].filter(Boolean).join(" - ");
-  const capped = wanted.length > LONGEST_DESCRIPTION ? `${wanted.slice(0, LONGEST_DESCRIPTION - 1)}…` : wanted;
-  const overflow = [...capped.matchAll(/[<>]/g)][MOST_ESCAPES]?.index;
-  const kept = overflow === undefined ? capped : `${capped.slice(0, overflow)}…`;
-  const description = kept
+  const overflow = [...wanted.slice(0, LONGEST_DESCRIPTION).matchAll(/[<>]/g)][MOST_ESCAPES]?.index;
+  const escaped = (overflow === undefined ? wanted : `${wanted.slice(0, overflow)}…`)
     .replace(/[\r\n\t]+/g, " ")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");
+  const isLong = escaped.length > LONGEST_DESCRIPTION;
+  const description = isLong ? `${escaped.slice(0, LONGEST_DESCRIPTION - 1)}…` : escaped;
   const id = `${plugin.name}:${name}`;
   const written = asText(frontmatter.name);
   const alias = written && id.replace(/[^:]*$/, () => written.replace(`${plugin.name}:`, ""));
-  const text = `- ${id}${alias && alias !== id ? ` (${alias})` : ""}: ${description}`;
-  return [{ kind, plugin: plugin.name, name, id, file, text, fate: "listed", ...(kept !== wanted && { cut: true }) }];
+  const bare = `- ${id}${alias && alias !== id ? ` (${alias})` : ""}`;
+  const text = `${bare}: ${description}`;
+  return [
+    {
+      kind,
+      plugin: plugin.name,
+      name,
+      id,
+      file,
+      text,
+      bare,
+      fate: "listed",
+      ...((isLong || overflow !== undefined) && { cut: true }),
+    },
+  ];
 }
 
 function firstLine(body: string): string {

@@ -4,6 +4,7 @@ import {
   type ContextItem,
   type ContextParts,
   type HostListing,
+  type InstallPlace,
   type KnownServer,
   type ListedTool,
   mapSchema,
@@ -22,6 +23,9 @@ import { isUsablePath } from "./read";
 // Every figure and wording here is Codex 0.177.3's.
 const MIGRATED_COMMANDS = ".codex-plugin/migrated-command-skills";
 const LONGEST_INSTRUCTIONS = 250;
+/** Its table of folders counts against the budget beyond this many bytes. */
+const FREE_TABLE_BYTES = 144;
+const USUAL_PLACE: InstallPlace = { home: "/Users/someone/.codex", marketplace: "marketplace" };
 const LARGEST_SCHEMA = 5000;
 const SCHEMA_KEYS = new Set(
   "type description properties required additionalProperties items minItems enum anyOf oneOf allOf $ref $defs".split(
@@ -44,21 +48,28 @@ function idOf(plugin: FoundPlugin, kind: string, name: string): string {
 }
 
 /** The listing has names and paths only. A line that no longer fits is left out. */
-function skills(plugins: readonly FoundPlugin[], budget: SkillBudget): SkillListing {
+function skills(plugins: readonly FoundPlugin[], budget: SkillBudget, place: InstallPlace = USUAL_PLACE): SkillListing {
   const located = plugins.toSorted((a, b) => compareText(a.name, b.name)).flatMap(locate);
-  // `r0` stands for the folder of Codex's own skills.
-  const roots = ["", ...new Set(located.map(({ root }) => root))];
+  const cache = `plugins/cache/${place.marketplace}`;
+  const roots = [...new Set(located.map(({ root }) => root))];
+  const table = ["skills/.system", ...roots.map((root) => posix.join(cache, root))].map(
+    (folder, index) => `- \`r${index}\` = \`${place.home}/${folder}\`\n`,
+  );
+  const tableCost = Math.max(0, Math.ceil((Buffer.byteLength(table.join("")) - FREE_TABLE_BYTES) / 4));
   const whole = located
-    .map(({ root, path, ...entry }) => ({ ...entry, text: `- ${entry.id}: (file: r${roots.indexOf(root)}/${path})` }))
+    .map(({ root, path, ...entry }) => ({
+      ...entry,
+      text: `- ${entry.id}: (file: r${roots.indexOf(root) + 1}/${path})`,
+    }))
     .sort((a, b) => compareText(a.id, b.id));
   const cost = (line: string): number => Math.ceil((Buffer.byteLength(line) + 1) / 4);
-  let room = budget.limit - budget.builtIn;
+  let room = budget.limit - budget.builtIn - tableCost;
   const entries = whole.map((entry): SkillEntry => {
     if (cost(entry.text) > room) return { ...entry, text: "", fate: "drops-out" };
     room -= cost(entry.text);
     return { ...entry, fate: "listed" };
   });
-  return { budget, entries, needed: sum(whole.map(({ text }) => cost(text))) };
+  return { budget, entries, needed: tableCost + sum(whole.map(({ text }) => cost(text))) };
 }
 
 type Located = Omit<SkillEntry, "text" | "fate"> & { root: string; path: string };
@@ -69,6 +80,7 @@ function locate(plugin: FoundPlugin): Located[] {
   const folders = plugin.layout !== "agent-plugins" && declared.length > 0 ? declaredPaths(declared) : ["skills"];
   const rootOf = (file: string): string =>
     folders.toSorted(compareText).find((folder) => file.startsWith(`${folder}/`)) ?? ".";
+  const copy = `${plugin.name}/${plugin.version ?? "local"}`;
   const parts = [
     ...plugin.commands.map(({ name, file }) => {
       const id = idOf(plugin, "command", name);
@@ -86,8 +98,8 @@ function locate(plugin: FoundPlugin): Located[] {
     ...part,
     plugin: plugin.name,
     ...(parts.length === 1
-      ? { root: "cache", path: `${plugin.name}/${plugin.version ?? "local"}/${cached}` }
-      : { root: `${plugin.name}/${folder}`, path: posix.relative(`/${folder}`, `/${cached}`) }),
+      ? { root: ".", path: `${copy}/${cached}` }
+      : { root: `${copy}/${folder}`, path: posix.relative(`/${folder}`, `/${cached}`) }),
   }));
 }
 

@@ -25,7 +25,7 @@ const BOUNDS = [
 ];
 
 export const copilotListing: HostListing = {
-  budgets: [{ models: "every model", limit: 15_000, unit: "characters", builtIn: 767 }],
+  budgets: [{ models: "every model", limit: 15_000, unit: "characters", builtIn: 769 }],
   showsDescriptions: true,
   skills,
   rest,
@@ -40,25 +40,32 @@ function idOf(plugin: FoundPlugin, kind: string, name: string): string {
 
 /** Skills, then its own skills, then commands. From the first that does not fit, all are named in one last line. */
 function skills(plugins: readonly FoundPlugin[], budget: SkillBudget): SkillListing {
-  const entriesOf = (kind: SkillEntry["kind"]): SkillEntry[] =>
-    plugins.flatMap((plugin) =>
-      (kind === "skill" ? plugin.skills : plugin.commands.filter(({ name }) => !name.includes(":")))
-        .toSorted((a, b) => compareText(a.name, b.name))
-        .flatMap((part) => entryOf(plugin, kind, part)),
-    );
-  const named = entriesOf("skill");
-  const whole = [...named, ...entriesOf("command").filter(({ id }) => !named.some((skill) => skill.id === id))];
+  const all = plugins.flatMap((plugin) => plugin.skills.map((skill) => ({ plugin, skill })));
+  const clashes = (plugin: FoundPlugin, name: string): boolean =>
+    all.some((other) => other.plugin !== plugin && other.skill.name === name);
+  const named = all
+    .flatMap(({ plugin, skill }) =>
+      entryOf(plugin, "skill", skill, clashes(plugin, skill.name) ? `${plugin.name}:${skill.name}` : skill.name),
+    )
+    .sort((a, b) => compareText(a.id, b.id));
+  const commands = plugins
+    .flatMap((plugin) =>
+      plugin.commands
+        .filter(({ name }) => !name.includes(":"))
+        .flatMap((command) => entryOf(plugin, "command", command, idOf(plugin, "command", command.name))),
+    )
+    .sort((a, b) => compareText(a.id, b.id));
+  const whole = [...named, ...commands].filter((entry, _, list) => list.find(({ id }) => id === entry.id) === entry);
   let used = 0;
   const entries = whole.map((entry, index): SkillEntry => {
-    used += entry.text.length + (index === named.length ? budget.builtIn : 0);
+    used += entry.text.length + 1 + (index === named.length ? budget.builtIn : 0);
     return used > budget.limit ? { ...entry, text: escapeXml(entry.id), fate: "loses-description" } : entry;
   });
-  return { budget, entries, needed: sum(whole.map(({ text }) => text.length)) };
+  return { budget, entries, needed: sum(whole.map(({ text }) => text.length + 1)) };
 }
 
-function entryOf(plugin: FoundPlugin, kind: SkillEntry["kind"], part: FoundMarkdown): SkillEntry[] {
+function entryOf(plugin: FoundPlugin, kind: SkillEntry["kind"], part: FoundMarkdown, id: string): SkillEntry[] {
   if (isTrue(part.frontmatter["disable-model-invocation"])) return [];
-  const id = idOf(plugin, kind, part.name);
   const text = [
     "<skill>",
     `  <name>${escapeXml(id)}</name>`,

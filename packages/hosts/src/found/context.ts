@@ -13,6 +13,13 @@ export interface SkillBudget {
   builtIn: number;
 }
 
+/** Where plugins are installed, for a host whose listing names its folders. */
+export interface InstallPlace {
+  /** The host's own folder. */
+  home: string;
+  marketplace: string;
+}
+
 /** A piece of a plugin that reaches the model. */
 export interface ContextItem {
   kind: "skill" | "command" | "agent" | "tool" | "server" | "rule" | "output-style";
@@ -72,7 +79,7 @@ export interface HostListing {
   budgets: readonly [SkillBudget, ...SkillBudget[]];
   /** Whether the skill listing has descriptions at all. */
   showsDescriptions: boolean;
-  skills(plugins: readonly FoundPlugin[], budget: SkillBudget): SkillListing;
+  skills(plugins: readonly FoundPlugin[], budget: SkillBudget, place?: InstallPlace): SkillListing;
   /** Everything but the skill listing. */
   rest(plugin: FoundPlugin, servers: readonly KnownServer[], tree: FileTree): ContextParts;
   /** What the user or the model calls a part. */
