@@ -20,6 +20,8 @@ export interface Program {
   /** The parts that it names when it runs. */
   references: Reference[];
   packages: LicensedPackage[];
+  /** The files that its code comes from, as the bundler names them. */
+  inputs: string[];
   startsProcesses: boolean;
   /** It imports a module of Node's that can write to a file descriptor. */
   reachesFiles: boolean;
@@ -154,6 +156,7 @@ export class ProgramBundler {
       lines: toLineTable(text(`${name}.map`)),
       references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),
       packages: packagesOf(this.dir, used),
+      inputs: Object.keys(inputs),
       reachesFiles: imports.some(({ path: imported }) => !HARMLESS_MODULE.test(imported)),
       // A module loaded by a computed name could be any.
       startsProcesses: imports.some(({ path: imported }) => /^(node:)?(child_process|cluster|module)$/.test(imported)),

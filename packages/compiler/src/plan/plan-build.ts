@@ -33,6 +33,8 @@ export interface PlannedPlugin {
   /** Its source folder, relative to the plan's `dir`; empty for a plugin on its own. */
   folder: string;
   boxes: PlannedBox[];
+  /** The author's code, before our runtime is joined to it. */
+  code: Pick<Workspace["plugins"][number], "programs" | "toolsProgram">;
 }
 
 /** Everything that a build would write, in memory. With an error among the diagnostics it is incomplete. */
@@ -84,7 +86,7 @@ async function planPlugin(
     diagnostics.push(...thrown.diagnostics);
   }
   all.push(...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics], plugin.check)));
-  return { plugin, folder, boxes };
+  return { plugin, folder, boxes, code: loaded };
 }
 
 function catalogues(marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {

@@ -98,6 +98,39 @@ export const COMMANDS: Record<string, CommandSpec> = {
   // Serve
 
   // Publish
+  diff: {
+    summary: "Say what changed for users since the last release",
+    positionals: ["[dir]"],
+    flags: {
+      plugin: { type: "string", value: "NAME", multiple: true, help: "Compare only this plugin" },
+      to: { type: "string", value: "DIR", help: "Compare with the release in this marketplace checkout" },
+      changeset: { type: "boolean", help: "Write a changeset with the smallest bump that fits" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/diff"),
+  },
+  release: {
+    summary: "Build, check and publish through git",
+    positionals: ["[dir]"],
+    flags: {
+      plugin: { type: "string", value: "NAME", multiple: true, help: "Release only this plugin" },
+      to: { type: "string", value: "DIR", help: "Release into this checkout of another marketplace" },
+      "dry-run": { type: "boolean", help: "Print the plan and change nothing" },
+      push: { type: "boolean", help: "Send the commit and its tags to the remote" },
+      "allow-small-bump": { type: "boolean", help: "Accept a smaller bump than hostpack diff asks for" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/release"),
+  },
+  verify: {
+    summary: "Compare a published or installed box with its release record",
+    positionals: ["[dir]"],
+    flags: {
+      from: { type: "string", value: "DIR", help: "The marketplace checkout that holds the box's record" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/verify"),
+  },
 
   // Bring in
 };

@@ -1,0 +1,75 @@
+import path from "node:path";
+import { HOST_NAMES, type HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import type { Change } from "@hostpack/release/diff/change";
+import type { PluginDiff } from "@hostpack/release/diff/compare";
+import type { ReleasedPlugin, ReleaseResult } from "@hostpack/release/publish/result";
+import { localPath, printProblems } from "./build-report";
+import { counted, printable, shellQuoted, styled } from "./output";
+
+export function changeLines({ changes, context, released }: PluginDiff): string[] {
+  const line = ({ bump, text }: Change): string => `  ${released ? `${styled("dim", bump)}  ` : ""}${printable(text)}`;
+  const trust = changes.filter((each) => each.trust);
+  const figures = context
+    .filter(({ before, after }) => before !== after)
+    .map(({ host, before, after }) => {
+      const title = printable(HOST_CLIS[host as HostName]?.title ?? host).padEnd(12);
+      return `  ${title} ${released ? `${before} -> ${after} (${after > before ? "+" : ""}${after - before})` : after}`;
+    });
+  return [
+    ...changes.filter((each) => !each.trust).map(line),
+    ...(trust.length ? [styled("yellow", "Code that runs, and what it may see or do:"), ...trust.map(line)] : []),
+    ...(figures.length && changes.length ? ["Standing context, in characters:", ...figures] : []),
+  ];
+}
+
+function commandLines(plugins: readonly ReleasedPlugin[], kind: "install" | "update"): string[] {
+  return HOST_NAMES.flatMap((host) => {
+    const commands = plugins.flatMap(({ hosts }) => hosts.find((each) => each.host === host)?.[kind] ?? []);
+    const lines = new Set(commands.map((words) => `  ${printable(words.map(shellQuoted).join(" "))}`));
+    return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${HOST_CLIS[host].title}:`, ...lines] : [];
+  });
+}
+
+function pluginLines(plugin: ReleasedPlugin, dryRun: boolean): string[] {
+  const { name, version, tag, changed, boxes, assets, diff } = plugin;
+  if (!changed) return [`${name} ${version} is unchanged.`];
+  const changes = diff.changes.length ? changeLines(diff) : ["  Only the version and the changelog are new."];
+  return [
+    `${styled("green", dryRun ? "Would release" : "Released")} ${name} ${version}, tagged ${tag}`,
+    ...(diff.released ? changes : []),
+    ...boxes.map(({ path: folder, hash }) => `  ${folder}  ${styled("dim", hash.slice(0, 19))}`),
+    `  Zips and checksums: ${printable(localPath(path.dirname(assets[0] ?? "")))}`,
+    "",
+  ];
+}
+
+export function printReleaseReport(result: ReleaseResult, wantsPush: boolean): void {
+  const { ok, dryRun, marketplace, plugins, files, commit, pushed, diagnostics } = result;
+  printProblems(diagnostics);
+  if (!ok || !marketplace) {
+    console.error(
+      commit
+        ? `The release is commit ${commit.slice(0, 7)}, and is not finished: run this again.`
+        : "Nothing was released.",
+    );
+    return;
+  }
+  const changed = plugins.filter((each) => each.changed);
+  const [branch, remote] = [marketplace.branch, marketplace.remote].map((name) => printable(name ?? ""));
+  const lines = plugins.flatMap((each) => pluginLines(each, dryRun));
+  const what = `${counted(files.written.length + files.removed.length, "file")} to ${branch} in ${printable(marketplace.dir)}`;
+  if (changed.length) lines.push(dryRun ? `Would commit ${what}.` : `Committed ${what} as ${commit?.slice(0, 7)}.`);
+  else if (!pushed) lines.push("Nothing to publish.");
+  if (pushed) lines.push(`Pushed ${branch} and the release tags to ${remote}.`);
+  else if (dryRun)
+    lines.push(
+      `${wantsPush && changed.length ? `Would push to ${remote}. ` : ""}This was a dry run: nothing has changed.`,
+    );
+  else if (changed.length)
+    lines.push("Nothing has left this machine. To publish it, run the same command with --push.");
+  const announced = changed.length || !pushed ? changed : plugins;
+  const updated = changed.filter(({ diff }) => diff.released && marketplace.remote);
+  if (announced.length) lines.push("", ...commandLines(announced, "install"), ...commandLines(updated, "update"));
+  console.log(lines.join("\n"));
+}

@@ -1,0 +1,148 @@
+import { HOST_NAMES } from "@hostpack/core";
+import type { PartSurface } from "../record/record";
+import { type Change, change, listed, paired, trustChange } from "./change";
+import { narrowings, outputLosses } from "./schema";
+
+const RUNS = ["hook", "tool", "bin"];
+const EFFECTS = ["read-only", "write", "destructive"];
+/** The results with which a hook can do more than object. */
+const POWERS: Record<string, string> = {
+  allow: "skip the user's approval",
+  rewrite: "rewrite a tool's input",
+  replaceOutput: "replace a tool's output",
+  keepGoing: "keep the agent going",
+};
+
+export const labelOf = ({ kind, name }: PartSurface): string => `${kind} ${name}`;
+
+function missingFrom(known: readonly string[] | undefined, items: readonly string[] | undefined): string[] {
+  return (items ?? []).filter((item) => !known?.includes(item));
+}
+
+/** What `after` takes in that `before` did not. No list means every tool. */
+function gained(before: readonly string[] | undefined, after: readonly string[] | undefined): string[] {
+  if (!before) return [];
+  const isCovered = (item: string): boolean =>
+    before.some((had) => item === had || item.startsWith(`${had}:`) || (had === "mcp" && item.startsWith("tool:")));
+  return after ? after.filter((item) => !isCovered(item)) : ["every tool"];
+}
+
+function compareHook(before: PartSurface, after: PartSurface, name: string): Change[] {
+  const more = gained(before.tools, after.tools);
+  const fewer = gained(after.tools, before.tools);
+  const matchers = paired(before.matchers ?? {}, after.matchers ?? {}).filter(([, old, now]) => old && old !== now);
+  const powers = missingFrom(before.results, after.results).flatMap((result) => POWERS[result] ?? []);
+  const wider = [
+    before.event !== after.event && `now sees ${after.event} in place of ${before.event}`,
+    before.event === after.event && more.length > 0 && `now also sees ${listed(more)}`,
+    ...matchers.map(([host, old, now]) => `now matches ${now ?? "everything"} in ${host}, in place of ${old}`),
+    powers.length > 0 && `may now ${powers.join(" and ")}`,
+    before.event === after.event && before.onError === "deny" && after.onError !== "deny" && "now allows when it fails",
+  ];
+  const narrower = before.event === after.event && fewer.length > 0;
+  return [
+    ...wider.flatMap((clause) => (clause ? [trustChange("widened", "minor", `The ${name} ${clause}.`)] : [])),
+    ...(narrower ? [change("narrowed", "minor", `The ${name} no longer sees ${listed(fewer)}.`)] : []),
+  ];
+}
+
+function compareTool(before: PartSurface, after: PartSurface, name: string): Change[] {
+  const changes: Change[] = [];
+  const narrower = narrowings(before.input ?? {}, after.input ?? {});
+  if (narrower.length) changes.push(change("narrowed", "major", `The ${name} takes less: ${narrower.join("; ")}.`));
+  else if (narrowings(after.input ?? {}, before.input ?? {}).length)
+    changes.push(change("widened", "minor", `The ${name} takes more kinds of input.`));
+  const lost = before.output ? outputLosses(before.output, after.output ?? {}) : [];
+  if (lost.length) changes.push(change("narrowed", "major", `The ${name} returns less: ${lost.join("; ")}.`));
+  if (EFFECTS.indexOf(after.effect ?? "") > EFFECTS.indexOf(before.effect ?? ""))
+    changes.push(trustChange("widened", "minor", `The ${name} was ${before.effect} and is now ${after.effect}.`));
+  if (after.openWorld && !before.openWorld)
+    changes.push(trustChange("widened", "minor", `The ${name} may now reach outside systems.`));
+  return changes;
+}
+
+function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
+  const changes: Change[] = [];
+  for (const [host, old = before.name, now = after.name] of paired(before.aliases ?? {}, after.aliases ?? {})) {
+    if (old !== now) changes.push(change("renamed", "major", `In ${host}, the ${after.kind} ${old} is now ${now}.`));
+  }
+  const [had, has] = [before.arguments ?? [], after.arguments ?? []];
+  // Users give arguments by position, so a new name at an old place breaks nobody.
+  if (has.length < had.length || had.some((each, index) => has.includes(each) && has[index] !== each))
+    changes.push(change("narrowed", "major", `The ${name} now takes (${has.join(", ")}), not (${had.join(", ")}).`));
+  else if (has.length > had.length)
+    changes.push(change("widened", "minor", `The ${name} also takes ${listed(has.slice(had.length))}.`));
+  if (before.invocation !== after.invocation) {
+    changes.push(
+      after.invocation === "both"
+        ? change("widened", "minor", `Both the user and the model can now start the ${name}.`)
+        : change("narrowed", "major", `Only the ${after.invocation} can now start the ${name}.`),
+    );
+  }
+  const tools = gained(before.tools, after.tools);
+  if (tools.length) changes.push(trustChange("widened", "minor", `The ${name} may now use ${listed(tools)}.`));
+  const unasked = gained(before.allowedTools ?? [], after.allowedTools ?? []);
+  if (unasked.length)
+    changes.push(trustChange("widened", "minor", `The ${name} may now use ${listed(unasked)} without asking.`));
+  return changes;
+}
+
+function comparePart(before: PartSurface, after: PartSurface): Change[] {
+  const name = labelOf(after);
+  const compare = after.kind === "hook" ? compareHook : after.kind === "tool" ? compareTool : compareProse;
+  const changes = compare(before, after, name);
+  const [had, has] = [before.hosts ?? HOST_NAMES, after.hosts ?? HOST_NAMES];
+  const [left, joined] = [missingFrom(has, had), missingFrom(had, has)];
+  if (left.length) changes.push(change("removed", "major", `The ${name} is no longer in ${listed(left)}.`));
+  const make = RUNS.includes(after.kind) ? trustChange : change;
+  if (joined.length) changes.push(make("added", "minor", `The ${name} is now in ${listed(joined)} too.`));
+  if (changes.length || before.definition === after.definition) return changes;
+  const what = before.about !== after.about ? "the description of the " : "the ";
+  return [change("changed", "patch", `Changed ${what}${name}.`)];
+}
+
+function describeAdded(part: PartSurface): Change {
+  const { kind, event, tools, effect, allowedTools } = part;
+  const details = [
+    event && `which runs on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
+    effect && `whose effect is ${effect}`,
+    allowedTools && `which may use ${listed(allowedTools)} without asking`,
+  ];
+  const make = RUNS.includes(kind) || allowedTools ? trustChange : change;
+  return make("added", "minor", `${[`Added the ${labelOf(part)}`, ...details.filter(Boolean)].join(", ")}.`);
+}
+
+export interface PartChanges {
+  changes: Change[];
+  /** Each renamed part as it was and as it is. */
+  renamed: [PartSurface, PartSurface][];
+  /** The parts that were added or removed. */
+  moved: PartSurface[];
+}
+
+export function compareParts(before: readonly PartSurface[], after: readonly PartSurface[]): PartChanges {
+  const [old, now] = [before, after].map((parts) => new Map(parts.map((part) => [labelOf(part), part])));
+  const added = new Set(after.filter((part) => !old?.has(labelOf(part))));
+  const result: PartChanges = { changes: [], renamed: [], moved: [] };
+  for (const part of before) {
+    const kept = now?.get(labelOf(part));
+    const kin = kept ? [] : [...added].filter(({ kind }) => kind === part.kind);
+    const heir =
+      kin.find(({ content }) => content === part.content) ?? kin.find(({ about }) => about && about === part.about);
+    if (kept) result.changes.push(...comparePart(part, kept));
+    else if (heir) {
+      added.delete(heir);
+      result.renamed.push([part, heir]);
+      // Nobody calls a hook by its name.
+      const bump = part.kind === "hook" ? "patch" : "major";
+      result.changes.push(change("renamed", bump, `Renamed the ${labelOf(part)} to ${heir.name}.`));
+      result.changes.push(...comparePart(part, heir));
+    } else {
+      result.moved.push(part);
+      result.changes.push(change("removed", "major", `Removed the ${labelOf(part)}.`));
+    }
+  }
+  result.moved.push(...added);
+  result.changes.push(...[...added].map(describeAdded));
+  return result;
+}

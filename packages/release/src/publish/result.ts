@@ -1,0 +1,95 @@
+import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
+import { HOSTS } from "@hostpack/hosts";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { readPlugin } from "@hostpack/hosts/readers";
+import { HOST_UPDATES } from "@hostpack/hosts/updates";
+import type { PluginDiff } from "../diff/compare";
+import { installSource } from "../git/remote";
+import { boxFolder } from "../layout";
+import { assetPaths } from "./assets";
+import { publishedName } from "./catalogues";
+import type { Candidate } from "./plugin-gate";
+import type { Site } from "./site";
+
+/**
+ * One plugin of a release.
+ * @example for (const { tag, assets } of result.plugins.filter(({ changed }) => changed)) console.log(tag, assets);
+ */
+export interface ReleasedPlugin {
+  name: string;
+  version: string;
+  tag: string;
+  /** False when the marketplace had this very content already. */
+  changed: boolean;
+  /** `path` is from the marketplace's root. */
+  boxes: { name: BoxName; path: string; hash: string }[];
+  /** The absolute paths of the zips and of their checksums. */
+  assets: string[];
+  diff: PluginDiff;
+  /** What users run in each host. Each command is a list of words. */
+  hosts: { host: HostName; install: string[][]; update: string[][] }[];
+}
+
+/**
+ * What `release` did, or in a dry run would do.
+ * @example if (result.ok && result.commit) console.log(`Released as ${result.commit}`);
+ */
+export interface ReleaseResult {
+  /** False when a diagnostic is an error. Without a `commit`, this run then published nothing. */
+  ok: boolean;
+  dryRun: boolean;
+  /** Absent when the run ended before it had read the marketplace. */
+  marketplace?: { name: string; dir: string; branch?: string; remote?: string };
+  plugins: ReleasedPlugin[];
+  /** The paths that the commit writes and removes, from the marketplace's root. */
+  files: { written: string[]; removed: string[] };
+  /** The commit that this run made. */
+  commit?: string;
+  pushed: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export function describePlugin({ plan, target, marketplace }: Site, candidate: Candidate): ReleasedPlugin {
+  const { planned, record, tag, isNew, diff } = candidate;
+  const source = target.remote ? installSource(target.remote) : target.repository.root;
+  const hosts = Object.values(HOSTS)
+    .filter(({ box }) => record.boxes[box])
+    .map(({ name: host, box }) => {
+      const { command, installCommands } = HOST_CLIS[host];
+      const what = {
+        source,
+        marketplace: publishedName(target.catalogues, box) ?? marketplace.name,
+        plugin: record.plugin,
+      };
+      const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
+      return { host, install: typed(installCommands(what)), update: typed(HOST_UPDATES[host].commands(what)) };
+    });
+  const boxes = planned.boxes.map(({ name }) => ({
+    name,
+    path: boxFolder(name, record.plugin),
+    hash: record.boxes[name]?.hash ?? "",
+  }));
+  const { zips, checksums } = assetPaths(plan.dir, candidate);
+  return {
+    name: record.plugin,
+    version: record.version,
+    tag,
+    changed: isNew,
+    boxes,
+    assets: [...zips, checksums],
+    diff,
+    hosts,
+  };
+}
+
+export function approvalWarnings({ planned, record, previous }: Candidate): Diagnostic[] {
+  return Object.values(HOSTS).flatMap(({ name, title, box }) => {
+    const { approveHooksWith } = HOST_UPDATES[name];
+    const files = planned.boxes.find((each) => each.name === box)?.files;
+    if (!approveHooksWith || !files || !readPlugin({ name: record.plugin, files }, name)?.hooks.length) return [];
+    const message = `${title} users will be asked to approve the hooks of ${record.plugin}${previous ? " again" : ""}. Until they do, the hooks do not run.`;
+    return [
+      warning("hooks-need-approval", message, `Tell them to open ${approveHooksWith} in ${title}.`, { boxes: [box] }),
+    ];
+  });
+}

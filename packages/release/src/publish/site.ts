@@ -1,0 +1,65 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { BuildPlan } from "@hostpack/compiler";
+import type { Marketplace } from "@hostpack/core";
+import { addressOf, findRemote, type Remote } from "../git/remote";
+import type { Repository } from "../git/repository";
+import { Published } from "../marketplace";
+import { type Catalogues, publishedName, readCatalogues } from "./catalogues";
+
+/** One checkout, as it stands when the release begins. */
+export interface Checkout {
+  repository: Repository;
+  published: Published;
+  config: ReadonlyMap<string, string>;
+  /** Absent when HEAD is detached. */
+  branch?: string;
+  remote?: Remote;
+}
+
+/** Where a release comes from, and where it goes. */
+export interface Site {
+  plan: BuildPlan;
+  source: Checkout;
+  target: Checkout & { catalogues: Catalogues; tags: ReadonlyMap<string, string> };
+  /** True when the target is the source's repository, or another clone of it. */
+  isOwn: boolean;
+  /** The header for a catalogue that does not exist yet. */
+  marketplace: Marketplace;
+}
+
+async function readCheckout(repository: Repository): Promise<Checkout> {
+  const [published, config, ref] = await Promise.all([
+    Published.read(repository),
+    repository.config(),
+    repository.ask(["symbolic-ref", "--quiet", "HEAD"]),
+  ]);
+  const branch = ref?.replace(/^refs\/heads\//, "");
+  return { repository, published, config, branch, remote: findRemote(config, branch) };
+}
+
+async function isSameRepository(source: Checkout, target: Checkout): Promise<boolean> {
+  if (source.repository.commonDir === target.repository.commonDir) return true;
+  const [from, to] = [source, target].map(({ remote }) => addressOf(remote?.url) ?? remote?.url);
+  const isCloneOfSource = to && fs.existsSync(to) && fs.realpathSync.native(to) === source.repository.root;
+  return !!isCloneOfSource || (!!from && from === to);
+}
+
+/** Hosts keep one marketplace of each name, so a separate one is named after its repository. */
+function nameForNew({ remote, repository }: Checkout, own: string): string {
+  const base = path.posix.basename(addressOf(remote?.url) ?? "") || path.basename(repository.root);
+  const name = (base.toLowerCase().match(/[a-z\d]+/g) ?? [own]).join("-");
+  return name === own ? `${own}-next` : name;
+}
+
+export async function readSite(plan: BuildPlan, from: Repository, to: Repository): Promise<Site> {
+  const source = await readCheckout(from);
+  const target = to.root === from.root ? source : await readCheckout(to);
+  const [catalogues, tags] = await Promise.all([readCatalogues(target.published), to.tags()]);
+  const isOwn = await isSameRepository(source, target);
+  const name = publishedName(catalogues) ?? (isOwn ? plan.marketplace.name : nameForNew(target, plan.marketplace.name));
+  const description =
+    isOwn || plan.isMarketplace ? plan.marketplace.description : `Plugins by ${plan.marketplace.owner.name}.`;
+  const marketplace = { ...plan.marketplace, name, description };
+  return { plan, source, target: { ...target, catalogues, tags }, isOwn, marketplace };
+}
