@@ -1,6 +1,9 @@
 export { type BuildOptions, type BuildResult, type BuiltBox, build } from "@hostpack/compiler/build";
 export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check/check";
 export type { CheckLevel } from "@hostpack/compiler/check/plugin";
+export { type InspectOptions, inspect } from "@hostpack/compiler/inspect/inspect";
+export type * from "@hostpack/compiler/inspect/model";
+export { inspectionPage } from "@hostpack/compiler/inspect/page/page";
 export type { Diagnostic, DiagnosticCode, Severity, Support, SupportEntry } from "@hostpack/core";
 export type { Bump, Change } from "@hostpack/release/diff/change";
 export type { PluginDiff } from "@hostpack/release/diff/compare";

@@ -55,6 +55,18 @@ export const COMMANDS: Record<string, CommandSpec> = {
   },
 
   // Inspect
+  inspect: {
+    summary: "Show what loads when, what it costs in context, and whose code runs",
+    positionals: ["[dir]"],
+    flags: {
+      html: { type: "string", value: "FILE", help: "Write it as one self-contained page too" },
+      plugin: { type: "string", value: "NAME", help: "Show only this plugin of a marketplace" },
+      full: { type: "boolean", help: "Add each command, each note and the exact text" },
+      "read-only": { type: "boolean", help: "Run no code, even where there is a hostpack.config.ts" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/inspect"),
+  },
 
   // Try
   dev: {

@@ -1,0 +1,129 @@
+import type { HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import type { InspectedPart, InspectedPlugin, InspectResult } from "../model";
+import { codeCounts, collect, ESTIMATE_NOTE, figure, isOverview, kindName, plural, titleOf } from "../words";
+import { codeSection } from "./code-section";
+import { budgetBar, costSection } from "./cost-section";
+import { html, Markup } from "./html";
+import { STYLE } from "./style";
+
+/**
+ * One self-contained page, as `hostpack inspect --html` writes it. It has no script and loads nothing.
+ * @example await writeFile("report.html", inspectionPage(await inspect({ dir: "my-plugin" })));
+ */
+export function inspectionPage(result: InspectResult): string {
+  const only = isOverview(result) ? undefined : result.plugins[0];
+  const hosts = [...new Set(result.plugins.flatMap((plugin) => plugin.hosts))];
+  const versions = hosts.map((host) => `${titleOf(host)} ${HOST_CLIS[host].testedVersion}`).join(", ");
+  const how = result.from === "source" ? "from its source" : "from its files, without running any of them";
+  return `${
+    html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+      <link rel="icon" href="data:,">
+      <title>${only?.name ?? result.marketplace?.name} · hostpack inspect</title>
+      <style>${new Markup(STYLE)}</style>
+    </head>
+    <body><main>
+      ${only ? pluginHeader(only) : marketplaceHeader(result)}
+      ${result.diagnostics.map(({ file, message }) => html`<p class="alert">Not read: ${file}. ${message}</p>`)}
+      ${only ? sections(only) : overview(result)}
+      <footer>Made by <code>hostpack inspect</code> ${how}${versions && `, for ${versions}`}.</footer>
+    </main></body>
+    </html>`.source
+  }\n`;
+}
+
+function header(name: string, version: string | undefined, description: string | undefined, facts: string[]): Markup {
+  return html`<header>
+    <p class="brand">hostpack inspect</p>
+    <h1>${name} ${version && html`<small>${version}</small>`}</h1>
+    ${description && html`<p class="about">${description}</p>`}
+    <p class="tags">${facts.map((fact) => html`<span>${fact}</span>`)}</p>
+  </header>`;
+}
+
+function pluginHeader({ name, version, description, parts }: InspectedPlugin): Markup {
+  const kinds = [...new Set(parts.map(({ kind }) => kind))];
+  const counts = kinds.map((kind) => plural(parts.filter((part) => part.kind === kind).length, kindName(kind)));
+  return header(name, version, description, counts);
+}
+
+function marketplaceHeader({ marketplace, plugins }: InspectResult): Markup {
+  const running = plugins.filter(({ code }) => code.length > 0).length;
+  const facts = [plural(plugins.length, "plugin"), `${figure(running)} with code that runs`];
+  return header(marketplace?.name ?? "", undefined, undefined, facts);
+}
+
+function sections(plugin: InspectedPlugin): Markup {
+  return html`${codeSection(plugin)}${costSection(plugin)}${gridSection(plugin)}`;
+}
+
+function gridSection({ parts, hosts }: InspectedPlugin): Markup {
+  const rows = parts.map(
+    (part) => html`<tr>
+      <th scope="row"><span class="kind ${part.kind}">${kindName(part.kind)}</span> ${part.name}</th>
+      ${hosts.map((host) => cell(part, host))}
+    </tr>`,
+  );
+  return html`<section class="parts">
+    <h2>What loads when</h2>
+    <p class="lead">${parts.length > 0 ? "Each part, under the name that each host gives it." : "It has no parts."}</p>
+    ${
+      parts.length > 0 &&
+      html`<table class="grid">
+        <thead><tr><th scope="col">Part</th>${hosts.map((host) => html`<th scope="col">${titleOf(host)}</th>`)}</tr></thead>
+        <tbody>${rows}</tbody>
+      </table>`
+    }
+  </section>`;
+}
+
+function cell({ hosts }: InspectedPart, host: HostName): Markup {
+  const { level = "absent", id, loads, notes = [] } = hosts[host] ?? {};
+  return html`<td class="${level}" data-host="${titleOf(host)}"><div>
+    <span class="mark" role="img" aria-label="${level}" title="${level}"></span>${id && html`<code>${id}</code>`}
+    ${level !== "native" && html`<span class="level">${level}</span>`}
+    ${loads && html`<p class="note">${loads}</p>`}
+    ${notes.map((note) => html`<p class="note remark">${note}</p>`)}
+  </div></td>`;
+}
+
+function overview({ plugins, marketplace }: InspectResult): Markup {
+  const { together = [], remote = [] } = marketplace ?? {};
+  const sorted = plugins.toSorted((a, b) => Number(b.code.length > 0) - Number(a.code.length > 0));
+  return html`<section>
+      <h2>All installed together</h2>
+      <p class="lead">Plugins share each host's room for skills.</p>
+      <div class="cards">${together.map(
+        ({ host, budgets }) => html`<article class="card"><h3>${titleOf(host)}</h3>${budgets.map(budgetBar)}</article>`,
+      )}</div>
+    </section>
+    <section>
+      <h2>Plugins</h2>
+      <p class="lead">Those with code come first, each with its tokens in every request. ${ESTIMATE_NOTE}</p>
+      ${sorted.map(pluginFold)}
+      ${
+        remote.length > 0 &&
+        html`<details><summary>Not read: ${plural(remote.length, "plugin")} from other places</summary>
+          <pre>${remote.join("\n")}</pre></details>`
+      }
+    </section>`;
+}
+
+function pluginFold(plugin: InspectedPlugin): Markup {
+  const { name, version, description, code, costs } = plugin;
+  return html`<details class="plugin"><summary>
+      <strong>${name} <small>${version}</small></strong>
+      <span class="runs">${codeCounts(code) || html`<span class="none">no code</span>`}
+        ${collect(plugin, "urls").length > 0 && html`<span class="chip warn">remote</span>`}
+        ${collect(plugin, "unpinned").length > 0 && html`<span class="chip bad">unpinned</span>`}</span>
+      <span class="note">${costs.map(({ host, standing }) => `${titleOf(host)} ~${figure(standing.tokens)}`).join(" · ")}</span>
+    </summary>
+    ${description && html`<p class="about">${description}</p>`}
+    ${sections(plugin)}
+  </details>`;
+}

@@ -1,0 +1,61 @@
+import type { HostName } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import type { BudgetUse, InspectedPlugin, InspectResult, RunningCode } from "./model";
+
+// Wording that the terminal view and the page share.
+
+export const ESTIMATE_NOTE = "Token figures (~) are estimates, at four bytes a token.";
+
+export function figure(number: number): string {
+  return String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function titleOf(host: HostName): string {
+  return HOST_CLIS[host].title;
+}
+
+export function kindName(kind: string): string {
+  return kind.replace("-", " ");
+}
+
+/** The share of the room that the host leaves for plugins. */
+export function roomUsed({ needed, limit, builtIn }: BudgetUse): string {
+  const percent = (100 * needed) / (limit - builtIn);
+  return needed > 0 && percent < 1 ? "<1%" : `${figure(percent > 100 ? Math.ceil(percent) : Math.floor(percent))}%`;
+}
+
+/** What gives way under a budget, each as a phrase with the skills' names. */
+export function casualties({ losesDescription, dropsOut }: BudgetUse): { what: string; ids: string[] }[] {
+  const phrase = (ids: string[], one: string, many: string): { what: string; ids: string[] }[] =>
+    ids.length > 0 ? [{ what: `${plural(ids.length, "skill")} ${ids.length === 1 ? one : many}`, ids }] : [];
+  return [
+    ...phrase(losesDescription, "loses its description", "lose their descriptions"),
+    ...phrase(dropsOut, "drops out", "drop out"),
+  ];
+}
+
+export function unknownServersNote({ costs }: InspectedPlugin): string | undefined {
+  const names = [...new Set(costs.flatMap(({ unknownServers }) => unknownServers))];
+  if (names.length === 0) return undefined;
+  const them = names.length === 1 ? "it" : "them";
+  return `Not counted: the tools of ${names.join(", ")}, which cannot be known without running ${them}.`;
+}
+
+export function collect({ code }: InspectedPlugin, key: "urls" | "unpinned"): string[] {
+  return [...new Set(code.flatMap((entry) => entry[key]))];
+}
+
+/** Such as "2 hooks, 1 server". */
+export function codeCounts(code: readonly RunningCode[]): string {
+  const kinds = [...new Set(code.map(({ kind }) => kind))];
+  return kinds.map((kind) => plural(code.filter((entry) => entry.kind === kind).length, kindName(kind))).join(", ");
+}
+
+/** A marketplace of one plugin, as every build writes, is shown as that plugin. */
+export function isOverview({ plugins, marketplace }: InspectResult): boolean {
+  return plugins.length !== 1 || (marketplace?.remote.length ?? 0) > 0;
+}
