@@ -19,7 +19,7 @@ const PLACEHOLDER = /example|your|xxxx|0000|123456|abcdef|placeholder/i;
 const ENV_SECRET = /^(?:export )?\w*(?:KEY|TOKEN|SECRET|PASSWORD)\w*[ \t]*=[ \t]*["']?[^\s"'$<]{8,}/gim;
 const HOME_PATH = /(?<![\w.:/}~-])(?:\/Users\/|\/home\/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})([\w.-]+)[\\/]/g;
 const STAND_IN_USER =
-  /^(?:.|\.+|me|my\w*|you\w*|user\w*|name|some\w*|example|dev\w*|foo|test\w*|alice|bob|jane\w*|john\w*|runner|node|app\w*|ubuntu|vscode|linuxbrew|claude|agent|sandbox|shared|public|default|web_user|ec2-user)$/i;
+  /^(?:.|\.+|me|my.*|you.*|user.*|name|some\w*|example|dev\w*|foo|test\w*|alice|bob|jane\w*|john\w*|runner|node|app\w*|ubuntu|vscode|linuxbrew|claude|agent|sandbox|shared|public|default|web_user|ec2-user)$/i;
 const UNPORTABLE = /[<>:"|?*\\\p{Cc}]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)/iu;
 const LINK_FAULTS = { outside: "leads outside the plugin", nowhere: "leads nowhere", loop: "is a loop" } as const;
 

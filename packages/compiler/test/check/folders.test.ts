@@ -73,6 +73,11 @@ test.each([
     claude({ ...server({ command: "node", args: [`${ROOT}/node_modules/x/cli.js`] }), "node_modules/x/cli.js": "" }),
   ],
   ["pinned packages", claude(hook({ command: "npx -y @a/b@1.2.3 -p x; uvx --from c==1.0 c; npx --no eslint" }))],
+  [
+    "connectors left for the user to fill in",
+    claude({ ".mcp.json": { a: { type: "http", url: "" }, b: { type: "http", url: "" } } }),
+  ],
+  ["a reference that skills share", claude({ ...greet(), "skills/style.md": "# Style" })],
   ["a server on loopback", claude(server({ type: "http", url: "http://localhost:3000/mcp" }))],
   [
     "sample keys and homes",
@@ -113,7 +118,8 @@ test.each([
   ["error skill-dropped", claude({ "skills/greet/skill.md": skill("greet") })],
   ["error script-missing", claude(hook({ command: "node", args: [`${ROOT}/A.js`] }))],
   ["error script-missing", claude(hook({ command: `node "${ROOT}/../shared/a.js"` }))],
-  ["warning script-missing", claude(hook({ command: `node "${ROOT}/b.js" || true` }))],
+  ["error script-missing", claude(greet(`hooks: ${JSON.stringify(hooks("Stop", { command: `sh "${ROOT}/b.sh"` }).hooks)}`))],
+["warning script-missing", claude(hook({ command: `node "${ROOT}/b.js" || true` }))],
   [
     "warning matcher-unmatched",
     claude({ ...server({ command: "x" }), ...hook({ command: "true" }, "mcp__stamp__now") }),

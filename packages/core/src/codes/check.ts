@@ -1,4 +1,4 @@
-/** `check` also reports five of the build's codes, for the same faults in a plugin folder. */
+/** `check` also reports several of the build's codes, for the same faults in a plugin folder. */
 export const CHECK_CODES = {
   "manifest-missing": "The plugin has no manifest. Only Claude Code installs it, and no directory lists it.",
   "manifest-invalid": "A manifest field is missing or has the wrong type or value.",

@@ -19,7 +19,9 @@ export const claudeChecks: HostChecks = {
   install(plugin, report) {
     checkManifest(plugin, report);
     checkEntry(plugin, report);
-    checkDropped(plugin.dropped, HOST, report);
+    // An empty URL marks a connector that the user fills in, so two of them are no twins.
+    const servers = plugin.dropped.servers.filter(({ url }) => url !== "");
+    checkDropped({ ...plugin.dropped, servers }, HOST, report);
     checkText(plugin, HOST, report, [CLAUDE_MANIFEST]);
     checkSkillFolders(plugin, report);
     const slips = usualSlips(".claude-plugin", Object.values(CLAUDE_DEFAULTS));

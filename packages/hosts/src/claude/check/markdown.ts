@@ -1,3 +1,6 @@
+import { checkLaunch } from "../../found/check/launch";
+import { findHooks } from "../../found/json-parts";
+import { LAUNCH_RULES } from "./servers";
 import { z } from "zod";
 import { checkPlaceholders } from "../../found/check/prose";
 import { atKey, type Report, suggest } from "../../found/check/report";
@@ -19,6 +22,7 @@ export function checkMarkdown(plugin: FoundPlugin, report: Report): void {
   const commands = plugin.commands.filter(({ file }) => !file.endsWith(".json"));
   for (const part of [...skills, ...commands]) {
     checkKeys(part, SKILL_KEYS, report);
+ checkOwnHooks(part, report);
     const length = [part.description, asText(part.frontmatter.when_to_use)].filter(Boolean).join(" - ").length;
     if (length > LONGEST_LISTED_DESCRIPTION) {
       const message = `Claude Code cuts the description at 1,536 characters; it has ${length}.`;
@@ -29,6 +33,10 @@ export function checkMarkdown(plugin: FoundPlugin, report: Report): void {
         atKey(part, "description"),
       );
     }
+  }
+  for (const { name, file } of commands.filter((command) => skills.some((skill) => skill.name === command.name))) {
+    const message = `In Claude Code this command hides the skill named ${name}.`;
+    report.warning("name-shadowed", message, "Rename one of them.", { file });
   }
   for (const agent of agents) {
     checkKeys(agent, AGENT_KEYS, report);
@@ -84,6 +92,13 @@ function checkKeys(part: FoundMarkdown, known: readonly string[], report: Report
         atKey(part, key),
       );
     }
+  }
+}
+
+/** Hooks in the frontmatter, which start when the skill is invoked. */
+function checkOwnHooks(part: FoundMarkdown, report: Report): void {
+  for (const { event, command, args } of findHooks({ file: part.file, path: [], value: part.frontmatter.hooks ?? {} })) {
+    if (command) checkLaunch({ subject: `Its ${event} hook`, command, args, place: atKey(part, "hooks") }, LAUNCH_RULES, report);
   }
 }
 

@@ -93,7 +93,11 @@ export function checkSkillFolders(plugin: FoundPlugin, report: Report): void {
       !/^skills\/(?:[._]|readme|(?:shared|common|lib|references|scripts|assets)\/)/i.test(path),
   );
   for (const file of report.tree.file("skills/SKILL.md") ? [] : new Set(strays.map(folderOf))) {
-    if (!report.tree.isFolder(file) && !file.endsWith(".md")) continue;
+    // A loose file with no frontmatter is a reference that several skills share.
+    const isMeantAsSkill =
+      report.tree.isFolder(file) ||
+      new TextDecoder().decode(report.tree.file(file)?.data.subarray(0, 8)).startsWith("---");
+    if (!isMeantAsSkill) continue;
     const fix = `Name the skill's file skills/${posix.basename(file, ".md")}/SKILL.md.`;
     report.warning("skill-file-missing", `${file} is no skill: hosts look for a folder with a SKILL.md.`, fix, {
       file,
