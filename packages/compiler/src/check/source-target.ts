@@ -20,7 +20,7 @@ const BUILD_TWINS: Partial<Record<DiagnosticCode, DiagnosticCode[]>> = {
 };
 /** After a failed build, whatever is absent from a box may be absent for that reason. */
 const ABSENCES: readonly DiagnosticCode[] = ["script-missing", "tool-missing", "part-missing", "link-broken"];
-/** A command or agent that a box turned into a skill is not held to these. */
+/** Only for skills that the author wants the model to pick, whatever a box has made of the other parts. */
 const FOR_SKILLS: readonly DiagnosticCode[] = ["description-lacks-trigger", "skill-name-vague"];
 
 /** Where the fix for a generated manifest or server file is not the one for a file written by hand. */
@@ -71,8 +71,12 @@ function isNeedless(
   if (code === "part-unsupported") return true;
   if (ABSENCES.includes(code) && hasErrors(plan.diagnostics.filter((said) => said.file?.startsWith(folder) ?? true)))
     return true;
-  if (FOR_SKILLS.includes(code) && [...plugin.agents, ...plugin.commands].some((part) => part.file === file))
-    return true;
+  const unpicked = [
+    ...plugin.agents,
+    ...plugin.commands,
+    ...plugin.skills.filter(({ invocation }) => invocation === "user"),
+  ];
+  if (FOR_SKILLS.includes(code) && unpicked.some((part) => part.file === file)) return true;
   const twins: readonly string[] = [code, ...(BUILD_TWINS[code] ?? [])];
   const path = posix.join(folder, file);
   return (

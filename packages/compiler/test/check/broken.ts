@@ -5,7 +5,8 @@ import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];
 type BoxCode =
   | Exclude<keyof typeof CHECK_CODES, "budget-exceeded" | "check-option-invalid">
-  | "name-shadowed" | "skill-truncated"
+  | "name-shadowed"
+  | "skill-truncated"
   | "description-missing"
   | "description-too-long"
   | "script-missing"
@@ -47,7 +48,7 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
   "part-missing": ["error", claude(withAgent("skills: [kit:absent]"))],
   "name-repeated": ["warning", claude({ ...withAgent(""), "agents/second.md": skill("reviewer") })],
   "name-shadowed": ["warning", claude({ ...withSkill(""), "commands/greet.md": skill("greet") })],
-"file-encoding": ["error", claude({ "skills/greet/SKILL.md": Buffer.from(`\ufeff${skill("greet")}`, "utf16le") })],
+  "file-encoding": ["error", claude({ "skills/greet/SKILL.md": Buffer.from(`\ufeff${skill("greet")}`, "utf16le") })],
   "frontmatter-not-strict": ["error", claude(withSkill('description: "Hello" or "hi", when said as "hey"'))],
   "frontmatter-key-ignored": ["warning", claude(withAgent("permissionMode: plan"))],
   "frontmatter-value-invalid": ["error", claude(withSkill("allowed-tools: 3"))],

@@ -118,8 +118,11 @@ test.each([
   ["error skill-dropped", claude({ "skills/greet/skill.md": skill("greet") })],
   ["error script-missing", claude(hook({ command: "node", args: [`${ROOT}/A.js`] }))],
   ["error script-missing", claude(hook({ command: `node "${ROOT}/../shared/a.js"` }))],
-  ["error script-missing", claude(greet(`hooks: ${JSON.stringify(hooks("Stop", { command: `sh "${ROOT}/b.sh"` }).hooks)}`))],
-["warning script-missing", claude(hook({ command: `node "${ROOT}/b.js" || true` }))],
+  [
+    "error script-missing",
+    claude(greet(`hooks: ${JSON.stringify(hooks("Stop", { command: `sh "${ROOT}/b.sh"` }).hooks)}`)),
+  ],
+  ["warning script-missing", claude(hook({ command: `node "${ROOT}/b.js" || true` }))],
   [
     "warning matcher-unmatched",
     claude({ ...server({ command: "x" }), ...hook({ command: "true" }, "mcp__stamp__now") }),

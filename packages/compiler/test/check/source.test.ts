@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { config, hostpack, makeProject, part, REPOSITORY, tempFolder } from "../../../../tests/support/project";
 import { build } from "../../src/build";
-import { planBuild } from "../../src/plan/plan-build";
 import { check, checkPlan } from "../../src/check/check";
+import { planBuild } from "../../src/plan/plan-build";
 import { claude, skill, writeBox } from "./boxes";
 import { BROKEN } from "./broken";
 
@@ -22,17 +22,41 @@ test("the example passes strictly, as source and as built", async () => {
 });
 
 test("nothing that the build generates is a finding", async () => {
-  const events = ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStart", "SubagentStop", "SessionEnd"];
+  const events = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "PostToolUse",
+    "Stop",
+    "SubagentStart",
+    "SubagentStop",
+    "SessionEnd",
+  ];
   const stamp = 'import stamp from "../tools/stamp";';
   const dir = makeProject({
     "hostpack.config.ts": config('mcpServers: { docs: { url: "https://example.com/mcp" } }'),
     "tools/stamp.ts": tool,
-    "hooks/guard.ts": part("Hook", 'event: "PreToolUse", tools: ["shell", "edit", stamp], resident: true, run() {}', stamp),
-    "hooks/lint.ts": part("Hook", 'event: "Stop", hosts: ["claude", "codex"], command: \'sh "${PLUGIN_ROOT}/lint.sh"\''),
+    "hooks/guard.ts": part(
+      "Hook",
+      'event: "PreToolUse", tools: ["shell", "edit", stamp], resident: true, run() {}',
+      stamp,
+    ),
+    "hooks/lint.ts": part(
+      "Hook",
+      'event: "Stop", hosts: ["claude", "codex"], command: \'sh "${PLUGIN_ROOT}/lint.sh"\'',
+    ),
     "lint.sh": "true\n",
-    ...Object.fromEntries(events.map((event) => [`hooks/on-${event.toLowerCase()}.ts`, part("Hook", `event: "${event}", run() {}`)])),
-    "agents/reviewer.ts": part("Agent", 'description: "Reviews.", tools: ["read", "search", "web", "edit", stamp], body: "Go."', stamp),
-    "skills/greet/skill.ts": part("Skill", 'description: "Greets.", invocation: "user", allowedTools: ["shell"], body: md`Costs $1. Run ${ref.script("hi")}.`'),
+    ...Object.fromEntries(
+      events.map((event) => [`hooks/on-${event.toLowerCase()}.ts`, part("Hook", `event: "${event}", run() {}`)]),
+    ),
+    "agents/reviewer.ts": part(
+      "Agent",
+      'description: "Reviews.", tools: ["read", "search", "web", "edit", stamp], body: "Go."',
+      stamp,
+    ),
+    "skills/greet/skill.ts": part(
+      "Skill",
+      'description: "Greets.", invocation: "user", allowedTools: ["shell"], body: md`Costs $1. Run ${ref.script("hi")}.`',
+    ),
     "skills/greet/scripts/hi.ts": "console.log(1);",
   });
   const plan = await planBuild({ dir });

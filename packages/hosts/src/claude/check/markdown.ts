@@ -1,11 +1,11 @@
-import { checkLaunch } from "../../found/check/launch";
-import { findHooks } from "../../found/json-parts";
-import { LAUNCH_RULES } from "./servers";
 import { z } from "zod";
+import { checkLaunch } from "../../found/check/launch";
 import { checkPlaceholders } from "../../found/check/prose";
 import { atKey, type Report, suggest } from "../../found/check/report";
+import { findHooks } from "../../found/json-parts";
 import type { FoundMarkdown, FoundPlugin } from "../../found/model";
 import { asText, asTexts } from "../../found/values";
+import { LAUNCH_RULES } from "./servers";
 import { AGENT_KEYS, KEYS_IGNORED_IN_PLUGIN_AGENTS, SKILL_KEYS, TOOLS, toolPrefix } from "./vocabulary";
 
 const LONGEST_LISTED_DESCRIPTION = 1536;
@@ -22,7 +22,7 @@ export function checkMarkdown(plugin: FoundPlugin, report: Report): void {
   const commands = plugin.commands.filter(({ file }) => !file.endsWith(".json"));
   for (const part of [...skills, ...commands]) {
     checkKeys(part, SKILL_KEYS, report);
- checkOwnHooks(part, report);
+    checkOwnHooks(part, report);
     const length = [part.description, asText(part.frontmatter.when_to_use)].filter(Boolean).join(" - ").length;
     if (length > LONGEST_LISTED_DESCRIPTION) {
       const message = `Claude Code cuts the description at 1,536 characters; it has ${length}.`;
@@ -97,8 +97,13 @@ function checkKeys(part: FoundMarkdown, known: readonly string[], report: Report
 
 /** Hooks in the frontmatter, which start when the skill is invoked. */
 function checkOwnHooks(part: FoundMarkdown, report: Report): void {
-  for (const { event, command, args } of findHooks({ file: part.file, path: [], value: part.frontmatter.hooks ?? {} })) {
-    if (command) checkLaunch({ subject: `Its ${event} hook`, command, args, place: atKey(part, "hooks") }, LAUNCH_RULES, report);
+  for (const { event, command, args } of findHooks({
+    file: part.file,
+    path: [],
+    value: part.frontmatter.hooks ?? {},
+  })) {
+    if (command)
+      checkLaunch({ subject: `Its ${event} hook`, command, args, place: atKey(part, "hooks") }, LAUNCH_RULES, report);
   }
 }
 
