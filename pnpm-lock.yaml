@@ -247,6 +247,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  examples/marketplace:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/compiler:
     dependencies:
       '@hostpack/core':

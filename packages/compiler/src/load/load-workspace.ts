@@ -17,6 +17,7 @@ import { SourceTree } from "../source/source-tree";
 import { findWorkspaceRoot } from "../source/workspace-root";
 import type { BuildMemory } from "./build-memory";
 import { checkOptions } from "./check-options";
+import { findPluginFolders, partsAtRoot } from "./find-members";
 import { type EvaluatedFolder, evaluateFolder, type LoadedPlugin, loadPlugin } from "./load-plugin";
 import { codeOptions, originOf } from "./loading";
 import { marketplaceOptions } from "./option-schemas";
@@ -53,32 +54,6 @@ function requireConfig(dir: string): string {
   );
 }
 
-async function findPluginFolders(
-  dir: string,
-  patterns: readonly string[],
-  configFile: string,
-  diagnostics: Diagnostic[],
-): Promise<string[]> {
-  const { glob } = await import("tinyglobby");
-  const ignore = [
-    "**/node_modules/**",
-    ...patterns.filter((each) => each.startsWith("!")).map((each) => `${each.slice(1)}/**`),
-  ];
-  const folders = new Set<string>();
-  for (const pattern of patterns.filter((each) => !each.startsWith("!"))) {
-    const configs = await glob(
-      CONFIG_FILES.map((name) => path.posix.join(pattern, name)),
-      { cwd: dir, ignore },
-    );
-    const found = configs.map((file) => path.posix.dirname(file)).filter((folder) => folder !== ".");
-    for (const folder of found) folders.add(folder);
-    if (found.length) continue;
-    const message = `The pattern "${pattern}" matches no folder with a ${CONFIG_FILES[0]}.`;
-    diagnostics.push(error("workspace-empty", message, "Correct it, or add a plugin there.", { file: configFile }));
-  }
-  return [...folders].sort(compareText);
-}
-
 async function loadMembers(
   dir: string,
   folders: readonly string[],
@@ -106,7 +81,7 @@ async function loadMembers(
 }
 
 async function loadMarketplace(
-  { tree, configFile, evaluation }: EvaluatedFolder,
+  { tree, configFile, discovery, evaluation }: EvaluatedFolder,
   memory?: BuildMemory,
 ): Promise<Workspace> {
   const diagnostics: Diagnostic[] = [];
@@ -115,12 +90,10 @@ async function loadMarketplace(
   const options = checkOptions(marketplaceOptions, given, originOf(loading, configFile), diagnostics);
   if (!options) throw new DiagnosticError(...diagnostics);
 
-  const plugins = await loadMembers(
-    tree.dir,
-    await findPluginFolders(tree.dir, options.plugins, configFile, diagnostics),
-    diagnostics,
-    memory,
-  );
+  diagnostics.push(...partsAtRoot(discovery));
+  const where = { file: configFile, line: originOf(loading, configFile).lineOf(["plugins"]) };
+  const folders = await findPluginFolders(tree.dir, options.plugins, where, diagnostics);
+  const plugins = await loadMembers(tree.dir, folders, diagnostics, memory);
   for (const { plugin, folder } of plugins) {
     const first = plugins.find((other) => other.plugin.name === plugin.name);
     // A plugin whose config failed has a stand-in's name and no description.

@@ -43,7 +43,7 @@ function describeProse(part: Skill | Agent | Command): Omit<PartSurface, "kind" 
   return {
     content: fingerprint(body),
     about: part.description ? fingerprint(part.description) : undefined,
-    definition: printOf({ ...options, frontmatter, body }),
+    definition: printOf({ ...options, frontmatter, body, evals: undefined }),
     aliases: byHost(part, "name"),
     arguments: part.arguments.length ? part.arguments : undefined,
     invocation: part.kind === "skill" ? part.invocation : undefined,
