@@ -1,4 +1,5 @@
 import { BOX_NAMES, HOST_NAMES } from "@hostpack/core/names";
+import { PART_KINDS, TEMPLATE_NAMES } from "../scaffold/templates";
 import { type CommandSpec, type Flag, JSON_FLAG } from "./command";
 
 const HOST_FLAGS: Record<string, Flag> = {
@@ -11,6 +12,37 @@ const HOST_FLAGS: Record<string, Flag> = {
 /** Every command, in the order of the help. */
 export const COMMANDS: Record<string, CommandSpec> = {
   // Start
+  init: {
+    summary: "Start a project from a template",
+    positionals: ["[dir]"],
+    flags: {
+      template: { type: "string", value: "T", choices: TEMPLATE_NAMES, help: "What to start from" },
+      name: { type: "string", value: "NAME", help: "The plugin's name, if not the folder's" },
+      description: { type: "string", value: "TEXT", help: "What the plugin is for" },
+      author: { type: "string", value: "TEXT", help: "Who makes it, if not git's user.name" },
+      "package-manager": { type: "string", value: "PM", choices: ["npm", "pnpm"], help: "Install and run CI with" },
+      yes: { type: "boolean", help: "Ask nothing, and take the defaults" },
+      "no-install": { type: "boolean", help: "Do not install the dependencies" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/init"),
+  },
+  add: {
+    summary: `Add a ${PART_KINDS.join(", ")} or plugin`,
+    positionals: ["<kind>", "<name>"],
+    flags: {
+      description: { type: "string", value: "TEXT", help: "What it does, and when to use it" },
+      event: { type: "string", value: "EVENT", help: "A hook's event, if not PreToolUse" },
+      template: {
+        type: "string",
+        value: "T",
+        choices: TEMPLATE_NAMES.filter((name) => name !== "marketplace"),
+        help: "What a marketplace's new plugin starts from",
+      },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/add"),
+  },
 
   // Build
   build: {

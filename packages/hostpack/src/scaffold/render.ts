@@ -38,7 +38,7 @@ export async function renderFolder(folder: string, values: { name: string }): Pr
   return readTemplates(folder)
     .map((each) => ({
       path: each.path.replace("NAME", () => values.name),
-      data: compile(each.text)(values, { helpers, partials }),
+      data: `${compile(each.text)(values, { helpers, partials }).trimEnd()}\n`,
     }))
     .filter(({ data }) => data.trim());
 }

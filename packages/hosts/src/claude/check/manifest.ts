@@ -3,6 +3,7 @@ import { atMember, type Report } from "../../found/check/report";
 import type { FoundJson, FoundPlugin } from "../../found/model";
 import { asText, child, holdsObject, insidePath, items, members } from "../../found/values";
 import { CLAUDE_DEFAULTS, CLAUDE_MANIFEST } from "../read";
+import { isReservedName } from "../reserved-name";
 import { descriptiveFields, inlineCommand, LENIENT_FIELDS, MANIFEST_KEYS, manifestFields } from "./manifest-shape";
 import { languageServers } from "./servers";
 
@@ -92,7 +93,7 @@ export function checkName(holder: FoundJson, report: Report): void {
   else if (!/^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name))
     report.warning("plugin-name-invalid", `The name "${name}" is not kebab-case.`, fix, place);
   // Only the validator objects: Anthropic's own plugins load under such names.
-  if (/(?:^|-)(?:claude|anthropics?)(?:-|$)|^cc-plugin-/i.test(name)) {
+  if (isReservedName(name)) {
     const message = `The name "${name}" passes for one of Anthropic's, and \`claude plugin validate\` objects to it.`;
     report.warning("plugin-name-reserved", message, fix, place);
   }

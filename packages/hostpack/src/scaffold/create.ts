@@ -1,0 +1,67 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { DiagnosticError, error } from "@hostpack/core";
+import { HOST_CLIS } from "@hostpack/hosts/clis";
+import type { Answers } from "./answers";
+import { exists, inFolder, type NewFile, writeNewFiles, writing } from "./files";
+import { renderFolder } from "./render";
+import { shellFiles } from "./shell";
+
+const HARMLESS = [".git", ".DS_Store", "Thumbs.db"];
+/** Past this, a server named after its plugin leaves a tool's own name too little room. */
+const LONGEST_SERVER_NAME = 16;
+
+/** Why a project cannot be started in `dir`, if it cannot. */
+export function folderFault(dir: string): string | undefined {
+  if (!exists(dir)) return undefined;
+  if (!fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return `${dir} is not a folder.`;
+  const content = writing(dir, () => fs.readdirSync(dir)).filter((name) => !HARMLESS.includes(name));
+  if (!content.length) return undefined;
+  const more = content.length > 3 ? ` and ${content.length - 3} more` : "";
+  return `${dir === "." ? "This folder" : dir} is not empty: it holds ${content.slice(0, 3).join(", ")}${more}.`;
+}
+
+export function requireEmpty(dir: string): void {
+  const fault = folderFault(dir);
+  if (!fault) return;
+  const fix = "Name a new or empty folder. To bring in an existing plugin, use hostpack import.";
+  throw new DiagnosticError(error("scaffold-not-empty", fault, fix));
+}
+
+/** A template's own files. `member` is true for a plugin that joins a marketplace, whose README says how to install. */
+export function templateFiles(answers: Omit<Answers, "dir" | "author">, member = false): Promise<NewFile[]> {
+  const { template, name, packageManager } = answers;
+  const target = { source: "REPOSITORY", marketplace: name, plugin: template === "marketplace" ? "PLUGIN" : name };
+  const values = {
+    ...answers,
+    member,
+    exec: packageManager === "npm" ? "npx" : "pnpm",
+    serverName: name.length > LONGEST_SERVER_NAME && name.slice(0, LONGEST_SERVER_NAME).replace(/-[^-]*$/, ""),
+    installCommands: Object.values(HOST_CLIS).flatMap(({ command, installCommands }) =>
+      installCommands(target).map((args) => [command, ...args].join(" ")),
+    ),
+  };
+  return renderFolder(template, values);
+}
+
+/** Writes a new project, whole or not at all, and gives the paths of its files. */
+export async function createProject(answers: Answers): Promise<string[]> {
+  const { dir, template, name, author, packageManager } = answers;
+  requireEmpty(dir);
+  const own = await templateFiles(answers);
+  const plugins = own.flatMap(({ path }) => /^(.+)\/hostpack\.config\.ts$/.exec(path)?.[1] ?? []);
+  const members = template === "marketplace" ? plugins : undefined;
+  const paperValues = { name, author, year: new Date().getFullYear() };
+  const papers = await renderFolder("_papers", paperValues);
+  return writeNewFiles(dir, [
+    ...own,
+    ...[".", ...plugins].flatMap((folder) => inFolder(folder, papers)),
+    ...(await shellFiles({ name, members, packageManager }, { author, license: "MIT" })),
+  ]);
+}
+
+/** Changesets and releases need a repository. Does nothing inside one, or without git. */
+export function startRepository(dir: string): void {
+  const git = (...args: string[]): boolean => spawnSync("git", args, { cwd: dir, stdio: "ignore" }).status === 0;
+  if (!git("rev-parse", "--git-dir")) git("init", "--initial-branch=main");
+}
