@@ -10,7 +10,8 @@ const METAFILE = "dist/metafile-esm.json";
 const bundled = Object.keys(JSON.parse(fs.readFileSync(METAFILE, "utf8")).inputs);
 // The evaluator holds this one, and tsup never sees it.
 bundled.push("../compiler/node_modules/zod-to-json-schema/package.json");
-fs.writeFileSync(`dist/${NOTICES_FILE}`, noticesText(distinctPackages(packagesOf(".", bundled))));
+const inHttpServer = JSON.parse(fs.readFileSync("dist/shipped/http-packages.js", "utf8"));
+fs.writeFileSync(`dist/${NOTICES_FILE}`, noticesText(distinctPackages([...packagesOf(".", bundled), ...inHttpServer])));
 fs.rmSync(METAFILE);
 
 fs.rmSync("dist/templates", { recursive: true, force: true });

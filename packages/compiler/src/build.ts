@@ -11,6 +11,8 @@ import {
 } from "@hostpack/core";
 import { sizeOf } from "./plan/check-paths";
 import { type BuildPlan, type PlanOptions, planBuild } from "./plan/plan-build";
+import type { PlannedRemote } from "./plan/plan-remote";
+import type { RemoteGap } from "./plan/remote-scope";
 import { isInside } from "./source/paths";
 import { recoverOutput, writeOutput } from "./write/write-output";
 
@@ -39,6 +41,28 @@ export interface BuiltBox {
 }
 
 /**
+ * What a build made for `server.url`: an Agent Plugins folder, and the server to deploy. Paths are relative to the
+ * output folder.
+ * @example console.log(result.plugins[0].remote?.server?.path);
+ */
+export interface BuiltRemote {
+  url?: string;
+  path: string;
+  files: number;
+  bytes: number;
+  gaps: RemoteGap[];
+  /** Absent when no tool can be served. */
+  server?: {
+    path: string;
+    files: number;
+    bytes: number;
+    tools: string[];
+    hasAuthorize: boolean;
+    packages: BundledPackage[];
+  };
+}
+
+/**
  * What `build` returns, and `hostpack build --json` prints.
  * @example if (!result.ok) console.error(result.diagnostics);
  */
@@ -49,7 +73,7 @@ export interface BuildResult {
   /** False when the output was already up to date. */
   changed: boolean;
   marketplace: string;
-  plugins: { name: string; version: string; boxes: BuiltBox[] }[];
+  plugins: { name: string; version: string; boxes: BuiltBox[]; remote?: BuiltRemote }[];
   diagnostics: Diagnostic[];
 }
 
@@ -64,6 +88,13 @@ function write(plan: BuildPlan, out: string): boolean {
   }
   // A link to the output folder stays a link.
   return writeOutput(fs.existsSync(out) ? fs.realpathSync(out) : out, plan.files);
+}
+
+function builtRemote({ url, folder, files, gaps, server }: PlannedRemote): BuiltRemote {
+  const built = { url, path: folder, files: files.length, bytes: sizeOf(files), gaps };
+  if (!server) return built;
+  const { folder: serverPath, files: serverFiles, ...rest } = server;
+  return { ...built, server: { path: serverPath, files: serverFiles.length, bytes: sizeOf(serverFiles), ...rest } };
 }
 
 /** Writes a plan unless it has errors. */
@@ -88,7 +119,7 @@ export function applyPlan(plan: BuildPlan, outOption?: string): BuildResult {
     else throw thrown;
   }
   const ok = !hasErrors(diagnostics);
-  const plugins = (ok ? plan.plugins : []).map(({ plugin, boxes }) => ({
+  const plugins = (ok ? plan.plugins : []).map(({ plugin, boxes, remote }) => ({
     name: plugin.name,
     version: plugin.version,
     boxes: boxes.map(({ name, folder, files, support, packages }) => ({
@@ -99,6 +130,7 @@ export function applyPlan(plan: BuildPlan, outOption?: string): BuildResult {
       support,
       packages,
     })),
+    ...(remote && { remote: builtRemote(remote) }),
   }));
   return { ok, out, changed, marketplace: plan.marketplace.name, plugins, diagnostics };
 }

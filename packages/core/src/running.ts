@@ -26,6 +26,8 @@ export interface Running extends BoxFacts {
   hostSettings?: HostSettings;
   /** True where the host starts the server without the user's environment. */
   environmentWithheld?: boolean;
+  /** True over HTTP, where settings come from the server's environment and from no file. */
+  environmentOnly?: boolean;
   /** Present once a secret setting has been read. */
   redact?(text: string): string;
 }

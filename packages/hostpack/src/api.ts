@@ -1,4 +1,4 @@
-export { type BuildOptions, type BuildResult, type BuiltBox, build } from "@hostpack/compiler/build";
+export { type BuildOptions, type BuildResult, type BuiltBox, type BuiltRemote, build } from "@hostpack/compiler/build";
 export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check/check";
 export type { CheckLevel } from "@hostpack/compiler/check/plugin";
 export { type InspectOptions, inspect } from "@hostpack/compiler/inspect/inspect";

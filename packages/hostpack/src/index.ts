@@ -24,5 +24,6 @@ export type {
   ToolSelector,
 } from "@hostpack/core";
 export { content, md, ref, ToolError } from "@hostpack/core";
+export * from "./authorize";
 export * from "./define";
 export type { HookDefinition } from "./hook-types";

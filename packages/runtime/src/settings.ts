@@ -65,11 +65,11 @@ function readSetting(key: string, setting: Setting): unknown {
   const running = shared.__hostpack as Running;
   const { plugin, hostSettings } = running;
   const variable = settingVariable(plugin, key);
-  const file = path.join(running.dataDir(), "settings.json");
+  const file = running.environmentOnly ? undefined : path.join(running.dataDir(), "settings.json");
   // The host comes last because it fills in the default itself, which would hide the other two.
   const given = [
     process.env[variable],
-    readSettingsFile(file)[key],
+    file && readSettingsFile(file)[key],
     hostSettings && process.env[hostSettings.prefix + key.toUpperCase()],
   ].find((value) => value !== undefined && value !== null && value !== "");
   if (given === undefined && (setting.default !== undefined || !setting.required)) return setting.default;
@@ -79,8 +79,9 @@ function readSetting(key: string, setting: Setting): unknown {
     const problem = given === undefined ? "is not set" : `must be ${expectation(setting)}`;
     const ways = [
       hostSettings?.how.replaceAll("<plugin>", plugin).replaceAll("<key>", key),
-      !running.environmentWithheld && `set the environment variable ${variable} and restart`,
-      `put {"${key}": ...} in ${file}`,
+      !running.environmentWithheld &&
+        `set the environment variable ${variable}${file ? "" : " on the server"} and restart`,
+      file && `put {"${key}": ...} in ${file}`,
     ];
     const how = ways.filter(Boolean).join(", or ");
     throw new ToolError(`The setting "${key}" of ${plugin} ${problem}. ${setting.description} To set it, ${how}.`);

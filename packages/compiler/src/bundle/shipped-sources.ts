@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { HOOK_CODECS } from "@hostpack/hosts/codecs";
 import { type BuildOptions, build } from "esbuild";
 import { HOOK_RUNNERS, type HookRunnerName } from "./hook-runners";
+import { bundleHttp, HTTP_NAMES } from "./shipped-http";
 
 /** Our own code that runs outside the CLI's process: each is an entry in `entries/`, or a hook runner for one host. */
 export const SHIPPED_NAMES = [
@@ -13,6 +14,7 @@ export const SHIPPED_NAMES = [
   "evaluator",
   "authoring-in-box",
   "authoring-in-build",
+  ...HTTP_NAMES,
 ] as const;
 
 export type ShippedName = (typeof SHIPPED_NAMES)[number];
@@ -32,6 +34,8 @@ function labelsToDrop(name: ShippedName): string[] {
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
 export async function bundleShipped(name: ShippedName): Promise<string> {
+  const http = HTTP_NAMES.find((each) => each === name);
+  if (http) return bundleHttp(http);
   // The authoring modules are bundled again with the author's code, which drops what is unused and minifies the rest.
   const form: BuildOptions = name.startsWith("authoring")
     ? { format: "esm", minifySyntax: true }

@@ -20,6 +20,7 @@ import type { BuildMemory } from "../load/build-memory";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
+import type { PlannedRemote } from "./plan-remote";
 
 export interface PlanOptions {
   /** The folder with `hostpack.config.ts`. Default: the current one. */
@@ -35,6 +36,8 @@ export interface PlannedPlugin {
   boxes: PlannedBox[];
   /** The author's code, before our runtime is joined to it. */
   code: Pick<Workspace["plugins"][number], "programs" | "toolsProgram">;
+  /** Present with `server.url`, unless only some boxes were asked for. */
+  remote?: PlannedRemote;
 }
 
 /** Everything that a build would write, in memory. With an error among the diagnostics it is incomplete. */
@@ -74,19 +77,23 @@ async function planPlugin(
   loaded: Workspace["plugins"][number],
   only: PlanOptions["boxes"],
   all: Diagnostic[],
+  alwaysRemote: boolean,
 ): Promise<PlannedPlugin> {
   const { plugin, folder, tree } = loaded;
   const diagnostics = [...loaded.diagnostics, ...partsInNoBox(plugin)];
   const boxes: PlannedBox[] = [];
+  let remote: PlannedRemote | undefined;
   try {
     for (const box of plugin.boxes.filter((each) => only?.includes(each) ?? true))
       boxes.push(await planBox(loaded, BOXES[box], diagnostics));
+    if (alwaysRemote || (plugin.server.url && !only))
+      remote = await (await import("./plan-remote")).planRemote(loaded, diagnostics);
   } catch (thrown) {
     if (!(thrown instanceof DiagnosticError)) throw thrown;
     diagnostics.push(...thrown.diagnostics);
   }
   all.push(...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics], plugin.check)));
-  return { plugin, folder, boxes, code: loaded };
+  return { plugin, folder, boxes, code: loaded, ...(remote && { remote }) };
 }
 
 function catalogues(marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {
@@ -112,13 +119,17 @@ function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
 }
 
 /** Source to model to plan. It writes nothing, and reports the author's mistakes as diagnostics. */
-export async function planBuild(options: PlanOptions = {}, memory?: BuildMemory): Promise<BuildPlan> {
+export async function planBuild(
+  options: PlanOptions = {},
+  { memory, alwaysRemote = false }: { memory?: BuildMemory; alwaysRemote?: boolean } = {},
+): Promise<BuildPlan> {
   const dir = path.resolve(options.dir ?? ".");
   try {
     const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, memory);
     const diagnostics = [...workspace.diagnostics];
     const plugins: PlannedPlugin[] = [];
-    for (const loaded of workspace.plugins) plugins.push(await planPlugin(loaded, options.boxes, diagnostics));
+    for (const loaded of workspace.plugins)
+      plugins.push(await planPlugin(loaded, options.boxes, diagnostics, alwaysRemote));
     const boxes = plugins.flatMap((each) => each.boxes);
     if (options.boxes && plugins.length && !boxes.length) {
       diagnostics.push(
@@ -129,7 +140,8 @@ export async function planBuild(options: PlanOptions = {}, memory?: BuildMemory)
         ),
       );
     }
-    const boxFiles = boxes.flatMap(({ folder, files }) =>
+    const remotes = plugins.flatMap(({ remote }) => [remote ?? [], remote?.server ?? []].flat());
+    const boxFiles = [...boxes, ...remotes].flatMap(({ folder, files }) =>
       files.map((file) => ({ ...file, path: `${folder}/${file.path}` })),
     );
     const files = [...catalogues(marketplace, plugins), ...boxFiles];

@@ -1,4 +1,4 @@
-export type DefinitionKind = "plugin" | "marketplace" | "skill" | "agent" | "command" | "hook" | "tool";
+export type DefinitionKind = "plugin" | "marketplace" | "skill" | "agent" | "command" | "hook" | "tool" | "authorize";
 
 function refuseAsString(): never {
   throw new Error("A part was put in a plain string, where it has no name. Write md`...` around that text.");

@@ -13,3 +13,4 @@ export const defineAgent = (definition: object): object => define("agent", defin
 export const defineCommand = (definition: object): object => define("command", definition);
 export const defineHook = (definition: object): object => define("hook", definition);
 export const defineTool = (definition: object): object => define("tool", definition);
+export const defineAuthorize = (definition: object): object => define("authorize", definition);

@@ -40,4 +40,7 @@ export const BUILD_CODES = {
   "workspace-empty": "A pattern in a marketplace's `plugins` matches no plugin.",
   "out-refused": "The output folder holds files that hostpack did not make, or is one of the source folders.",
   "write-failed": "The output could not be written.",
+  "remote-left-out": "The remote folder or its HTTP server leaves out a tool, or a part that its text names.",
+  "authorize-imported": "A tool, hook or script imports `authorize.ts`, whose code must stay out of the boxes.",
+  "nothing-to-serve": "`hostpack serve` found no tool that can run over HTTP.",
 } as const;

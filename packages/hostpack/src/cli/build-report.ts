@@ -1,9 +1,10 @@
 import path from "node:path";
-import type { BuildResult, BuiltBox } from "@hostpack/compiler/build";
+import type { BuildResult, BuiltBox, BuiltRemote } from "@hostpack/compiler/build";
 import { type Diagnostic, HOST_NAMES, type HostName } from "@hostpack/core";
 import { HOSTS } from "@hostpack/hosts";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { counted, printable, printDiagnostics, shellQuoted, styled } from "./output";
+import { gapLines } from "./remote-report";
 
 /** A path from the current folder, in the form that hosts take for a folder and not for a repository's name. */
 export function localPath(target: string): string {
@@ -17,8 +18,25 @@ function size(bytes: number): string {
 
 const MAX_NOTES = 8;
 
+function headingOf(name: string, { files, bytes }: { files: number; bytes: number }): string {
+  return `  ${styled("bold", name.padEnd(14))}${counted(files, "file").padStart(10)}${size(bytes).padStart(10)}`;
+}
+
+function remoteLines(remote: BuiltRemote, out: string): string[] {
+  const { server, url } = remote;
+  const lines = [headingOf("remote", remote), ...gapLines(remote.gaps)];
+  if (!server) return lines;
+  const entry = shellQuoted(localPath(path.join(out, server.path, "index.mjs")));
+  const guard = server.hasAuthorize ? "authorize.ts decides who may call" : "set HOSTPACK_TOKEN there";
+  return [
+    ...lines,
+    headingOf("remote server", server),
+    printable(`    deploy it at ${url} (${guard}), and start it with: node ${entry}`),
+  ];
+}
+
 function boxLines(box: BuiltBox): string[] {
-  const heading = `  ${styled("bold", box.name.padEnd(14))}${counted(box.files, "file").padStart(10)}${size(box.bytes).padStart(10)}`;
+  const heading = headingOf(box.name, box);
   const entries = box.support.filter(({ level, detail }) => level !== "native" || detail);
   const notes = entries.map(({ host, level, kind, name, option, detail }) => {
     const what = kind === "settings" ? kind : `${kind} ${name}${option ? `, ${option}` : ""}`;
@@ -54,9 +72,10 @@ export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }:
     console.error(`The build failed with ${counted(errors, "error")}. ${printable(localPath(out))} is unchanged.`);
     return;
   }
-  const lines = plugins.flatMap(({ name, version, boxes }) => [
+  const lines = plugins.flatMap(({ name, version, boxes, remote }) => [
     `${styled("green", "Built")} ${name} ${version} into ${printable(localPath(out))}`,
     ...boxes.flatMap(boxLines),
+    ...(remote ? remoteLines(remote, out) : []),
     "",
   ]);
   for (const host of HOST_NAMES) {

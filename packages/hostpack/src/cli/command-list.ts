@@ -140,6 +140,18 @@ export const COMMANDS: Record<string, CommandSpec> = {
   },
 
   // Serve
+  serve: {
+    summary: "Serve the plugin's tools over HTTP on loopback, at /mcp",
+    positionals: ["[dir]"],
+    flags: {
+      port: { type: "string", value: "N", help: "Listen on this port and not on 8787; 0 takes a free one" },
+      host: { type: "string", value: "ADDRESS", help: "Listen there and not on 127.0.0.1" },
+      "allow-anonymous": { type: "boolean", help: "Serve beyond loopback with no token and no authorize.ts" },
+      plugin: { type: "string", value: "NAME", help: "Which plugin of a marketplace to serve" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/serve"),
+  },
 
   // Publish
   diff: {

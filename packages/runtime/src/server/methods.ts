@@ -80,7 +80,7 @@ export function createMethods(
     const report = isRequestId(progressToken)
       ? (progress: ProgressReport): void => notify("notifications/progress", { progressToken, ...progress })
       : undefined;
-    return callTool(name, input, createToolContext(running, call, host?.projectDir(process.env, meta), report));
+    return callTool(name, input, createToolContext(running, call, host?.projectDir(process.env, meta), report), call);
   }
 
   const methods: Methods = {

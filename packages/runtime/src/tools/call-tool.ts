@@ -45,7 +45,12 @@ function describeIssues(issues: readonly Issue[]): string {
 export function createToolCaller({
   loadTools,
   wrappedOutputs,
-}: ToolCaller): (name: string, input: unknown, context: ToolContext) => Promise<ToolResult> {
+}: ToolCaller): (
+  name: string,
+  input: unknown,
+  context: ToolContext,
+  call?: { readonly over: boolean },
+) => Promise<ToolResult> {
   const loaded = new Map<string, Promise<LoadedTool>>();
   const load = async (name: string): Promise<LoadedTool> => {
     const loader = (await loadTools())[name];
@@ -53,12 +58,14 @@ export function createToolCaller({
     return (await loader()).default;
   };
 
-  return async (name, input, context) => {
+  return async (name, input, context, call) => {
     try {
       if (!loaded.has(name)) loaded.set(name, load(name));
       const tool = (await loaded.get(name)) as LoadedTool;
       const checked = tool.input ? await tool.input["~standard"].validate(input) : { value: {} };
       if (checked.issues) return errorResult(`Wrong arguments for ${name}. ${describeIssues(checked.issues)}`);
+      // Loading takes time, and a call that was cancelled meanwhile must have no effect.
+      if (call?.over) return errorResult("The call was cancelled.");
       const returned = await tool.run(checked.value, context);
       if (!tool.output) return contentResult(returned);
       const output = await tool.output["~standard"].validate(returned);

@@ -1,0 +1,61 @@
+import { type Diagnostic, error, type Setting } from "@hostpack/core";
+import * as z from "zod/mini";
+import { checkOptions } from "../load/check-options";
+import { evaluate } from "../load/evaluate";
+import { FUNCTION } from "../load/evaluator/protocol";
+import type { LoadedPlugin } from "../load/load-plugin";
+import { loadSettings } from "../load/load-settings";
+import { codeOptions, originOf } from "../load/loading";
+import { CODE_EXTENSION } from "../source/paths";
+
+export interface Authorize {
+  file: string;
+  /** The settings that it declares or imports. */
+  settings: Record<string, Setting>;
+}
+
+const authorizeOptions = z.strictObject({ run: z.custom((given) => Object(given).kind === FUNCTION.kind, "it must be a function") });
+
+function findFile({ tree }: LoadedPlugin, diagnostics: Diagnostic[]): string | undefined {
+  const [first, second] = tree
+    .list("")
+    .map(({ name }) => name)
+    .filter((name) => CODE_EXTENSION.test(name) && /^authori[sz]e$/i.test(name.replace(CODE_EXTENSION, "")));
+  if (second) {
+    const message = `${first} and ${second} would both decide who may call the tools.`;
+    diagnostics.push(error("name-duplicate", message, "Rename or remove one.", { file: second }));
+  } else if (first && !first.startsWith("authorize.")) {
+    const message = `The build reads authorize.ts, not ${first}.`;
+    const fix = "Rename it, or start its name with _ if it is something else.";
+    diagnostics.push(error("folder-misspelt", message, fix, { file: first }));
+  }
+  return first;
+}
+
+/** The local boxes go to every user, and this code is for the server alone. */
+async function refuseLeaks(loaded: LoadedPlugin, file: string): Promise<Diagnostic[]> {
+  const programs = [...loaded.programs, ["A tool", await loaded.toolsProgram(loaded.plugin.tools)] as const];
+  return programs
+    .filter(([, program]) => program?.lines.some(([, , place]) => place?.startsWith(`${file}:`)))
+    .map(([importer]) =>
+      error(
+        "authorize-imported",
+        `${importer} imports ${file}, which would put that code in every box.`,
+        "Use import type, and move what they share into another module.",
+        { file },
+      ),
+    );
+}
+
+/** Finds and checks the plugin's `authorize.ts`. */
+export async function loadAuthorize(loaded: LoadedPlugin, diagnostics: Diagnostic[]): Promise<Authorize | undefined> {
+  const file = findFile(loaded, diagnostics);
+  if (!file) return undefined;
+  const { tree } = loaded;
+  const evaluation = await evaluate(tree.dir, [{ file, kind: "config", name: "" }]);
+  diagnostics.push(...evaluation.diagnostics, ...(await refuseLeaks(loaded, file)));
+  const loading = { tree, definitions: evaluation.definitions, diagnostics };
+  const given = codeOptions(loading, file, "authorize");
+  if (given) checkOptions(authorizeOptions, given, originOf(loading, file), diagnostics);
+  return { file, settings: loadSettings(loading, evaluation.settings, file) };
+}
