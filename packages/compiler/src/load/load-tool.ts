@@ -21,11 +21,11 @@ function asObjectSchema(schema: JsonObject, root: JsonObject = schema, depth = 0
     : undefined;
 }
 
-/** Older MCP versions take only an object as structured output. */
+/** Older MCP versions take only an object as structured output. `result` is absent when the tool returns `undefined`. */
 function wrapped(schema: JsonObject): JsonObject {
   const repoint = (key: string, value: Json): Json =>
     key === "$ref" && typeof value === "string" ? value.replace(/^#/, "#/properties/result") : value;
-  return { type: "object", properties: { result: JSON.parse(JSON.stringify(schema), repoint) }, required: ["result"] };
+  return { type: "object", properties: { result: JSON.parse(JSON.stringify(schema), repoint) } };
 }
 
 export function loadTool(loading: Loading, source: PartSource): Tool | undefined {

@@ -8,7 +8,10 @@ export type ContentBlock =
   | { type: "text"; text: string }
   | { type: "image" | "audio"; data: string | Uint8Array; mimeType: string }
   | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string }
-  | { type: "resource"; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
+  | {
+      type: "resource";
+      resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string | Uint8Array });
+    };
 
 /**
  * A tool's answer in several blocks, made by `content`.

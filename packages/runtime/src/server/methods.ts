@@ -30,7 +30,7 @@ export interface Methods {
 }
 
 // The list never changes while a box is installed, but a client must not keep it across an update.
-const CACHE_HINTS = { ttlMs: 0, cacheScope: "public" };
+const CACHE_HINTS = { ttlMs: 0, cacheScope: "private" };
 
 /** The MCP methods of the server in `folder`, in both protocol eras. */
 export function createMethods(

@@ -25,7 +25,7 @@ export class ProtocolError {
 }
 
 export function isRequestId(value: unknown): value is RequestId {
-  return typeof value === "string" || Number.isInteger(value);
+  return typeof value === "string" || Number.isSafeInteger(value);
 }
 
 /** MCP leaves the id out where plain JSON-RPC would send null. */

@@ -16,12 +16,23 @@ function isText(value: unknown): value is TextLike {
   return typeof value === "string" || (isObject(value) && value.kind === "text");
 }
 
+function base64(data: unknown): string {
+  if (data instanceof Uint8Array) return Buffer.from(data).toString("base64");
+  if (typeof data === "string" && !/[^A-Za-z\d+/=\s]/.test(data)) return data;
+  throw new Error("content() was given data that is neither bytes nor base64");
+}
+
+/** A client refuses the whole answer over one bad block, and the model would never learn why. */
 function toBlock(block: TextLike | ContentBlock): object {
   if (isText(block)) return { type: "text", text: String(block) };
-  if (!isObject(block) || typeof block.type !== "string")
-    throw new Error("content() was given something that is not a block");
-  if (!("data" in block) || typeof block.data === "string") return block;
-  return { ...block, data: Buffer.from(block.data).toString("base64") };
+  const { type, text, data, mimeType, uri, name, resource } = Object(block);
+  const strings = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");
+  if (type === "text" && isText(text)) return { ...block, text: String(text) };
+  if ((type === "image" || type === "audio") && strings(mimeType)) return { ...block, data: base64(data) };
+  if (type === "resource_link" && strings(uri, name)) return block;
+  if (type === "resource" && strings(resource?.uri))
+    return strings(resource.text) ? block : { ...block, resource: { ...resource, blob: base64(resource.blob) } };
+  throw new Error("content() was given something that is not a complete block");
 }
 
 /** The result of a tool that has no `output` schema. */

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import { isObject, type JsonObject } from "@hostpack/core";
+import { withPortableTuples } from "./tuples";
 
 type Side = "input" | "output";
 
@@ -39,5 +40,5 @@ export async function toJsonSchema(schema: unknown, side: Side, dir: string): Pr
   if (!isObject(converted)) throw new Error("It gave no JSON Schema");
   // MCP assumes draft 2020-12, and the 1.x SDK's validator refuses a schema that says so.
   const { $schema: _draft, ...rest } = converted;
-  return rest as JsonObject;
+  return withPortableTuples(rest as JsonObject);
 }

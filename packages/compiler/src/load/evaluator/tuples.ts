@@ -1,0 +1,23 @@
+import type { Json, JsonObject } from "@hostpack/core";
+
+function portable(key: string, value: Json): Json {
+  if (key === "$ref" && typeof value === "string")
+    return value.replace(/\/items(?=\/\d)/g, "/prefixItems").replaceAll("/additionalItems", "/items/anyOf/0");
+  const { additionalItems, ...schema } = Object(value) as JsonObject;
+  // Zod 4 writes draft 2020-12, and zod-to-json-schema draft 7.
+  const [places, rest] = Array.isArray(schema.items)
+    ? [schema.items, additionalItems]
+    : [schema.prefixItems, schema.items];
+  if (schema.type !== "array" || !Array.isArray(places)) return value;
+  if (!places.length) return rest ? { type: "array", items: rest } : { type: "array", maxItems: 0 };
+  const items = { anyOf: rest ? [rest, ...places] : places };
+  return { ...schema, prefixItems: places, items, ...(rest ? {} : { maxItems: places.length }) };
+}
+
+/**
+ * Rewrites each tuple so that it holds in both drafts. The 1.x SDK's client reads every schema as draft 7, where `items`
+ * binds all places, and so would refuse a correct result; to a reader of 2020-12, draft 7's form is no schema at all.
+ */
+export function withPortableTuples(schema: JsonObject): JsonObject {
+  return JSON.parse(JSON.stringify(schema), portable);
+}
