@@ -46,8 +46,8 @@ export const stdioEntry = (dist: string, box = "agent-plugins") => path.join(dis
 export const httpEntry = (dist: string) => path.join(dist, "remote/kit_server/index.mjs");
 
 /** The stdio server, spoken to line by line. A line from it that is not JSON fails the test run. */
-export function startStdio(dist: string, env = {}) {
-  const started = startProcess([stdioEntry(dist)], env);
+export function startStdio(dist: string, box?: string) {
+  const started = startProcess([stdioEntry(dist, box)]);
   const received = [];
   const waiting = new Map();
   createInterface({ input: started.child.stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", (line) => {
@@ -83,7 +83,7 @@ export function headersFor({ method, params }: ReturnType<typeof request>) {
 
 export function messagesIn(text: string) {
   if (text.startsWith("{")) return [JSON.parse(text)];
-  return [...text.matchAll(/^data: (.+)$/gm)].map(([, json]) => JSON.parse(json));
+  return [...text.matchAll(/^data: ([^\n]+)/gm)].map(([, json]) => JSON.parse(json));
 }
 
 /** Through node:http, since fetch will not send a Host of our choosing. */

@@ -3,7 +3,11 @@ import { config, part } from "../support/project";
 export const REMOTE = 'server: { url: "https://tools.example.com/kit/mcp" }';
 
 export function tool(options: string, before = "") {
-  return part("Tool", `description: "A test tool.", ${/effect:/.test(options) ? "" : 'effect: "read-only",'} ${options}`, before);
+  return part(
+    "Tool",
+    `description: "A test tool.", ${/effect:/.test(options) ? "" : 'effect: "read-only",'} ${options}`,
+    before,
+  );
 }
 
 export const MINI = 'import * as z from "zod/mini";';
@@ -11,7 +15,8 @@ export const ZOD3 = 'import { z } from "zod3";';
 const SUM = "input: z.object({ a: z.number(), b: z.number() }), output: z.object({ sum: z.number() })";
 const UNION = `input: z.union([z.object({ id: z.number() }), z.object({ fullName: z.string() })]),
   run: (input) => JSON.stringify(input)`;
-const PAIR = 'output: z.object({ pair: z.tuple([z.string(), z.number()]) }), run: () => ({ pair: ["a", 1] })';
+const PAIR = `output: ((word) => z.object({ pair: z.tuple([word, z.number()]), row: z.tuple([word]).rest(z.number()) }))(z.string()),
+  run: () => ({ pair: ["a", 1], row: ["b", 2, 3] })`;
 const TREE = "const tree = z.object({ name: z.string(), children: z.array(z.lazy(() => tree)) });";
 const TREES = "input: z.object({ tree }), output: z.array(tree), run: ({ tree }) => [tree]";
 
@@ -22,7 +27,10 @@ export const TOOLS = {
   "hostpack.config.ts": config(REMOTE),
   "tools/echo.ts": ECHO,
   "tools/sum4.ts": tool(`${SUM}, effect: "write", idempotent: true, run: ({ a, b }) => ({ sum: a + b })`),
-  "tools/summini.ts": tool(`${SUM}, effect: "destructive", openWorld: false, run: ({ a, b }) => ({ sum: a + b })`, MINI),
+  "tools/summini.ts": tool(
+    `${SUM}, effect: "destructive", openWorld: false, run: ({ a, b }) => ({ sum: a + b })`,
+    MINI,
+  ),
   "tools/sum3.ts": tool(`${SUM}, title: "Sum", run: ({ a, b }) => ({ sum: a + b })`, ZOD3),
   "tools/union4.ts": tool(UNION),
   "tools/union3.ts": tool(UNION, ZOD3),
@@ -31,7 +39,8 @@ export const TOOLS = {
   "tools/tree4.ts": tool(TREES, TREE),
   "tools/tree3.ts": tool(TREES, ZOD3 + TREE),
   "tools/maybe.ts": tool("output: z.string().optional(), run: () => undefined"),
-  "tools/blocks.ts": tool(`run: () => content("Look:", { type: "image", data: new Uint8Array([1, 2, 3]), mimeType: "image/png" },
+  "tools/blocks.ts":
+    tool(`run: () => content("Look:", { type: "image", data: new Uint8Array([1, 2, 3]), mimeType: "image/png" },
     { type: "resource", resource: { uri: "kit://a", blob: new Uint8Array([1, 2, 3]) } },
     { type: "resource_link", uri: "kit://b", name: "b" })`),
   "tools/badblock.ts": tool("input: z.object({ block: z.any() }), run: ({ block }) => content(block)"),
@@ -64,9 +73,11 @@ export const TOOLS = {
     setTimeout(progress, 0, 3);
     return "stepped";
   }`),
-  "tools/where.ts": tool(`run: (_input, { host, projectDir, auth, dataDir, pluginRoot }) =>
+  "tools/where.ts": tool(
+    `run: (_input, { host, projectDir, auth, dataDir, pluginRoot }) =>
     JSON.stringify({ host, projectDir, auth, data: fs.existsSync(dataDir), note: fs.readFileSync(pluginRoot + "/note.txt", "utf8") })`,
-    'import fs from "node:fs";'),
+    'import fs from "node:fs";',
+  ),
   "public/note.txt": "a note",
   "tools/names.ts": tool("run: () => md`Call ${echo}.`", 'import echo from "./echo";'),
   "tools/timer.ts": tool('run() { setInterval(() => {}, 1000); return "ticking"; }'),

@@ -32,10 +32,16 @@ const RESULT_TYPES = {
 /** Checks one message that a server sent in the course of a request for `method`. */
 export function expectValid(era: string, method: string, message) {
   const checks = message.method
-    ? [["JSONRPCNotification", message], ["ProgressNotification", message]]
+    ? [
+        ["JSONRPCNotification", message],
+        ["ProgressNotification", message],
+      ]
     : message.error
       ? [["JSONRPCErrorResponse", message]]
-      : [["JSONRPCResultResponse", message], [RESULT_TYPES[method], message.result]];
+      : [
+          ["JSONRPCResultResponse", message],
+          [RESULT_TYPES[method], message.result],
+        ];
   const errors = checks.flatMap(([type, value]) => schemaErrors(era, type, value));
   expect(errors, JSON.stringify(message).slice(0, 300)).toEqual([]);
 }

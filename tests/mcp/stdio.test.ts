@@ -33,10 +33,14 @@ test("it agrees on a version, and refuses a broken envelope", async () => {
     const { result } = await server.ask("initialize", { ...INITIALIZE, protocolVersion: version });
     expect(result.protocolVersion).toBe(version.startsWith("1999") ? LEGACY : version);
   }
-  const withMeta = (key, value) => server.ask("tools/list", { _meta: { [`io.modelcontextprotocol/${key}`]: value } }, MODERN);
+  const withMeta = (key, value) =>
+    server.ask("tools/list", { _meta: { [`io.modelcontextprotocol/${key}`]: value } }, MODERN);
   const unsupported = await withMeta("protocolVersion", "2099-01-01");
   expectValid(MODERN, "tools/list", unsupported);
-  expect(unsupported.error).toMatchObject({ code: -32022, data: { requested: "2099-01-01", supported: expect.arrayContaining(ERAS) } });
+  expect(unsupported.error).toMatchObject({
+    code: -32022,
+    data: { requested: "2099-01-01", supported: expect.arrayContaining(ERAS) },
+  });
   expect((await withMeta("clientCapabilities", undefined)).error.code).toBe(-32602);
 });
 
@@ -53,14 +57,23 @@ test("it takes a batch in 2025-03-26 alone", async () => {
 
 test("a malformed line gets an error, and input may come in pieces", async () => {
   const server = startStdio(dist);
-  server.write('{"jsonrpc":\n\n \r\n42\n{"jsonrpc":"1.0","id":7,"method":"ping"}\n{"jsonrpc":"2.0","id":8,"result":{}}\n');
+  server.write(
+    '{"jsonrpc":\n\n \r\n42\n{"jsonrpc":"1.0","id":7,"method":"ping"}\n{"jsonrpc":"2.0","id":8,"result":{}}\n',
+  );
   const answer = server.answerTo(1);
-  for (const byte of Buffer.from(`${JSON.stringify(request(1, "tools/call", { name: "echo", arguments: { text: "é😀" } }))}\r\n`)) {
+  for (const byte of Buffer.from(
+    `${JSON.stringify(request(1, "tools/call", { name: "echo", arguments: { text: "é😀" } }))}\r\n`,
+  )) {
     server.write(Uint8Array.of(byte));
     await new Promise((resolve) => setTimeout(resolve, 1));
   }
   expect(textOf(await answer)).toBe("é😀");
-  expect(server.received.map(({ id, error }) => [id, error?.code])).toEqual([[undefined, -32700], [undefined, -32600], [7, -32600], [1, undefined]]);
+  expect(server.received.map(({ id, error }) => [id, error?.code])).toEqual([
+    [undefined, -32700],
+    [undefined, -32600],
+    [7, -32600],
+    [1, undefined],
+  ]);
   for (const message of server.received) expectValid(LEGACY, "tools/call", message);
 });
 
@@ -70,7 +83,8 @@ test("what a tool, its imports and its children print goes to stderr", async () 
   server.child.stdin.end();
   await server.exited;
   expect(server.received).toHaveLength(1);
-  for (const noise of ["on import", "from console", "from stdout", "from descriptor", "from child", "from log"]) expect(server.output.stderr).toContain(`noise ${noise}`);
+  for (const noise of ["on import", "from console", "from stdout", "from descriptor", "from child", "from log"])
+    expect(server.output.stderr).toContain(`noise ${noise}`);
 });
 
 test("it exits when stdin closes, with a timer open and a call that hangs", async () => {
@@ -102,7 +116,9 @@ test("it goes on when the host closes stderr, and exits when the host closes std
 
 test("a cancelled call is aborted and gets no answer, and one cancelled in time never runs", async () => {
   const server = startStdio(dist);
-  server.write([request(1, "tools/call", { name: "noisy" }), cancel(1)].map((each) => `${JSON.stringify(each)}\n`).join(""));
+  server.write(
+    [request(1, "tools/call", { name: "noisy" }), cancel(1)].map((each) => `${JSON.stringify(each)}\n`).join(""),
+  );
   server.send(request(2, "tools/call", { name: "hang", _meta: { progressToken: 1 } }));
   await vi.waitFor(() => expect(server.output.stderr).toContain("hang started"), patiently);
   server.send(cancel(2));
@@ -119,23 +135,31 @@ test("a message of 32 MB is answered whole, and one byte more is refused by name
   server.write(`${line(most)}\n`);
   expect(textOf(await server.answerTo(1)) === most).toBe(true);
   server.write(`${line(`${most}x`)}\n`);
-  expect(await server.exchange("ping")).toMatchObject([{ error: { message: expect.stringContaining("32 MB") } }, { result: {} }]);
+  expect(await server.exchange("ping")).toMatchObject([
+    { error: { message: expect.stringContaining("32 MB") } },
+    { result: {} },
+  ]);
 });
 
 test.each(ERAS)("1,000 calls with 32 in flight each get their own answer, or none if cancelled, in %s", async (era) => {
   const server = startStdio(dist);
-  const fates = fc.sample(fc.record({ fate: fc.constantFrom("ok", "ok", "ok", "throw", "cancel", "cancel later"), wait: fc.nat(4) }), { seed: 3, numRuns: 1000 });
+  const fates = fc.sample(
+    fc.record({ fate: fc.constantFrom("ok", "ok", "ok", "throw", "cancel", "cancel later"), wait: fc.nat(4) }),
+    { seed: 3, numRuns: 1000 },
+  );
   let next = 0;
   const lane = async () => {
     for (let n = next++; n < fates.length; n = next++) {
       const { fate, wait } = fates[n];
       // Ids that differ only in type must not be confused.
       const id = n % 2 ? String(n - 1) : n;
-      const params = fate === "cancel later" ? { name: "hang" } : { name: "work", arguments: { n, wait, fail: fate === "throw" } };
+      const params =
+        fate === "cancel later" ? { name: "hang" } : { name: "work", arguments: { n, wait, fail: fate === "throw" } };
       const call = request(id, "tools/call", params, era);
       if (fate === "cancel") server.write(`${JSON.stringify(call)}\n${JSON.stringify(cancel(id))}\n`);
       else server.send(call);
-      if (fate === "cancel later") await new Promise((resolve) => setTimeout(resolve, wait)).then(() => server.send(cancel(id)));
+      if (fate === "cancel later")
+        await new Promise((resolve) => setTimeout(resolve, wait)).then(() => server.send(cancel(id)));
       else if (fate !== "cancel") await server.answerTo(id);
     }
   };
@@ -143,11 +167,15 @@ test.each(ERAS)("1,000 calls with 32 in flight each get their own answer, or non
   server.child.stdin.end();
   expect(await server.exited).toBe(0);
   const expected = fates.flatMap(({ fate }, n) =>
-    fate.startsWith("cancel") ? [] : [JSON.stringify([n % 2 ? String(n - 1) : n, fate === "ok" ? `done ${n}` : `Error: failed ${n}`])],
+    fate.startsWith("cancel")
+      ? []
+      : [JSON.stringify([n % 2 ? String(n - 1) : n, fate === "ok" ? `done ${n}` : `Error: failed ${n}`])],
   );
   expect(expected.length).toBeGreaterThan(500);
   expect(expected.length).toBeLessThan(900);
-  expect(server.received.map((message) => JSON.stringify([message.id, textOf(message)])).sort()).toEqual(expected.sort());
+  expect(server.received.map((message) => JSON.stringify([message.id, textOf(message)])).sort()).toEqual(
+    expected.sort(),
+  );
 });
 
 const json = fc.jsonValue({ maxDepth: 3 });
@@ -160,19 +188,50 @@ const meta = some({
 const message = fc.record({
   jsonrpc: mostly(fc.constant("2.0")),
   id: mostly(fc.oneof(fc.integer(), fc.string(), fc.constant(undefined))),
-  method: mostly(fc.constantFrom("initialize", "server/discover", "ping", "tools/list", "tools/call", "tools/call", "notifications/cancelled", "__proto__")),
-  params: mostly(some({
-    name: mostly(fc.constantFrom("echo", "sum3", "union4", "tree4", "badblock", "throws", "exits", "steps", "_hostpack_hook", "toString")),
-    arguments: mostly(some({ text: json, a: json, tree: json, block: json })),
-    protocolVersion: mostly(fc.constantFrom(LEGACY, "2025-03-26")),
-    clientInfo: mostly(fc.record({ name: fc.constantFrom("codex-mcp-client", "claude-code") })),
-    requestId: json,
-    _meta: mostly(meta),
-  })),
+  method: mostly(
+    fc.constantFrom(
+      "initialize",
+      "server/discover",
+      "ping",
+      "tools/list",
+      "tools/call",
+      "tools/call",
+      "notifications/cancelled",
+      "__proto__",
+    ),
+  ),
+  params: mostly(
+    some({
+      name: mostly(
+        fc.constantFrom(
+          "echo",
+          "sum3",
+          "union4",
+          "tree4",
+          "badblock",
+          "throws",
+          "exits",
+          "steps",
+          "_hostpack_hook",
+          "toString",
+        ),
+      ),
+      arguments: mostly(some({ text: json, a: json, tree: json, block: json })),
+      protocolVersion: mostly(fc.constantFrom(LEGACY, "2025-03-26")),
+      clientInfo: mostly(fc.record({ name: fc.constantFrom("codex-mcp-client", "claude-code") })),
+      requestId: json,
+      _meta: mostly(meta),
+    }),
+  ),
 });
 const deep = (open: string, close: string) => `${open.repeat(20_000)}1${close.repeat(20_000)}`;
 const anyLine = fc.oneof(
-  { weight: 12, arbitrary: fc.oneof({ weight: 5, arbitrary: message }, fc.array(message, { maxLength: 3 }), json).map((value) => JSON.stringify(value)) },
+  {
+    weight: 12,
+    arbitrary: fc
+      .oneof({ weight: 5, arbitrary: message }, fc.array(message, { maxLength: 3 }), json)
+      .map((value) => JSON.stringify(value)),
+  },
   fc.tuple(message, fc.nat(80)).map(([value, end]) => JSON.stringify(value).slice(0, end)),
   fc.uint8Array(),
   fc.string({ unit: "binary" }),
@@ -209,7 +268,11 @@ test("a schema that JSON cannot satisfy is a build error, never an empty schema"
     "tools/shape.ts": tool('input: { text: z.string() }, run: () => ""'),
   };
   const { diagnostics } = await build({ dir: makeProject(files) });
-  expect(diagnostics.map(({ code, file }) => `${code} ${file}`)).toEqual(Object.keys(files).sort().map((file) => `schema-invalid ${file}`));
+  expect(diagnostics.map(({ code, file }) => `${code} ${file}`)).toEqual(
+    Object.keys(files)
+      .sort()
+      .map((file) => `schema-invalid ${file}`),
+  );
 });
 
 test("a property with a space in its name is a build error that names the host which would drop the tool", async () => {

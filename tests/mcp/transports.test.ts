@@ -21,7 +21,10 @@ beforeAll(async () => {
 });
 
 const text = (value: string) => ({ content: [{ type: "text", text: value }] });
-const failure = (pattern: RegExp) => ({ isError: true, content: [{ type: "text", text: expect.stringMatching(pattern) }] });
+const failure = (pattern: RegExp) => ({
+  isError: true,
+  content: [{ type: "text", text: expect.stringMatching(pattern) }],
+});
 const structured = (value: object) => ({ ...text(JSON.stringify(value)), structuredContent: value });
 const tree = { name: "a", children: [{ name: "b", children: [] }] };
 
@@ -36,16 +39,22 @@ const CALLS: [name: string, input: object | undefined, result: object][] = [
   ...["4", "3"].flatMap((zod) => [
     [`union${zod}`, { fullName: "Ada" }, text('{"fullName":"Ada"}')],
     [`union${zod}`, {}, failure(/id: .*; or fullName: /)],
-    [`pair${zod}`, {}, structured({ pair: ["a", 1] })],
+    [`pair${zod}`, {}, structured({ pair: ["a", 1], row: ["b", 2, 3] })],
     [`tree${zod}`, { tree }, structured({ result: [tree] })],
   ]),
   ["maybe", {}, structured({})],
-  ["blocks", {}, { content: [
-    { type: "text", text: "Look:" },
-    { type: "image", data: "AQID", mimeType: "image/png" },
-    { type: "resource", resource: { uri: "kit://a", blob: "AQID" } },
-    { type: "resource_link", uri: "kit://b", name: "b" },
-  ] }],
+  [
+    "blocks",
+    {},
+    {
+      content: [
+        { type: "text", text: "Look:" },
+        { type: "image", data: "AQID", mimeType: "image/png" },
+        { type: "resource", resource: { uri: "kit://a", blob: "AQID" } },
+        { type: "resource_link", uri: "kit://b", name: "b" },
+      ],
+    },
+  ],
   ...[
     7,
     { type: "video" },
@@ -84,7 +93,10 @@ describe.each(ERAS)("stdio and HTTP answer alike in %s", (era) => {
       expect(result.capabilities).toEqual({ tools: {} });
       expect(result.instructions).toMatch(/^A test plugin\. Tools: badblock, /);
       expect(result.supportedVersions?.[0] ?? result.protocolVersion).toBe(era);
-      expect(result.serverInfo ?? result._meta["io.modelcontextprotocol/serverInfo"]).toEqual({ name: "kit", version: "1.0.0" });
+      expect(result.serverInfo ?? result._meta["io.modelcontextprotocol/serverInfo"]).toEqual({
+        name: "kit",
+        version: "1.0.0",
+      });
     }
   });
 
@@ -98,7 +110,8 @@ describe.each(ERAS)("stdio and HTTP answer alike in %s", (era) => {
       const refused = expected.content[0].text?.sample && /echo|sum|union/.test(name);
       const ajv = new Ajv({ strict: false });
       expect(ajv.validate(tools[name].inputSchema, input ?? {}), name).toBe(!refused);
-      if (expected.structuredContent) expect(ajv.validate(tools[name].outputSchema, expected.structuredContent), name).toBe(true);
+      if (expected.structuredContent)
+        expect(ajv.validate(tools[name].outputSchema, expected.structuredContent), name).toBe(true);
     }
   });
 
@@ -149,13 +162,19 @@ describe.each(["stdio", "HTTP"])("over %s", (transport) => {
       sdk === "1.x"
         ? [new Client1(info), Stdio1, Http1]
         : [new Client(info, { versionNegotiation }), StdioClientTransport, StreamableHTTPClientTransport];
-    const launch = { command: process.execPath, args: [stdioEntry(dist)], env: { HOME: tempFolder() }, stderr: "ignore" };
+    const launch = {
+      command: process.execPath,
+      args: [stdioEntry(dist)],
+      env: { HOME: tempFolder() },
+      stderr: "ignore",
+    };
     await client.connect(transport === "stdio" ? new Stdio(launch) : new Http(new URL(http.url)));
     try {
       expect(client.getNegotiatedProtocolVersion?.()).toBe(era);
       expect((await client.listTools()).tools.map(({ name }) => name)).toContain("sum3");
       // Having listed them, a client checks each result against the tool's output schema.
-      for (const [name, input, expected] of CALLS) expect(await client.callTool({ name, arguments: input }), name).toMatchObject(expected);
+      for (const [name, input, expected] of CALLS)
+        expect(await client.callTool({ name, arguments: input }), name).toMatchObject(expected);
     } finally {
       await client.close();
     }

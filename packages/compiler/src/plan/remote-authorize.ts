@@ -14,7 +14,9 @@ export interface Authorize {
   settings: Record<string, Setting>;
 }
 
-const authorizeOptions = z.strictObject({ run: z.custom((given) => Object(given).kind === FUNCTION.kind, "it must be a function") });
+const authorizeOptions = z.strictObject({
+  run: z.custom((given) => Object(given).kind === FUNCTION.kind, "it must be a function"),
+});
 
 function findFile({ tree }: LoadedPlugin, diagnostics: Diagnostic[]): string | undefined {
   const [first, second] = tree

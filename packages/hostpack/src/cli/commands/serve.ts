@@ -46,13 +46,15 @@ export const run: Run = async ({ positionals: [dir], flag, value }) => {
   const { url, access, missingVariables } = listening;
   const { tools } = remote.server;
   const gaps = remote.gaps.filter(({ kind }) => kind === "tool");
-  if (flag("json")) printJson({ ok: true, plugin: plugin?.name, url, access, tools, gaps, missingVariables });
-  else {
+  if (flag("json")) {
+    printJson({ ok: true, plugin: plugin?.name, url, access, tools, gaps, missingVariables });
+    // What the tools print must not follow the JSON. The console has kept hold of the real stdout.
+    protectStdout(true);
+    globalThis.console = new console.Console(process.stderr);
+  } else {
     printProblems(diagnostics.filter(({ code }) => code.startsWith("bundle-")));
     console.log([describeListening(listening), `  Tools: ${tools.join(", ")}`, ...gapLines(gaps)].join("\n"));
   }
-  // What the tools print must not follow the JSON.
-  protectStdout(true);
   const exit = outliveTools();
   await listening.stopped;
   return exit(0);
