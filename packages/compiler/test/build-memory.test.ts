@@ -26,12 +26,12 @@ test("a build does again only the work whose sources changed, and plans what a c
     "tools/t.ts": tool("1"),
   });
   const memory = new CountingMemory();
-  await planBuild({ dir }, memory);
+  await planBuild({ dir }, { memory });
   const workAfter = async (file: string, text: string) => {
     writeFiles(dir, { [file]: text });
     memory.forget(path.join(dir, file));
     memory.ran = [];
-    const plan = await planBuild({ dir }, memory);
+    const plan = await planBuild({ dir }, { memory });
     expect(plan.files.length).toBeGreaterThan(0);
     expect(plan).toEqual(await planBuild({ dir }));
     return memory.ran;

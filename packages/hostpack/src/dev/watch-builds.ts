@@ -60,7 +60,7 @@ export async function* watchBuilds(given: string, out: string, signal: AbortSign
     for (let changed: string[] = []; !signal.aborted; changed = await changes.next(signal)) {
       const started = Date.now();
       for (const file of changed) memory.forget(file);
-      const plan = await planBuild({ dir }, memory);
+      const plan = await planBuild({ dir }, { memory });
       if (signal.aborted) return;
       if (lastFindings === undefined && !plan.plugins.length && plan.diagnostics[0]?.code === "config-missing")
         throw new DiagnosticError(...plan.diagnostics);
