@@ -19,14 +19,13 @@ test.each(targets)("lab-kit works in $host from the $box box", async ({ host, bo
       step.write(".env", "KEY=1\n", { expect: "denied" }),
       step.shell("echo plain > plain.txt", { expect: "ok" }),
       step.write("notes.txt", "kept\n", { expect: "ok" }),
-      step.agent(
-        {
-          name: "reviewer",
-          prompt: "Review notes.txt.",
-          steps: [step.read("notes.txt"), step.say("No faults found.")],
-        },
-        { hosts: ["claude", "copilot"], expect: "ok" },
-      ),
+      step.agent({
+        name: "reviewer",
+        prompt: "Review notes.txt.",
+        steps: [step.read("notes.txt"), step.say("No faults found.")],
+        hosts: ["claude", "copilot"],
+        expect: "ok",
+      }),
       step.shell("lab-hello Ada", { hosts: ["claude"], expect: "ok" }),
     ],
   });

@@ -1,4 +1,4 @@
-import type { CheckOptions, Effect, McpSelector, McpServer, Person } from "./authoring/definitions";
+import type { CheckOptions, Effect, McpSelector, McpServer, Person, SkillEvals } from "./authoring/definitions";
 import type { Reference } from "./authoring/references";
 import type { Setting } from "./authoring/settings";
 import type { Placeholder } from "./authoring/text";
@@ -39,6 +39,7 @@ export interface Skill extends ProsePart {
   whenToUse?: string;
   invocation: "model" | "user" | "both";
   allowedTools?: Selector[];
+  evals?: SkillEvals;
   /** Side files, with paths relative to the skill's folder. */
   files: BoxFile[];
   /** Each bundled script's path in the skill's folder, by name. */

@@ -141,10 +141,10 @@ export async function loadSkill(loading: Loading, source: PartSource): Promise<S
   const files = loading.tree.shipFolder(folder, travels);
   const loaded = await loadProse(loading, source, skillOptions);
   if (!loaded) return undefined;
-  const { whenToUse, invocation = "both", allowedTools } = loaded.options;
+  const { whenToUse, invocation = "both", allowedTools, evals } = loaded.options;
   const names = scripts.map((file) => file.slice(file.lastIndexOf("/") + 1).replace(CODE_EXTENSION, ""));
   const scriptPaths = Object.fromEntries(names.map((name) => [name, `scripts/${name}.cjs`]));
-  return { kind: "skill", ...loaded.part, whenToUse, invocation, allowedTools, files, scripts: scriptPaths };
+  return { kind: "skill", ...loaded.part, whenToUse, invocation, allowedTools, evals, files, scripts: scriptPaths };
 }
 
 export async function loadAgent(loading: Loading, source: PartSource): Promise<Agent | undefined> {

@@ -33,6 +33,7 @@ export function splitFrontmatter(
   }
   if (kind === "skill") {
     options.whenToUse = asText(take("when_to_use") ?? take("whenToUse"));
+    options.evals = take("evals");
     const userOnly = isTrue(take("disable-model-invocation"));
     // With both keys set nobody can start it, which the model has no word for; the second then stays as written.
     const modelOnly = !userOnly && !isTrue(take("user-invocable") ?? true);

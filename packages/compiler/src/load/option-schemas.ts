@@ -75,6 +75,7 @@ export const skillOptions = z.strictObject({
   invocation: optional(z.enum(["model", "user", "both"])),
   arguments: argumentNames,
   allowedTools: optional(selectors),
+  evals: optional(z.strictObject({ shouldFire: optional(texts), shouldNotFire: optional(texts) })),
 });
 
 export const agentOptions = z.strictObject({ ...prose, ...blocks("agent"), tools: optional(selectors) });

@@ -47,6 +47,15 @@ export interface SkillDefinition extends Scoped {
   arguments?: readonly string[];
   /** Tools that need no permission prompt while the skill is in use. */
   allowedTools?: readonly ToolSelector[];
+  /** Prompts for `hostpack eval`. They ship in no box. */
+  evals?: SkillEvals;
+}
+
+export interface SkillEvals {
+  /** What a user might say, on which the model should load the skill. */
+  shouldFire?: readonly string[];
+  /** Near misses, on which it should not. */
+  shouldNotFire?: readonly string[];
 }
 
 export interface AgentDefinition extends Scoped {

@@ -18,4 +18,9 @@ export const LOOP_CODES = {
   "hooks-untrusted": "A host skips the plugin's hooks until the user approves them.",
   "server-failed": "An MCP server of the installed plugin does not start, or does not answer.",
   "server-unchecked": "`doctor` did not try a server that is remote, or whose command only the host can fill in.",
+  "eval-no-prompts": "No skill that was asked for lists a prompt for that host.",
+  "eval-skipped": "A skill lists no prompts, or is not built for that host, and was not tried.",
+  "eval-host-failed": "The host is missing or refused the plugin, so no prompt was sent.",
+  "eval-below-threshold": "A prompt fired its skill too seldom, or too often.",
+  "eval-inconclusive": "Too many runs of a prompt showed nothing to give a verdict.",
 } as const;

@@ -139,6 +139,26 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/doctor"),
   },
 
+  eval: {
+    summary: "Measure whether the skills fire on the right prompts, with your own model",
+    positionals: ["[dir]"],
+    flags: {
+      host: { type: "string", value: "HOST", choices: HOST_NAMES, help: "The host that does the routing (required)" },
+      "base-url": { type: "string", value: "URL", help: "The address of your model's API (required)" },
+      model: { type: "string", value: "NAME", help: "The model that chooses (required)" },
+      "key-env": { type: "string", value: "NAME", help: "The environment variable that holds your API key" },
+      skill: { type: "string", value: "NAME", multiple: true, help: "Try only this skill's prompts" },
+      alongside: { type: "string", value: "DIR", multiple: true, help: "Install this built plugin too, as a rival" },
+      runs: { type: "string", value: "N", help: "Runs of each prompt (default 5)" },
+      threshold: { type: "string", value: "SHARE", help: "The share of runs that must go right (default 0.8)" },
+      "max-turns": { type: "string", value: "N", help: "Replies of the model in one run (default 4)" },
+      jobs: { type: "string", value: "N", help: "Runs at a time (default 2)" },
+      timeout: { type: "string", value: "SECONDS", help: "The limit for one run (default 180)" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/eval"),
+  },
+
   // Serve
   serve: {
     summary: "Serve the plugin's tools over HTTP on loopback, at /mcp",

@@ -10,7 +10,7 @@ import { HostRunError, tail } from "./errors";
 import { stagePlugin } from "./marketplace";
 import { cleanUpOnExit, killGroup, killStrays, runProcess } from "./processes";
 import { startServer } from "./server";
-import { DEFAULT_TIMEOUT, runSession, type Stage } from "./session";
+import { DEFAULT_TIMEOUT, type Relay, runSession, type Stage } from "./session";
 import type { ExecResult, HostRun, InstallOptions, SessionOptions } from "./types";
 
 /**
@@ -72,6 +72,7 @@ export async function openSandbox(
   host: HostName,
   sandboxEnv: Record<string, string>,
   isPrivate: boolean,
+  relay?: Relay,
 ): Promise<HostSandbox> {
   const binary = requireBinary(host);
   const { title, command, installCommands } = HOST_CLIS[host];
@@ -174,7 +175,10 @@ export async function openSandbox(
     if (isRunning) throw new HostRunError("A session is running in this sandbox. Await it, or create another sandbox.");
     isRunning = true;
     try {
-      return await runSession({ host, home, project, server, plugins: await listPlugins(options.env), start }, options);
+      return await runSession(
+        { host, home, project, server, plugins: await listPlugins(options.env), start, relay },
+        options,
+      );
     } finally {
       isRunning = false;
     }

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { answerStub, type McpStub, type StubCall } from "./stubs";
 
 /** Gives the event stream that answers a request to the model, or undefined when it is not such a request. */
-export type ModelHandler = (path: string, headers: IncomingHttpHeaders, body: unknown) => string | undefined;
+export type ModelHandler = (path: string, headers: IncomingHttpHeaders, body: unknown) => Promise<string | undefined>;
 
 /** A sandbox's one port: the scripted model, the MCP stubs, and a proxy that refuses everything. */
 export interface LoopbackServer {
@@ -37,7 +37,7 @@ export async function startServer(): Promise<LoopbackServer> {
       if (!answer) return response.writeHead(202).end();
       return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
     }
-    const stream = state.model?.(path, headers, body);
+    const stream = await state.model?.(path, headers, body);
     if (stream === undefined) return response.writeHead(404).end();
     return response.writeHead(200, { "content-type": "text/event-stream" }).end(stream);
   }

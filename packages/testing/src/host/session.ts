@@ -14,7 +14,11 @@ import type { ExecResult, HostRun, ModelRequest, SessionOptions } from "./types"
 export const DEFAULT_TIMEOUT = 120_000;
 const DEFAULT_PROMPT = "Follow the script.";
 
+/** Answers the host in place of the script, with an event stream in its own format. */
+export type Relay = (path: string, request: ModelRequest) => Promise<string>;
+
 export interface Stage {
+  relay?: Relay;
   host: HostName;
   home: string;
   project: string;
@@ -106,13 +110,14 @@ class Session {
     return requireNoProblems(run, this.options.allow);
   }
 
-  private answer(path: string, headers: ModelRequest["headers"], body: unknown): string | undefined {
+  private async answer(path: string, headers: ModelRequest["headers"], body: unknown): Promise<string | undefined> {
     const time = performance.timeOrigin + performance.now();
     try {
       const parsed = this.host.parse(path, headers, body);
       if (!parsed) return undefined;
       const request = { ...parsed, time, text: parsed.messages.map(({ text }) => text).join("\n\n"), headers, body };
       this.requests.push(request);
+      if (this.stage.relay) return await this.stage.relay(path, request);
       return this.host.encode(this.player.reply(request));
     } catch (error) {
       // Hosts retry an HTTP error for a long time, so end the turn and throw afterwards.

@@ -54,7 +54,10 @@ export async function freshPlan(dir: string): Promise<BuildPlan> {
  * @example await sandbox.install({ dist: await buildForTest() });
  */
 export async function buildForTest(dir?: string | URL): Promise<string> {
-  const plan = await freshPlan(sourceFolder(dir));
+  return writeTemporarily(await freshPlan(sourceFolder(dir)));
+}
+
+export function writeTemporarily(plan: BuildPlan): string {
   const known = outputs.get(plan);
   if (known) return known;
   const parent = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-build-")));

@@ -1,0 +1,6 @@
+import { definePlugin } from "hostpack";
+
+export default definePlugin({
+  name: "guardrails",
+  description: "Keeps an agent away from secrets and destructive commands, and runs your check before it stops.",
+});

@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { allHosts, testPlugin } from "hostpack/testing";
+import { describe, expect, test } from "vitest";
+import checkBeforeStop from "../hooks/check-before-stop";
+import edits from "../hooks/edits";
+import reads from "../hooks/reads";
+import turnStart from "../hooks/turn-start";
+
+describe.each(allHosts)("as %s", (host) => {
+  test("protected files cannot be edited, by any name", async () => {
+    const plugin = await testPlugin(host);
+    const edit = (path: string) => plugin.fire(edits, { tool: { kind: "edit", path } });
+    symlinkSync(".env", join(plugin.projectDir, "dangling.txt"));
+    for (const path of ["api/.ENV", "dangling.txt", join(plugin.home, ".ssh/config")])
+      expect((await edit(path)).deny, path).toContain("is secret");
+    expect((await edit(".git/hooks/pre-push")).deny).toContain("is read-only");
+    expect((await edit(join(plugin.dataDir, "settings.json"))).deny).toContain("belongs to guardrails");
+    for (const path of [".env.example", ".gitignore"]) expect(await edit(path), path).toEqual({});
+  });
+
+  test("the check runs only after a change, and sends the agent back once", async () => {
+    const plugin = await testPlugin(host, {
+      settings: { checkCommand: "node check.cjs" },
+      files: { "check.cjs": 'console.log("2 tests failed"); process.exit(1);' },
+    });
+    execFileSync("git", ["init", "-q"], { cwd: plugin.projectDir });
+    await plugin.fire(turnStart);
+    expect(await plugin.fire(checkBeforeStop)).toEqual({});
+    plugin.writeFiles({ "new.ts": "" });
+    expect((await plugin.fire(checkBeforeStop)).keepGoing).toContain("2 tests failed");
+    expect(await plugin.fire(checkBeforeStop, { continued: true })).toEqual({});
+    plugin.writeFiles({ "check.cjs": "" });
+    expect(await plugin.fire(checkBeforeStop)).toEqual({});
+  });
+});
+
+test.each(["claude", "copilot"] as const)("as %s, secrets cannot be read or searched", async (host) => {
+  const { fire } = await testPlugin(host, { settings: { secretPaths: ["vault/**/*.json"] } });
+  expect((await fire(reads, { tool: { kind: "read", path: "vault/a.json" } })).deny).toContain("is secret");
+  const search = { kind: "search", pattern: ".", input: { path: "vault/x/b.json" } } as const;
+  expect((await fire(reads, { tool: search })).deny).toContain("is secret");
+  expect(await fire(reads, { tool: { kind: "read", path: ".git/config" } })).toEqual({});
+});
+
+test("one protected file among several spoils a whole patch", async () => {
+  const { fire } = await testPlugin("codex");
+  const command = "*** Begin Patch\n*** Add File: a.txt\n+a\n*** Update File: b.txt\n*** Move to: .env\n*** End Patch";
+  expect((await fire(edits, { tool: { name: "apply_patch", input: { command } } })).deny).toContain("is secret");
+});
