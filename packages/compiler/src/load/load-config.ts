@@ -8,7 +8,7 @@ import { pluginOptions } from "./option-schemas";
 
 /** Fixed for good, so that a box added later never breaks a build. */
 const DEFAULT_BOXES: BoxName[] = ["claude", "codex", "agent-plugins"];
-const ROOT_DOCUMENT = /^(readme|licen[cs]e|changelog|notice)(\.(md|txt))?$/i;
+export const ROOT_DOCUMENT = /^(readme|licen[cs]e|changelog|notice)(\.(md|txt))?$/i;
 
 type Config = Pick<
   Plugin,

@@ -38,6 +38,11 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u;
 /** What MCP allows in a tool's name, and what is safe in a shell command. */
 const ASCII_NAME = /^[a-z\d][\w.-]*$/i;
 
+/** Whether a skill, agent or command can have this name. */
+export function isPartName(name: string): boolean {
+  return name.split("/").every((step) => NAME.test(step));
+}
+
 export function mainFile({ code, markdown, verbatim }: PartSource): string {
   return (code ?? markdown ?? verbatim) as string;
 }

@@ -6,7 +6,7 @@ import { collecting } from "../load/collect";
 import type { SourceTree } from "./source-tree";
 
 const FILE = "package.json";
-const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\da-z-]+(\.[\da-z-]+)*)?(\+[\da-z.-]+)?$/i;
+export const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\da-z-]+(\.[\da-z-]+)*)?(\+[\da-z.-]+)?$/i;
 
 /** npm's two forms: an object, or "Name <email> (url)". */
 export function toPerson(given: unknown): Person | undefined {

@@ -1,1 +1,12 @@
-export const IMPORT_CODES = {} as const;
+export const IMPORT_CODES = {
+  "import-refused":
+    "The new folder is not empty or lies inside the original, or the original is a source tree already.",
+  "import-adapted": "A name, version, description or frontmatter key was changed or filled in, so that a box takes it.",
+  "import-scoped": "A part or option stays with the hosts that it was written for.",
+  "import-moved": "A skill has another folder in the boxes, and its text points outside that folder.",
+  "import-left-out": "Something in the original is in no box: a secret, a broken link, a remote entry, an unread file.",
+  "import-unreadable": "A file of the original cannot be parsed, and was copied to its own box as it is.",
+  "import-host-word": "A skill, agent or command names a tool that only its original host has.",
+  "import-differs":
+    "A part or file of the original is missing from the built box of the same layout, or differs there.",
+} as const;

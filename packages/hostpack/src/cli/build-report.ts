@@ -60,9 +60,22 @@ export function installLines(
   return [...new Set(commands.map((args) => [command, ...args].map(shellQuoted).join(" ")))];
 }
 
-/** Errors and warnings in full. Notes on support are left to the table of boxes. */
+const MAX_REPEATS = 3;
+
+/** Every error, and the first few of each other kind. Notes on support are left to the table of boxes. */
 export function printProblems(diagnostics: readonly Diagnostic[]): void {
-  printDiagnostics(diagnostics.filter(({ severity, code }) => severity !== "note" || !code.startsWith("support-")));
+  const shown = diagnostics.filter(({ severity, code }) => severity !== "note" || !code.startsWith("support-"));
+  const kinds = new Map<string, Diagnostic[]>();
+  for (const each of shown) {
+    const key = each.severity === "error" ? "" : `${each.severity} ${each.code} ${each.fix}`;
+    kinds.set(key, [...(kinds.get(key) ?? []), each]);
+  }
+  for (const [key, all] of kinds) {
+    const isFolded = key !== "" && all.length > MAX_REPEATS + 1;
+    printDiagnostics(isFolded ? all.slice(0, MAX_REPEATS) : all);
+    if (isFolded)
+      console.error(`  and ${all.length - MAX_REPEATS} more like this [${all[0]?.code}]: --json lists all\n`);
+  }
 }
 
 export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult): void {

@@ -209,4 +209,10 @@ export const COMMANDS: Record<string, CommandSpec> = {
   },
 
   // Bring in
+  import: {
+    summary: "Turn an existing plugin, marketplace or skill into a project",
+    positionals: ["<plugin folder>", "<new dir>"],
+    flags: { json: JSON_FLAG },
+    load: () => import("./commands/import"),
+  },
 };

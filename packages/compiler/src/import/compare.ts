@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import type { BoxFile } from "@hostpack/core";
+import type { FoundMarkdown, FoundPlugin, FoundSkill, PluginFiles } from "@hostpack/hosts/found/model";
+import { FileTree } from "@hostpack/hosts/found/tree";
+import { IMPORTERS, withNeutralVariables } from "@hostpack/hosts/importers";
+import type { Original } from "./draft";
+
+function sideFileFaults(skill: FoundSkill, twin: FoundSkill, before: FileTree, after: FileTree): string[] {
+  return before.under(skill.folder).flatMap((path) => {
+    const { data, executable } = before.file(path) as BoxFile;
+    const copy = after.file(posix.join(twin.folder, posix.relative(`/${skill.folder}`, `/${path}`)));
+    // Of a skill at the root, the plugin's own files are not side files.
+    if (path === skill.file || (!copy && skill.folder === ".")) return [];
+    if (!copy) return [`${path} is missing`];
+    if (Buffer.compare(data, copy.data) !== 0) return [`${path} has other bytes`];
+    return executable && !copy.executable ? [`${path} is not executable`] : [];
+  });
+}
+
+function faultsIn(original: FoundPlugin, built: FoundPlugin, before: FileTree, after: FileTree): string[] {
+  const faults: string[] = [];
+  const twinOf = <Part extends FoundMarkdown>(kind: string, part: Part, all: readonly Part[]): Part | undefined => {
+    // A box may hold a command as a skill, with a line before its text.
+    const same = all.filter(({ body }) => body === part.body || (kind === "command" && body.endsWith(part.body)));
+    if (!same.length) faults.push(`the ${kind} ${part.name} is missing, or has another text`);
+    return same.find(({ name }) => name === part.name) ?? same.find(({ file }) => file === part.file) ?? same[0];
+  };
+  for (const skill of original.skills) {
+    const twin = twinOf("skill", skill, built.skills);
+    if (twin) faults.push(...sideFileFaults(skill, twin, before, after));
+  }
+  for (const agent of original.agents) twinOf("agent", agent, built.agents);
+  for (const command of original.commands) twinOf("command", command, [...built.commands, ...built.skills]);
+
+  const hooksOf = ({ hooks }: FoundPlugin): string[] =>
+    hooks.map(({ event, matcher, type, command, args = [] }) =>
+      withNeutralVariables([event, matcher, type, command, ...args].filter(Boolean).join(" ")),
+    );
+  faults.push(
+    ...hooksOf(original)
+      .filter((hook) => !hooksOf(built).includes(hook))
+      .map((hook) => `the hook ${hook} is missing`),
+  );
+  for (const kind of ["servers", "bins", "languageServers", "monitors", "outputStyles", "rules"] as const) {
+    const names = built[kind].map(({ name }) => name);
+    faults.push(
+      ...original[kind]
+        .filter(({ name }) => !names.includes(name))
+        .map(({ name }) => `${name} is missing from the ${kind}`),
+    );
+  }
+  return faults;
+}
+
+/** What the original's hosts load from it and would not get from the built box of one layout, a clause each. */
+export function compareWithBox(original: Original, box: FoundPlugin["layout"], files: PluginFiles): string[] {
+  const [before, after] = [new FileTree(original.files), new FileTree(files)];
+  const faults = IMPORTERS[box].read(files).flatMap((built) => {
+    const reading = original.readings.find(({ host, layout }) => host === built.host && layout === box);
+    return reading ? faultsIn(reading, built, before, after) : [];
+  });
+  return [...new Set(faults)];
+}

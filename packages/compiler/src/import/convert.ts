@@ -1,0 +1,51 @@
+import { type BoxFile, type Diagnostic, warning } from "@hostpack/core";
+import { declaredParts } from "@hostpack/hosts/found/plugin";
+import { MANIFESTS } from "@hostpack/hosts/readers";
+import { writeJson } from "@hostpack/hosts/text/json";
+import { CONFIG_FILE, Draft, type Original } from "./draft";
+import { importHooks } from "./hooks";
+import { importLooseFiles } from "./loose-files";
+import { importManifests, packageFacts } from "./manifest";
+import { importProse } from "./prose";
+import { importServers } from "./servers";
+import { definitionModule } from "./typescript";
+
+/** The JSON files whose contents get another form. */
+function takeSources(draft: Draft): void {
+  for (const reading of draft.original.readings) {
+    const sources = [...reading.hooks, ...declaredParts(reading).servers];
+    for (const { file } of sources) draft.taken.add(file);
+    draft.taken.add(MANIFESTS[reading.layout]);
+  }
+}
+
+function reportNativeParts({ original, diagnostics }: Draft): void {
+  for (const { layout, languageServers, monitors, outputStyles, rules } of original.readings) {
+    const kinds = Object.entries({
+      "language servers": languageServers,
+      monitors,
+      "output styles": outputStyles,
+      rules,
+    });
+    const names = kinds.filter(([, parts]) => parts.length > 0).map(([kind]) => kind);
+    if (!names.length) continue;
+    const fix = "If the plugin is of no use without them, set boxes in the config.";
+    const where = { file: `native/${layout}`, boxes: [layout] };
+    diagnostics.push(warning("import-scoped", `Only this box has the ${names.join(" and ")}.`, fix, where));
+  }
+}
+
+/** One plugin's source tree. It reads nothing from the disk, and runs nothing. */
+export function convertPlugin(original: Original, name: string): { files: BoxFile[]; diagnostics: Diagnostic[] } {
+  const draft = new Draft(original);
+  takeSources(draft);
+  importProse(draft);
+  // Hooks and servers come after the files, since they are typed only if what they name is in the box.
+  importLooseFiles(draft);
+  importHooks(draft);
+  const mcpServers = importServers(draft);
+  draft.add(CONFIG_FILE, definitionModule("definePlugin", { ...importManifests(draft, name), mcpServers }));
+  draft.add("package.json", writeJson(packageFacts(draft, name)));
+  reportNativeParts(draft);
+  return { files: draft.finish(), diagnostics: draft.diagnostics };
+}

@@ -1,0 +1,91 @@
+import { BOX_NAMES, type BoxFile, type BoxName, type Diagnostic, type HostName, type JsonObject } from "@hostpack/core";
+import { BOXES } from "@hostpack/hosts";
+import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
+import { FileTree } from "@hostpack/hosts/found/tree";
+import { asObject } from "@hostpack/hosts/found/values";
+import { writeJson } from "@hostpack/hosts/text/json";
+
+/** Kept in the project and shipped in no box: the build passes over a folder whose name starts with `_`. */
+export const UNUSED = "native/_unused";
+export const CONFIG_FILE = "hostpack.config.ts";
+
+/** One plugin as it was found. */
+export interface Original {
+  files: PluginFiles;
+  /** What its hosts load from it, the main layout's first. */
+  readings: [FoundPlugin, ...FoundPlugin[]];
+  /** Its entries in the marketplace's catalogues. */
+  entries: JsonObject[];
+}
+
+export function ownerOf(box: BoxName): HostName {
+  return BOXES[box].readers[0].name;
+}
+
+function merged(base: JsonObject, added: JsonObject): JsonObject {
+  const entries = Object.entries(added).map(([key, value]) => {
+    const [ours, theirs] = [asObject(base[key]), asObject(value)];
+    return [key, ours && theirs ? merged(ours, theirs) : (value ?? base[key])];
+  });
+  return { ...base, ...Object.fromEntries(entries) };
+}
+
+/** One plugin's source tree, as it grows in memory. */
+export class Draft {
+  readonly tree: FileTree;
+  /** The boxes whose layouts the original has, the main one first. */
+  readonly homes: [BoxName, ...BoxName[]];
+  /** Paths are relative to the new project. */
+  readonly diagnostics: Diagnostic[] = [];
+  /** The original's files that have been dealt with. */
+  readonly taken = new Set<string>();
+  private readonly files = new Map<string, BoxFile>();
+  private readonly json = new Map<string, JsonObject>();
+
+  constructor(readonly original: Original) {
+    this.tree = new FileTree(original.files);
+    this.homes = [...new Set(original.readings.map(({ layout }) => layout))] as Draft["homes"];
+  }
+
+  /** How the owner of a box read the original, if that has the box's layout. */
+  readingOf(box: BoxName): FoundPlugin | undefined {
+    return this.original.readings.find(({ layout }) => layout === box);
+  }
+
+  /** The boxes for something that `holders` have: those, and the new ones if the main layout is among them. */
+  boxesFor(holders: readonly BoxName[]): BoxName[] {
+    return BOX_NAMES.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
+  }
+
+  add(path: string, content: BoxFile | string): void {
+    const file = typeof content === "string" ? { data: Buffer.from(content), executable: false } : content;
+    this.files.set(path, { ...file, path });
+  }
+
+  /** Ships a file as it is, at `path` in these boxes. */
+  ship(boxes: readonly BoxName[], path: string, content: BoxFile | string): void {
+    if (BOX_NAMES.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
+    else for (const box of boxes) this.add(`native/${box}/${path}`, content);
+  }
+
+  /** Adds to JSON that the build merges into its own file of that path. */
+  overlay(box: BoxName, path: string, value: JsonObject): void {
+    const file = `native/${box}/${path}`;
+    this.json.set(file, merged(this.json.get(file) ?? {}, value));
+  }
+
+  has(path: string): boolean {
+    return this.files.has(path) || this.json.has(path);
+  }
+
+  /** Whether a file or folder that is shipped as it is, or with a part, will be at `path` in the box. */
+  ships(box: BoxName, path: string): boolean {
+    const places = [`public/${path}`, `native/${box}/${path}`, path].map((place) => place.replace(/\/?$/, "/"));
+    return [...this.files.keys()].some((file) => places.some((place) => `${file}/`.startsWith(place)));
+  }
+
+  finish(): BoxFile[] {
+    for (const [path, value] of this.json) this.add(path, writeJson(value));
+    return [...this.files.values()];
+  }
+}

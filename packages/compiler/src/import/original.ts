@@ -1,0 +1,178 @@
+import { posix } from "node:path";
+import {
+  type BoxFile,
+  type Diagnostic,
+  DiagnosticError,
+  error,
+  HOST_NAMES,
+  type JsonObject,
+  note,
+  warning,
+} from "@hostpack/core";
+import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
+import { declaredParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
+import { FileTree } from "@hostpack/hosts/found/tree";
+import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
+import { layoutsOf, MANIFESTS, PART_PLACES, READERS } from "@hostpack/hosts/readers";
+import { checkPaths } from "../plan/check-paths";
+import { hasSecretName, holdsSecret } from "../source/secrets";
+import { LITTER } from "../source/source-tree";
+import type { Original } from "./draft";
+
+export const CATALOGUES: readonly string[] = [...new Set(HOST_NAMES.flatMap((host) => READERS[host].catalogues))];
+const KNOWN_PATHS = [
+  ...Object.values(MANIFESTS),
+  ...PART_PLACES,
+  ...Object.values(IMPORTERS).map(({ serversFile }) => serversFile.path),
+];
+
+/** `Plugin.json` and `skill.md` work on Windows and macOS, so they get the case that every system needs. */
+function withUsualCase(files: readonly BoxFile[], diagnostics: Diagnostic[]): BoxFile[] {
+  const tree = new FileTree({ name: "", files });
+  const misspelt = KNOWN_PATHS.flatMap((usual): [string, string][] => {
+    const written = tree.has(usual) ? undefined : tree.otherCase(usual);
+    return written ? [[written, usual]] : [];
+  });
+  const isSkillFile = (path: string): boolean => /(^|\/)skill\.md$/i.test(path);
+  const skillFolders = files.filter(({ path }) => isSkillFile(path)).map(({ path }) => posix.dirname(path));
+  for (const { path } of files) {
+    const folder = posix.dirname(path);
+    const isSideFile = skillFolders.some(
+      (outer) => outer !== folder && (outer === "." || folder.startsWith(`${outer}/`)),
+    );
+    const isOtherPart = /^(?:agents|commands|docs)\//.test(path);
+    const usual = posix.join(folder, "SKILL.md");
+    if (isSkillFile(path) && !tree.has(usual) && !isSideFile && !isOtherPart) misspelt.unshift([path, usual]);
+  }
+  for (const [written, usual] of misspelt) {
+    const message = `${written} was read as ${usual}, the only spelling that hosts find on Linux.`;
+    diagnostics.push(note("import-adapted", message, "Nothing to do."));
+  }
+  const respell = (path: string, [written, usual]: [string, string]): string =>
+    `${path}/`.startsWith(`${written}/`) ? usual + path.slice(written.length) : path;
+  return files.map((file) => ({ ...file, path: misspelt.reduce(respell, file.path) }));
+}
+
+/** Leaves out what no box may hold, and says so. */
+function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics: Diagnostic[]): BoxFile[] {
+  const leave = (path: string, cause: string, fix: string): false => {
+    diagnostics.push(warning("import-left-out", `${path} was not copied: ${cause}`, fix));
+    return false;
+  };
+  for (const { path, leads } of links.filter((link) => link.leads !== "inside" && link.leads !== "marketplace")) {
+    const where = { outside: "outside the plugin and its marketplace", nowhere: "nowhere", loop: "in a loop" };
+    leave(
+      path,
+      `it is a link that leads ${where[leads as keyof typeof where]}.`,
+      "Copy the file in if the plugin needs it.",
+    );
+  }
+  for (const path of unread.filter((folder) => /(?:node_modules|\.venv)$/.test(folder))) {
+    leave(
+      path,
+      "a box holds no installed packages.",
+      "If the plugin needs them, move its code to bin/ or tools/, which are bundled.",
+    );
+  }
+  const kept = files.filter(({ path, data }) => {
+    const name = posix.basename(path);
+    if (path.split("/").some((step) => LITTER.test(step)) || (CATALOGUES.includes(path) && path.includes("/")))
+      return false;
+    const isSecret = hasSecretName(name) || holdsSecret(name, Buffer.from(data.buffer, data.byteOffset, data.length));
+    return !isSecret || leave(path, "it looks like a secret.", "For a value that users supply, use defineSettings.");
+  });
+  // A colon in the name of a command or agent becomes a folder, which hosts spell the same.
+  const judged = kept.filter(({ path }) => !/^(?:commands|agents)\/[\w/:.-]+\.md$/.test(path) || !path.includes(":"));
+  const refused = new Set<string>();
+  for (let left = judged; ; left = left.filter(({ path }) => !refused.has(path))) {
+    const problems = checkPaths(
+      left.map((file) => ({ ...file, source: file.path })),
+      LENIENT_LAYOUT,
+    );
+    if (!problems.length) break;
+    for (const { file = "", message } of problems) {
+      if (!refused.has(file)) leave(file, message, "Copy it in under another name.");
+      refused.add(file);
+    }
+  }
+  return kept.filter(({ path }) => !refused.has(path));
+}
+
+/** With no manifest and no other part, every folder that holds a SKILL.md is meant as a skill. */
+function asBareSkills(files: PluginFiles): PluginFiles {
+  const [reading] = IMPORTERS[LENIENT_LAYOUT].read(files) as [FoundPlugin];
+  const parts = declaredParts(reading);
+  const isLoneSkill = files.files.some(({ path }) => path === "SKILL.md");
+  if (isLoneSkill && parts.skills.length <= 1 && !files.files.some(({ path }) => /^skills\/.*SKILL\.md$/.test(path))) {
+    return {
+      ...files,
+      entry: { file: "catalogue", path: [], value: { skills: ["./"], agents: [null], commands: [null] } },
+    };
+  }
+  if (PART_KINDS.some((kind) => kind !== "skills" && kind !== "bins" && parts[kind].length > 0)) return files;
+  const all = files.files.filter(({ path }) => path.endsWith("/SKILL.md")).map(({ path }) => posix.dirname(path));
+  const usual = all.filter((folder) => folder.startsWith("skills/"));
+  const folders = usual.length ? usual : all;
+  const skills = folders.filter((folder) => !folders.some((outer) => folder.startsWith(`${outer}/`)));
+  return skills.length
+    ? { ...files, entry: { file: "catalogue", path: [], value: { skills: skills.map((folder) => `./${folder}`) } } }
+    : files;
+}
+
+/** A manifest that names no standard, with none of the standard's files beside it, is the lenient layout's, misplaced. */
+function withManifestInPlace(files: PluginFiles): PluginFiles {
+  const tree = new FileTree(files);
+  const layouts = layoutsOf({ ...files, entry: undefined }).filter((layout) => tree.file(MANIFESTS[layout]));
+  const [layout] = layouts;
+  const stray = layout
+    ? MANIFESTS[layout]
+    : [".plugin/plugin.json", ".github/plugin/plugin.json"].find((path) => tree.file(path));
+  if (layouts.length > 1 || !stray || (layout && stray.includes("/"))) return files;
+  const isMeant =
+    layout &&
+    (Object(tree.json(stray)?.value).$schema?.includes?.("agent-plugins") ||
+      tree.problems.length > 0 ||
+      files.files.some(({ path }) => path !== stray && IMPORTERS[layout].ownPaths.test(path)));
+  if (isMeant) return files;
+  const moved = files.files.map((file) => (file.path === stray ? { ...file, path: MANIFESTS[LENIENT_LAYOUT] } : file));
+  return { ...files, files: moved };
+}
+
+/** What the hosts load from a plugin's files. Throws a `DiagnosticError` when they would refuse it. */
+export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnostics: Diagnostic[]): Original {
+  let files = withManifestInPlace({ ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) });
+  const manifests = files.files.filter(({ path }) => Object.values(MANIFESTS).includes(path));
+  if (!manifests.length && !files.entry) files = asBareSkills(files);
+  const all = layoutsOf(files).flatMap((layout) => IMPORTERS[layout].read(files));
+  const [first, ...others] = all.filter(
+    ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === MANIFESTS[layout]),
+  );
+  if (!first && all.length) {
+    const problems = all.flatMap((reading) =>
+      reading.problems.filter(({ file }) => file === MANIFESTS[reading.layout]),
+    );
+    const file = manifests[0]?.path;
+    throw new DiagnosticError(
+      problems[0] ?? error("json-invalid", "The manifest holds no object.", 'Write { "name": "..." }.', { file }),
+    );
+  }
+  const isEmpty =
+    first &&
+    !first.manifest &&
+    !given.entry &&
+    !first.problems.length &&
+    PART_KINDS.every((kind) => !declaredParts(first)[kind].length);
+  if (!first || isEmpty) {
+    const fix = "Give a folder with a plugin manifest, a marketplace catalogue, a SKILL.md or folders that hold one.";
+    throw new DiagnosticError(error("not-a-plugin", `${given.name} holds no plugin.`, fix));
+  }
+  // A second manifest that cannot be read does not keep the first one's host from loading the plugin.
+  for (const { layout, problems } of all.filter((reading) => reading !== first && !others.includes(reading))) {
+    const cause = problems.find(({ file }) => file === MANIFESTS[layout])?.message ?? "It holds no object.";
+    diagnostics.push(
+      warning("import-left-out", `${MANIFESTS[layout]} was not read. ${cause}`, "Mend it and import again."),
+    );
+    files = { ...files, files: files.files.filter(({ path }) => path !== MANIFESTS[layout]) };
+  }
+  return { files, entries, readings: [first, ...others] };
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import { BOX_NAMES, type BoxName, type JsonObject, type McpServer, note, warning } from "@hostpack/core";
+import { HOSTS } from "@hostpack/hosts";
+import { pruned, splitBlock, type TypedServer } from "@hostpack/hosts/found/import";
+import type { FoundServer } from "@hostpack/hosts/found/model";
+import { declaredParts } from "@hostpack/hosts/found/plugin";
+import { IMPORTERS } from "@hostpack/hosts/importers";
+import { pluginPaths } from "@hostpack/hosts/packing/hooks";
+import * as z from "zod/mini";
+import { pluginOptions } from "../load/option-schemas";
+import { CONFIG_FILE, type Draft, ownerOf } from "./draft";
+
+function addNative(draft: Draft, box: BoxName, name: string, entry: JsonObject): string {
+  const { path, head } = IMPORTERS[box].serversFile;
+  draft.overlay(box, path, { ...head, mcpServers: { [name]: entry } });
+  return `native/${box}/${path}`;
+}
+
+function typedServer(draft: Draft, box: BoxName, found: FoundServer): TypedServer | undefined {
+  const typed = IMPORTERS[box].server(found, (path) => draft.tree.has(path));
+  const config = { name: "plugin", description: "Any", mcpServers: { [found.name]: typed?.server } };
+  return typed && z.safeParse(pluginOptions, config).success ? typed : undefined;
+}
+
+function missingFile(draft: Draft, box: BoxName, server: McpServer): string | undefined {
+  const words = server.url === undefined ? [server.command, ...(server.args ?? [])] : [];
+  const path = words.flatMap((word) => pluginPaths(`"${word}"`)).find((each) => !draft.ships(box, each));
+  return path && `it names ${path}, which is not in the box`;
+}
+
+/** The entry for the config, if the server has a typed form. `entries` holds it as each layout has it. */
+function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundServer>): JsonObject | undefined {
+  const [home, found] = [...entries][0] as [BoxName, FoundServer];
+  const typed = found.dropped ? undefined : typedServer(draft, home, found);
+  if (!typed || missingFile(draft, home, typed.server)) {
+    const [file] = [...entries].map(([box, { value }]) => addNative(draft, box, name, value));
+    const cause = found.dropped
+      ? `its host skips it because ${found.dropped}`
+      : ((typed && missingFile(draft, home, typed.server)) ?? "mcpServers cannot express it");
+    const message = `The server ${name} was kept as it is, for its own layout only: ${cause}.`;
+    const fix = "For the other hosts, give it an https URL or a command under mcpServers in the config.";
+    draft.diagnostics.push(
+      warning("import-scoped", message, fix, { file, boxes: BOX_NAMES.filter((box) => !entries.has(box)) }),
+    );
+    return undefined;
+  }
+
+  const blocks: JsonObject = {};
+  const boxes = draft.boxesFor([...entries.keys()]).filter((box) => {
+    const own = entries.get(box);
+    const isSameEntry = !own || isDeepStrictEqual(own.value, found.value);
+    const theirs = box === home ? typed : own && typedServer(draft, box, own);
+    const fault =
+      box === home
+        ? undefined
+        : !isSameEntry && JSON.stringify(theirs?.server) !== JSON.stringify(typed.server)
+          ? "this layout starts it another way"
+          : (typed.bound ?? IMPORTERS[box].serverFault(typed.server) ?? missingFile(draft, box, typed.server));
+    if (fault && own) addNative(draft, box, name, own.value);
+    else if (fault) {
+      const fix = "Use passEnv, bearerTokenEnv or ${PLUGIN_ROOT} if they serve, then widen its hosts.";
+      const where = { file: CONFIG_FILE, boxes: [box] };
+      draft.diagnostics.push(warning("import-scoped", `The server ${name} is left out here: ${fault}.`, fix, where));
+    } else if (theirs) {
+      const [block, rest] = splitBlock(HOSTS[ownerOf(box)].blocks.mcpServer, theirs.rest);
+      blocks[ownerOf(box)] = pruned(block);
+      if (Object.keys(rest).length) addNative(draft, box, name, rest);
+    }
+    return !fault;
+  });
+  const others = boxes.filter((box) => !entries.has(box));
+  if (others.length && Object.keys(typed.rest).length) {
+    const message = `Here the server ${name} goes without ${Object.keys(typed.rest).join(", ")}, which belongs to its own layout.`;
+    const fix = "If it cannot work that way, scope it with hosts.";
+    draft.diagnostics.push(note("import-scoped", message, fix, { file: CONFIG_FILE, boxes: others }));
+  }
+  return {
+    ...(typed.server as object),
+    hosts: boxes.length < BOX_NAMES.length ? boxes.map(ownerOf) : undefined,
+    ...blocks,
+  };
+}
+
+/** `mcpServers` for the config. A server goes to each box in which it can work. */
+export function importServers(draft: Draft): JsonObject | undefined {
+  const byName = new Map<string, Map<BoxName, FoundServer>>();
+  for (const box of draft.homes) {
+    const reading = draft.readingOf(box);
+    for (const server of reading ? declaredParts(reading).servers : []) {
+      byName.set(server.name, (byName.get(server.name) ?? new Map()).set(box, server));
+    }
+  }
+  return pruned(Object.fromEntries([...byName].map(([name, entries]) => [name, importServer(draft, name, entries)])));
+}

@@ -1,0 +1,60 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { type BoxFile, DiagnosticError, error } from "@hostpack/core";
+import { isInside } from "../source/paths";
+
+/** The real path of something that may not exist yet. */
+function realPath(target: string): string {
+  const parent = path.dirname(target);
+  if (fs.existsSync(target) || parent === target) return fs.realpathSync(target);
+  return path.join(realPath(parent), path.basename(target));
+}
+
+/** Throws a `DiagnosticError` unless the project can go to `dir` without touching anything that is there. */
+export function checkTarget(original: string, dir: string): void {
+  if (isInside(original, realPath(dir))) {
+    const message = `${dir} is inside the original, which an import never changes.`;
+    throw new DiagnosticError(error("import-refused", message, "Choose a folder beside it."));
+  }
+  if (!fs.existsSync(dir) || (fs.statSync(dir).isDirectory() && fs.readdirSync(dir).every((name) => name === ".git")))
+    return;
+  throw new DiagnosticError(error("import-refused", `${dir} is not an empty folder.`, "Choose a new folder."));
+}
+
+/** Writes the files, then runs `finish`. If either fails, nothing of them stays. */
+export async function writeProject(dir: string, files: readonly BoxFile[], finish: () => unknown): Promise<void> {
+  let made: string | undefined;
+  try {
+    made = fs.mkdirSync(dir, { recursive: true });
+    for (const { path: file, data, executable } of files) {
+      const target = path.join(dir, file);
+      fs.mkdirSync(path.dirname(target), { recursive: true });
+      fs.writeFileSync(target, data, { flag: "wx", mode: executable ? 0o755 : 0o644 });
+    }
+    await finish();
+  } catch (thrown) {
+    const written = fs.existsSync(dir) ? fs.readdirSync(dir).filter((name) => name !== ".git") : [];
+    for (const each of made ? [made] : written.map((name) => path.join(dir, name)))
+      fs.rmSync(each, { recursive: true, force: true });
+    const { syscall, message } = thrown as NodeJS.ErrnoException;
+    if (!syscall) throw thrown;
+    const fix = "Check the path, its permissions and the free space.";
+    throw new DiagnosticError(error("write-failed", `${dir} could not be written: ${message}.`, fix));
+  }
+}
+
+/**
+ * The build takes an exec bit from a shebang or from git's index, so the files that have no shebang are added there.
+ * Without git the build's own warning names them.
+ */
+export function recordExecBits(dir: string, files: readonly BoxFile[]): void {
+  const paths = files
+    .filter(({ data, executable }) => executable && !(data[0] === 0x23 && data[1] === 0x21))
+    .map((file) => file.path);
+  if (!paths.length) return;
+  const git = (args: string[], input?: string): boolean => spawnSync("git", args, { cwd: dir, input }).status === 0;
+  const isTracked = git(["rev-parse", "--is-inside-work-tree"]) && !git(["check-ignore", "--quiet", "."]);
+  if (isTracked || git(["init", "--quiet"]))
+    git(["update-index", "--add", "--chmod=+x", "-z", "--stdin"], paths.join("\0"));
+}

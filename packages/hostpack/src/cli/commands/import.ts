@@ -1,0 +1,36 @@
+import fs from "node:fs";
+import path from "node:path";
+import { importPlugins } from "@hostpack/compiler/import/import";
+import type { BoxFile } from "@hostpack/core";
+import { writeJson } from "@hostpack/hosts/text/json";
+import { writeProjectShell } from "../../scaffold/shell";
+import type { Run } from "../command";
+import { printImportReport } from "../import-report";
+import { printJson } from "../output";
+
+/** TypeScript among a skill's side files is there for the model to read, and was not written for this project's types. */
+function excludeSideFiles(dir: string, files: readonly BoxFile[]): void {
+  const skills = files.flatMap(
+    (file) => /^(?:plugins\/[^/]+\/)?skills\/[^/]+(?=\/.*\.[cm]?tsx?$)/.exec(file.path) ?? [],
+  );
+  for (const skill of new Set(skills)) {
+    const file = path.join(dir, skill, "../../tsconfig.json");
+    const config = JSON.parse(fs.readFileSync(file, "utf8"));
+    fs.writeFileSync(file, writeJson({ ...config, exclude: [...config.exclude, `skills/${path.basename(skill)}`] }));
+  }
+}
+
+export const run: Run = async ({ positionals: [from = "", to = ""], flag }) => {
+  let packageManager = "npm";
+  const result = await importPlugins({
+    from,
+    to,
+    async addShell({ files, ...project }) {
+      ({ packageManager } = await writeProjectShell(project));
+      excludeSideFiles(project.dir, files);
+    },
+  });
+  if (flag("json")) printJson(result);
+  else printImportReport(result, packageManager);
+  return result.ok ? 0 : 1;
+};

@@ -1,0 +1,75 @@
+import type { ImportResult, PartCounts } from "@hostpack/compiler/import/import";
+import { BOX_NAMES, type Diagnostic } from "@hostpack/core";
+import { localPath } from "./build-report";
+import { counted, formatDiagnostic, printable, printDiagnostics, shellQuoted, styled } from "./output";
+
+const NOUNS: Record<keyof PartCounts, string> = {
+  skills: "skill",
+  agents: "agent",
+  commands: "command",
+  hooks: "hook",
+  servers: "MCP server",
+  bins: "bin",
+  languageServers: "language server",
+  monitors: "monitor",
+  outputStyles: "output style",
+  rules: "rule",
+};
+
+function partsLine(label: string, counts: readonly PartCounts[]): string {
+  const totals = Object.entries(NOUNS).flatMap(([kind, noun]) => {
+    const total = counts.reduce((sum, each) => sum + (each[kind as keyof PartCounts] ?? 0), 0);
+    return total ? [counted(total, noun)] : [];
+  });
+  return `  ${styled("bold", label.padEnd(15))}${totals.join(", ") || "nothing that its host loads"}`;
+}
+
+/** One example of each kind of finding, since findings with one remedy are one job. */
+function printFindings(diagnostics: readonly Diagnostic[]): void {
+  printDiagnostics(diagnostics.filter(({ severity }) => severity === "error"));
+  const kinds = new Map<string, Diagnostic[]>();
+  for (const each of diagnostics) {
+    if (each.severity === "error" || (each.severity === "note" && !each.code.startsWith("import-"))) continue;
+    const key = `${each.code} ${each.fix}`;
+    kinds.set(key, [...(kinds.get(key) ?? []), each]);
+  }
+  for (const [first, ...others] of kinds.values()) {
+    // What was left out is named in full: it is in no file of the new project.
+    if (first?.code === "import-left-out" || others.length < 3) printDiagnostics([first as Diagnostic, ...others]);
+    else {
+      const more = `  and ${others.length} more like this, the next in ${printable(others[0]?.file ?? ".")}: --json lists all`;
+      console.error(`${formatDiagnostic(first as Diagnostic)}${styled("dim", more, process.stderr)}\n`);
+    }
+  }
+}
+
+export function printImportReport(result: ImportResult, packageManager: string): void {
+  const { ok, dir, name, isMarketplace, plugins, refused, diagnostics } = result;
+  printFindings(diagnostics);
+  const what = isMarketplace ? `the marketplace ${name}, with ${counted(plugins.length, "plugin")},` : name;
+  const boxes = plugins.flatMap((plugin) => plugin.boxes);
+  const emulated = diagnostics.filter(({ code }) => code === "support-emulated").length;
+  const lines = [
+    `${styled("green", "Imported")} ${what} into ${printable(localPath(dir))}`,
+    partsLine(
+      "the original",
+      plugins.map(({ original }) => original),
+    ),
+    ...BOX_NAMES.map((box) =>
+      partsLine(
+        box,
+        boxes.filter((each) => each.name === box).map(({ parts }) => parts),
+      ),
+    ),
+    ...(emulated
+      ? ["  A box stands in for what its host lacks, such as a skill for an agent. hostpack build lists each."]
+      : []),
+    "",
+    ...(refused.length ? [`${counted(refused.length, "plugin")} could not be imported.`] : []),
+    ok ? "Next:" : "See to the errors above. Then:",
+    `  cd ${printable(shellQuoted(localPath(dir)))}`,
+    `  ${packageManager} install`,
+    `  ${packageManager} run build`,
+  ];
+  console.log(lines.join("\n"));
+}
