@@ -241,6 +241,12 @@ importers:
         specifier: npm:zod@3.24.4
         version: zod@3.24.4
 
+  examples/guardrails:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+
   examples/lab-kit:
     devDependencies:
       hostpack:
@@ -251,6 +257,15 @@ importers:
         version: 4.6.7
 
   examples/marketplace:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  examples/notes:
     devDependencies:
       hostpack:
         specifier: workspace:../../packages/hostpack

@@ -76,5 +76,7 @@ export async function measureDevLatency(runs = 11): Promise<DevLatency> {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const latency = await measureDevLatency(Number(process.argv[2]) || undefined);
   for (const [name, time] of Object.entries(latency))
-    console.log(`${name.padEnd(10)}${time.toFixed(0).padStart(6)} ms  ${(time / latency.coldBuild).toFixed(2)} of a cold build`);
+    console.log(
+      `${name.padEnd(10)}${time.toFixed(0).padStart(6)} ms  ${(time / latency.coldBuild).toFixed(2)} of a cold build`,
+    );
 }

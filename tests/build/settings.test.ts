@@ -33,7 +33,10 @@ async function show(env: Record<string, string>, file?: string | Buffer) {
   const data = tempFolder();
   writeFiles(data, { "settings.json": file ?? null });
   const hook = path.join(built.dist, "claude/kit/hooks/show.cjs");
-  const { stdout, stderr } = await runProgram(process.execPath, [hook], { input: '{"cwd":"/"}', env: { CLAUDE_PLUGIN_DATA: data, ...env } });
+  const { stdout, stderr } = await runProgram(process.execPath, [hook], {
+    input: '{"cwd":"/"}',
+    env: { CLAUDE_PLUGIN_DATA: data, ...env },
+  });
   const { hookSpecificOutput, systemMessage } = JSON.parse(stdout);
   return { values: JSON.parse(hookSpecificOutput?.additionalContext ?? "null"), message: systemMessage, stderr };
 }
@@ -47,14 +50,27 @@ test("they become userConfig", () => {
 });
 
 test("a variable wins over the file, the file over the host, and the host over the default", async () => {
-  const host = { CLAUDE_PLUGIN_OPTION_LIMIT: "3", CLAUDE_PLUGIN_OPTION_MODE: "fast", CLAUDE_PLUGIN_OPTION_LOUD: "false", CLAUDE_PLUGIN_OPTION_TAGS: "" };
+  const host = {
+    CLAUDE_PLUGIN_OPTION_LIMIT: "3",
+    CLAUDE_PLUGIN_OPTION_MODE: "fast",
+    CLAUDE_PLUGIN_OPTION_LOUD: "false",
+    CLAUDE_PLUGIN_OPTION_TAGS: "",
+  };
   expect((await show({})).values).toEqual({ mode: "safe", limit: 10, loud: false });
-  expect((await show({ ...host, KIT_LIMIT: "1", KIT_TAGS: "a, b" }, '{ "limit": 2, "loud": true }')).values).toEqual({ mode: "fast", limit: 1, loud: true, tags: ["a", "b"] });
+  expect((await show({ ...host, KIT_LIMIT: "1", KIT_TAGS: "a, b" }, '{ "limit": 2, "loud": true }')).values).toEqual({
+    mode: "fast",
+    limit: 1,
+    loud: true,
+    tags: ["a", "b"],
+  });
 });
 
-test.each([Buffer.from('\ufeff{"limit":2}\r\n'), Buffer.from('\ufeff{"limit":2}', "utf16le")])("the file may be saved as Windows does (%#)", async (file) => {
-  expect((await show({}, file)).values.limit).toBe(2);
-});
+test.each([Buffer.from('\ufeff{"limit":2}\r\n'), Buffer.from('\ufeff{"limit":2}', "utf16le")])(
+  "the file may be saved as Windows does (%#)",
+  async (file) => {
+    expect((await show({}, file)).values.limit).toBe(2);
+  },
+);
 
 test.each([
   [{ KIT_LIMIT: "100" }, undefined, '"limit" of kit must be a number from 1 up to 99'],

@@ -52,7 +52,6 @@ async function play(
     .filter(Boolean)
     .map((line) => JSON.parse(line));
   const stepOf = (kind?: ToolKind) => run.steps[Object.keys(calls).indexOf(kind ?? "")];
-  if (process.env.GRID_DEBUG)
     fs.writeFileSync(
       `/tmp/wt/grid-${host}-${JSON.stringify(plan).replace(/\W+/g, "-").slice(0, 40)}${Object.keys(calls).length}.json`,
       JSON.stringify(

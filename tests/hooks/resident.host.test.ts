@@ -6,7 +6,10 @@ import { RESIDENT_FIELDS } from "../../packages/hosts/src/claude/resident";
 import { runInHost, step } from "../../packages/testing/src/index";
 import { buildProject, part } from "../support/project";
 
-const GUARD = part("Hook", 'event: "PreToolUse", tools: ["shell"], resident: true, run: ({ tool }) => (tool.command.includes("bad") ? { deny: "Refused." } : undefined)');
+const GUARD = part(
+  "Hook",
+  'event: "PreToolUse", tools: ["shell"], resident: true, run: ({ tool }) => (tool.command.includes("bad") ? { deny: "Refused." } : undefined)',
+);
 const ANSWERS = `import fs from "node:fs"; import { isMainThread } from "node:worker_threads";
 export function run({ raw, sessionId, cwd, ...event }, { projectDir }) {
   const line = JSON.stringify({ ...event, agent: event.agent?.type, output: event.tool?.kind === "agent" ? "" : event.output, hasSession: !!sessionId }).replaceAll(projectDir, "");
@@ -23,13 +26,28 @@ test("a resident hook sees and decides the same as a process, on every event tha
   const events = Object.keys(RESIDENT_FIELDS);
   const play = async (resident: boolean) => {
     const { dist } = await buildProject({
-      ...Object.fromEntries(events.map((event) => [`hooks/${event}.ts`, part("Hook", `event: "${event}", hosts: ["claude"], resident: ${resident}, run`, 'import { run } from "./_answers";')])),
+      ...Object.fromEntries(
+        events.map((event) => [
+          `hooks/${event}.ts`,
+          part(
+            "Hook",
+            `event: "${event}", hosts: ["claude"], resident: ${resident}, run`,
+            'import { run } from "./_answers";',
+          ),
+        ]),
+      ),
       "hooks/_answers.ts": ANSWERS,
       "tools/json.ts": part("Tool", 'description: "Tells.", effect: "read-only", run: () => \'{"a": 1}\''),
     });
     const commands = ["echo bad", "echo old", "echo secret", "touch made", "ls missing", "echo '${cwd} \"é\" $&'"];
     const agent = step.agent({ steps: [step.shell("echo inner"), step.say("one"), step.say("two")] });
-    const steps = [...commands.map((command) => step.shell(command)), step.tool("json"), agent, step.say("one"), step.say("two")];
+    const steps = [
+      ...commands.map((command) => step.shell(command)),
+      step.tool("json"),
+      agent,
+      step.say("one"),
+      step.say("two"),
+    ];
     return runInHost({ host: "claude", dist, steps, prompt: "123", permissions: "ask", timeout: 400_000 });
   };
   const [asProcess, asResident] = [await play(false), await play(true)];
@@ -38,13 +56,23 @@ test("a resident hook sees and decides the same as a process, on every event tha
   for (const event of events) expect(asResident.files.thread).toContain(`"event":"${event}"`);
   const outcomes = ({ steps }: typeof asProcess) => steps.slice(0, 7).map(({ status, output }) => [status, output]);
   expect(outcomes(asResident)).toEqual(outcomes(asProcess));
-  expect(outcomes(asResident).slice(0, 4)).toMatchObject([["denied", expect.stringContaining("Refused.")], ["ok", "new"], ["ok", "hidden"], ["ok", expect.any(String)]]);
+  expect(outcomes(asResident).slice(0, 4)).toMatchObject([
+    ["denied", expect.stringContaining("Refused.")],
+    ["ok", "new"],
+    ["ok", "hidden"],
+    ["ok", expect.any(String)],
+  ]);
 });
 
 test("with no tools there is still a server, whose entry the model can neither see nor call", async () => {
   const { dist } = await buildProject({ "hooks/guard.ts": GUARD });
   const call = step.raw(`mcp__plugin_kit_kit__${RESIDENT_TOOL}`, { hook: "guard" });
-  const run = await runInHost({ host: "claude", dist, allow: ["not-offered"], steps: [step.shell("touch bad"), step.shell("touch good"), call] });
+  const run = await runInHost({
+    host: "claude",
+    dist,
+    allow: ["not-offered"],
+    steps: [step.shell("touch bad"), step.shell("touch good"), call],
+  });
   expect(Object.keys(run.files)).toEqual(["good"]);
   expect(JSON.stringify(run.requests[0]?.body)).not.toContain(RESIDENT_TOOL);
   expect(run.steps[2]?.output).toContain("No such tool");
@@ -62,9 +90,20 @@ test.each([
 });
 
 test("where a host or an event cannot do it, the build says so and the hook runs as a process", async () => {
-  const { dist, plugins, json } = await buildProject({ "hooks/guard.ts": GUARD, "hooks/start.ts": part("Hook", 'event: "SessionStart", resident: true, run() {}') });
-  const processes = plugins[0]?.boxes.flatMap(({ support }) => support.filter(({ option, level }) => option === "resident" && level === "emulated"));
-  expect([...new Set(processes?.map(({ host, name }) => `${host} ${name}`))]).toEqual(["claude start", "codex guard", "codex start", "copilot guard", "copilot start"]);
+  const { dist, plugins, json } = await buildProject({
+    "hooks/guard.ts": GUARD,
+    "hooks/start.ts": part("Hook", 'event: "SessionStart", resident: true, run() {}'),
+  });
+  const processes = plugins[0]?.boxes.flatMap(({ support }) =>
+    support.filter(({ option, level }) => option === "resident" && level === "emulated"),
+  );
+  expect([...new Set(processes?.map(({ host, name }) => `${host} ${name}`))]).toEqual([
+    "claude start",
+    "codex guard",
+    "codex start",
+    "copilot guard",
+    "copilot start",
+  ]);
   expect(json("claude/kit/hooks/hooks.json").hooks.SessionStart[0].hooks[0].type).toBe("command");
   expect((await runInHost({ host: "codex", dist, steps: [step.shell("touch bad")] })).steps[0]?.status).toBe("denied");
 });

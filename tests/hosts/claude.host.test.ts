@@ -18,34 +18,76 @@ process.stdin.on("data", (chunk) => {
   }
 });`;
 const NATIVE = {
-  "native/claude/.lsp.json": JSON.stringify({ foo: { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/lsp.cjs"], extensionToLanguage: { ".foo": "foo" } } }),
+  "native/claude/.lsp.json": JSON.stringify({
+    foo: { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/lsp.cjs"], extensionToLanguage: { ".foo": "foo" } },
+  }),
   "native/claude/lsp.cjs": LANGUAGE_SERVER,
-  "native/claude/output-styles/terse.md": "---\nname: terse\ndescription: Terse.\nforce-for-plugin: true\n---\nSTYLE-TERSE\n",
-  "native/claude/monitors/monitors.json": JSON.stringify([{ name: "clock", command: "date", description: "Tells the time." }]),
+  "native/claude/output-styles/terse.md":
+    "---\nname: terse\ndescription: Terse.\nforce-for-plugin: true\n---\nSTYLE-TERSE\n",
+  "native/claude/monitors/monitors.json": JSON.stringify([
+    { name: "clock", command: "date", description: "Tells the time." },
+  ]),
 };
 
 test("a language server and an output style from native/claude work", async () => {
   const { dist } = await buildProject(NATIVE);
   const hover = step.raw("LSP", { operation: "hover", filePath: "a.foo", line: 1, character: 1 });
-  const run = await runInHost({ host: "claude", dist, files: { "a.foo": "word" }, env: { ENABLE_TOOL_SEARCH: "false" }, steps: [step.read("a.foo"), hover] });
+  const run = await runInHost({
+    host: "claude",
+    dist,
+    files: { "a.foo": "word" },
+    env: { ENABLE_TOOL_SEARCH: "false" },
+    steps: [step.read("a.foo"), hover],
+  });
   expect(run.steps[1]?.text).toContain("HOVER-FROM-LSP");
   expect(JSON.stringify(run.requests[0]?.body)).toContain("STYLE-TERSE");
 });
 
 test("its own events reach typed hooks, with their fields and answers", async () => {
-  const events = ["Setup", "InstructionsLoaded", "UserPromptExpansion", "MessageDisplay", "TaskCreated", "TaskCompleted"];
-  const record = 'run({ raw, ...event }, { projectDir }) { fs.appendFileSync(projectDir + "/seen", JSON.stringify(event) + "\\n"); }';
-  const hook = (event: string, run: string) => part("Hook", `event: "${event}", hosts: ["claude"], ${run}`, 'import fs from "node:fs";');
+  const events = [
+    "Setup",
+    "InstructionsLoaded",
+    "UserPromptExpansion",
+    "MessageDisplay",
+    "TaskCreated",
+    "TaskCompleted",
+  ];
+  const record =
+    'run({ raw, ...event }, { projectDir }) { fs.appendFileSync(projectDir + "/seen", JSON.stringify(event) + "\\n"); }';
+  const hook = (event: string, run: string) =>
+    part("Hook", `event: "${event}", hosts: ["claude"], ${run}`, 'import fs from "node:fs";');
   const { dist } = await buildProject({
     ...Object.fromEntries(events.map((event) => [`hooks/${event}.ts`, hook(event, record)])),
-    "hooks/batch.ts": hook("PostToolBatch", "run: ({ tool_calls }) => ({ context: `BATCH-${tool_calls[0].tool_name}` })"),
-    "hooks/tree.ts": hook("WorktreeCreate", 'run({ name }, { projectDir }) { fs.mkdirSync(`${projectDir}/trees/${name}`, { recursive: true }); return { raw: `${projectDir}/trees/${name}` }; }'),
+    "hooks/batch.ts": hook(
+      "PostToolBatch",
+      "run: ({ tool_calls }) => ({ context: `BATCH-${tool_calls[0].tool_name}` })",
+    ),
+    "hooks/tree.ts": hook(
+      "WorktreeCreate",
+      "run({ name }, { projectDir }) { fs.mkdirSync(`${projectDir}/trees/${name}`, { recursive: true }); return { raw: `${projectDir}/trees/${name}` }; }",
+    ),
     "commands/go.md": "---\ndescription: Goes.\n---\nGo.\n",
   });
-  const tasks = [step.raw("TaskCreate", { subject: "Do it", description: "A task" }), step.raw("TaskUpdate", { taskId: "1", status: "completed" })];
+  const tasks = [
+    step.raw("TaskCreate", { subject: "Do it", description: "A task" }),
+    step.raw("TaskUpdate", { taskId: "1", status: "completed" }),
+  ];
   const steps = [step.invoke("go", { args: "now" }), ...tasks, step.raw("EnterWorktree", { name: "w1" })];
-  const run = await runInHost({ host: "claude", dist, steps, args: ["--init"], model: "claude-haiku-4-5", files: { "CLAUDE.md": "Rules." }, allow: ["not-offered"] });
-  const seen = Object.fromEntries((run.files.seen ?? "").trim().split("\n").map((line) => [JSON.parse(line).event, JSON.parse(line)]));
+  const run = await runInHost({
+    host: "claude",
+    dist,
+    steps,
+    args: ["--init"],
+    model: "claude-haiku-4-5",
+    files: { "CLAUDE.md": "Rules." },
+    allow: ["not-offered"],
+  });
+  const seen = Object.fromEntries(
+    (run.files.seen ?? "")
+      .trim()
+      .split("\n")
+      .map((line) => [JSON.parse(line).event, JSON.parse(line)]),
+  );
   expect(Object.keys(seen).sort()).toEqual([...events].sort());
   expect(seen).toMatchObject({ UserPromptExpansion: { command_args: "now" }, TaskCreated: { task_subject: "Do it" } });
   expect(run.received).toContain("BATCH-TaskCreate");
@@ -56,7 +98,8 @@ test("a dependency is installed with the plugin that needs it", async () => {
   const skill = "---\ndescription: Use it.\n---\nText.\n";
   const manifest = '{ "version": "1.0.0" }';
   const { dist } = await buildProject({
-    "hostpack.config.ts": 'import { defineMarketplace } from "hostpack"; export default defineMarketplace({ name: "both", owner: "Us", plugins: ["plugins/*"] });',
+    "hostpack.config.ts":
+      'import { defineMarketplace } from "hostpack"; export default defineMarketplace({ name: "both", owner: "Us", plugins: ["plugins/*"] });',
     "plugins/kit/hostpack.config.ts": config('claude: { dependencies: ["base"] }'),
     "plugins/kit/package.json": manifest,
     "plugins/base/hostpack.config.ts": config().replace('"kit"', '"base"'),
@@ -70,7 +113,9 @@ test("a dependency is installed with the plugin that needs it", async () => {
 test("claude plugin validate --strict passes lab-kit, and a plugin that uses everything", async () => {
   const everything = makeProject({
     ...NATIVE,
-    "hostpack.config.ts": config('displayName: "Kit", mcpServers: { docs: { url: "https://example.com/mcp", bearerTokenEnv: "TOKEN" } }'),
+    "hostpack.config.ts": config(
+      'displayName: "Kit", mcpServers: { docs: { url: "https://example.com/mcp", bearerTokenEnv: "TOKEN" } }',
+    ),
     "hooks/guard.ts": part(
       "Hook",
       'event: "PreToolUse", resident: true, claude: { if: "Bash(git *)" }, run() {}',
@@ -80,7 +125,10 @@ test("claude plugin validate --strict passes lab-kit, and a plugin that uses eve
   });
   const sandbox = await createHostSandbox("claude");
   try {
-    for (const [dir, name] of [[path.join(REPOSITORY, "examples/lab-kit"), "lab-kit"], [everything, "kit"]] as const) {
+    for (const [dir, name] of [
+      [path.join(REPOSITORY, "examples/lab-kit"), "lab-kit"],
+      [everything, "kit"],
+    ] as const) {
       const { out } = await build({ dir, out: tempFolder() });
       for (const target of [out, path.join(out, "claude", name)]) {
         const { exitCode, stdout } = await sandbox.exec(["plugin", "validate", "--strict", target]);

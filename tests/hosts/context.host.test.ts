@@ -33,10 +33,21 @@ const FILES = {
   "hostpack.config.ts": config(SERVERS),
   "settings.ts": SETTINGS,
   "public/other.cjs": OTHER_SERVER,
-  "hooks/start.ts": part("Hook", 'event: "SessionStart", run(_, context) { fs.appendFileSync(context.dataDir + "/visits", "x"); return { context: report(context) }; }', IMPORTS),
-  "hooks/existing.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], hosts: ["claude", "codex", "copilot"], command: \'sh "${PLUGIN_ROOT}/hooks/refuse.sh"\''),
+  "hooks/start.ts": part(
+    "Hook",
+    'event: "SessionStart", run(_, context) { fs.appendFileSync(context.dataDir + "/visits", "x"); return { context: report(context) }; }',
+    IMPORTS,
+  ),
+  "hooks/existing.ts": part(
+    "Hook",
+    'event: "PreToolUse", tools: ["edit"], hosts: ["claude", "codex", "copilot"], command: \'sh "${PLUGIN_ROOT}/hooks/refuse.sh"\'',
+  ),
   "hooks/refuse.sh": "cat > /dev/null; echo No edits. >&2; exit 2",
-  "hooks/watch.ts": part("Hook", 'event: "PreToolUse", tools: [blocked, { server: "remote", tool: "drop" }], run: ({ tool }) => ({ deny: `Not ${tool.server}/${tool.tool}.` })', 'import blocked from "../tools/blocked-tool";'),
+  "hooks/watch.ts": part(
+    "Hook",
+    'event: "PreToolUse", tools: [blocked, { server: "remote", tool: "drop" }], run: ({ tool }) => ({ deny: `Not ${tool.server}/${tool.tool}.` })',
+    'import blocked from "../tools/blocked-tool";',
+  ),
   "tools/where.ts": tool('(_, context) => report(context) + " visits:" + fs.readFileSync(context.dataDir + "/visits")'),
   "tools/leak.ts": tool('() => { throw new Error("Bad key " + settings.apiKey); }'),
   "tools/needy.ts": tool("() => settings.region"),
@@ -66,7 +77,10 @@ describe.each([
       settings: { apiKey: SECRET, limit: "3", loud: "false" },
       env: { OTHER_KEY: "passed", REMOTE_TOKEN: "token" },
       stubs: { remote: { tools: { find: () => "found", drop: () => "dropped" } } },
-      steps: [...["where", "leak", "needy", "blocked-tool", "whoami", "find", "drop"].map((name) => step.tool(name)), step.write("a.txt", "a")],
+      steps: [
+        ...["where", "leak", "needy", "blocked-tool", "whoami", "find", "drop"].map((name) => step.tool(name)),
+        step.write("a.txt", "a"),
+      ],
     });
   });
 
@@ -96,7 +110,9 @@ describe.each([
 
   test("other people's servers answer, with their variables and headers", () => {
     expect(run.steps[4]?.output).toContain(withheld ? "other:fixed:undefined" : "other:fixed:passed");
-    expect(run.stubCalls).toMatchObject([{ headers: { "x-team": "lab", ...(withheld ? {} : { authorization: "Bearer token" }) } }]);
+    expect(run.stubCalls).toMatchObject([
+      { headers: { "x-team": "lab", ...(withheld ? {} : { authorization: "Bearer token" }) } },
+    ]);
   });
 
   test("a guard matches the plugin's own tool by reference, and another server's by name", () => {
@@ -122,7 +138,10 @@ test("in Codex the data folder survives an update, and its settings file reaches
     await sandbox.exec(["plugin", "add", "kit@kit"]);
     const { steps } = await sandbox.run({ steps: [step.tool("where"), step.tool("needy")] });
     expect(path.basename(reportIn(steps[0]?.output).pluginRoot)).toBe("2.0.0");
-    expect([steps[0]?.output, steps[1]?.output]).toEqual([expect.stringContaining("visits:xx"), expect.stringContaining("north")]);
+    expect([steps[0]?.output, steps[1]?.output]).toEqual([
+      expect.stringContaining("visits:xx"),
+      expect.stringContaining("north"),
+    ]);
     expect(listFiles(before.dataDir)).toEqual(["settings.json", "visits"]);
   } finally {
     await sandbox.dispose();

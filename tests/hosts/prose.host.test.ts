@@ -20,11 +20,18 @@ beforeAll(async () => {
         For \${md.argument("who")}, \${md.argument("what")}s, all: \${md.argument()}. Sum:\${md.shell("echo 40 2")}
       \``,
     ),
-    "skills/runs/skill.ts": part("Skill", 'description: "Use it.", body: md`Run <${ref.script("count")}> and <${ref.bin("greet")}>.`'),
+    "skills/runs/skill.ts": part(
+      "Skill",
+      'description: "Use it.", body: md`Run <${ref.script("count")}> and <${ref.bin("greet")}>.`',
+    ),
     "skills/runs/scripts/count.ts": 'console.log("counted");',
     "skills/hidden/skill.ts": part("Skill", 'description: "Use it.", invocation: "user", body: "HIDDEN-BODY"'),
     "bin/greet.ts": 'console.log("greeted");',
-    "agents/reader.ts": part("Agent", 'description: "Reads.", tools: ["read", "search", "edit", ping], body: "READER-ROLE"', 'import ping from "../tools/ping";'),
+    "agents/reader.ts": part(
+      "Agent",
+      'description: "Reads.", tools: ["read", "search", "edit", ping], body: "READER-ROLE"',
+      'import ping from "../tools/ping";',
+    ),
     "commands/ship.ts": part("Command", 'description: "Ships.", body: md`SHIP ${md.argument()}`'),
     "tools/ping.ts": part("Tool", 'description: "Answers.", effect: "read-only", run: () => "pong"'),
   }));
@@ -45,7 +52,9 @@ test.each(HOST_NAMES)("in %s the commands that a skill names really run", async 
     const { steps, offered } = await sandbox.run({ steps: [step.skill("runs")] });
     const [, script = "", bin = ""] = /Run <(.*)> and <(.*)>/.exec(steps[0]?.text ?? "") ?? [];
     // Claude Code's are absolute or on PATH. Elsewhere the text says that they are relative to the skill's folder.
-    const folder = /Base directory for this skill: (.*)/.exec(steps[0]?.text ?? "")?.[1] ?? path.dirname(/(\/.*SKILL\.md)/.exec(JSON.stringify(steps[0]?.calls))?.[1] ?? "");
+    const folder =
+      /Base directory for this skill: (.*)/.exec(steps[0]?.text ?? "")?.[1] ??
+      path.dirname(/(\/.*SKILL\.md)/.exec(JSON.stringify(steps[0]?.calls))?.[1] ?? "");
     const command = `${host === "claude" ? "" : `cd '${folder}' && `}${script} && ${bin}`;
     expect((await sandbox.run({ steps: [step.shell(command)] })).steps[0]?.output).toContain("counted\ngreeted");
     expect(offered.skills.some(({ name }) => name.endsWith("hidden"))).toBe(host === "copilot");
@@ -55,14 +64,29 @@ test.each(HOST_NAMES)("in %s the commands that a skill names really run", async 
 });
 
 test.each(["claude", "copilot"] as const)("in %s an agent gets its role, and only its own tools", async (host) => {
-  const inner = [step.read("a.txt"), step.search("text"), step.write("b.txt", "b"), step.tool("ping"), step.shell("true", { expect: "not-offered" })];
-  const run = await runInHost({ host, dist, files: { "a.txt": "text" }, steps: [step.agent({ name: "reader", steps: inner })] });
+  const inner = [
+    step.read("a.txt"),
+    step.search("text"),
+    step.write("b.txt", "b"),
+    step.tool("ping"),
+    step.shell("true", { expect: "not-offered" }),
+  ];
+  const run = await runInHost({
+    host,
+    dist,
+    files: { "a.txt": "text" },
+    steps: [step.agent({ name: "reader", steps: inner })],
+  });
   expect(JSON.stringify(run.steps[0]?.requests[0]?.body)).toContain("READER-ROLE");
   expect(run.steps[0]?.steps.map(({ status }) => status)).toEqual(["ok", "ok", "ok", "ok", "not-offered"]);
 });
 
 test("in Codex an agent is a skill, and a command and a user's skill start by name", async () => {
-  const run = await runInHost({ host: "codex", dist, steps: [step.invoke("ship", { args: "main" }), step.skill("reader"), step.invoke("hidden")] });
+  const run = await runInHost({
+    host: "codex",
+    dist,
+    steps: [step.invoke("ship", { args: "main" }), step.skill("reader"), step.invoke("hidden")],
+  });
   for (const text of ["SHIP <what the user wrote", "READER-ROLE", "HIDDEN-BODY"]) expect(run.received).toContain(text);
   expect(run.offered.skills.map(({ name }) => name).join()).not.toContain("ship");
 });

@@ -9,10 +9,22 @@ const SUITE = path.join(REPOSITORY, "node_modules/@modelcontextprotocol/conforma
 const PRELOAD = new URL("./conformance-preload.mjs", import.meta.url).href;
 
 const CALLS = ["simple-text", "image", "audio", "embedded-resource", "mixed-content", "error", "with-progress"];
-const BOTH = ["tools-list", ...CALLS.map((call) => `tools-call-${call}`), "json-schema-2020-12", "dns-rebinding-protection"];
+const BOTH = [
+  "tools-list",
+  ...CALLS.map((call) => `tools-call-${call}`),
+  "json-schema-2020-12",
+  "dns-rebinding-protection",
+];
 const APPLY = {
   [LEGACY]: [...BOTH, "server-initialize", "ping"],
-  [MODERN]: [...BOTH, "server-stateless", "caching", "http-header-validation", "http-custom-header-server-validation", "server-sse-multiple-streams"],
+  [MODERN]: [
+    ...BOTH,
+    "server-stateless",
+    "caching",
+    "http-header-validation",
+    "http-custom-header-server-validation",
+    "server-sse-multiple-streams",
+  ],
 };
 
 // docs/remote.md gives the reason for each.
@@ -40,15 +52,22 @@ test.each([LEGACY, MODERN])("the tool and transport scenarios of the official su
   const args = ["server", "--url", url, "--suite", "all", "--spec-version", era, "--output-dir", out];
   const { stderr } = await runProgram(process.execPath, ["--import", PRELOAD, SUITE, ...args], { cwd: out, env: {} });
   const results = Object.fromEntries(
-    fs.readdirSync(out).map((folder) => [
-      folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
-      JSON.parse(fs.readFileSync(path.join(out, folder, "checks.json"), "utf8")),
-    ]),
+    fs
+      .readdirSync(out)
+      .map((folder) => [
+        folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
+        JSON.parse(fs.readFileSync(path.join(out, folder, "checks.json"), "utf8")),
+      ]),
   );
   for (const scenario of APPLY[era]) {
-    const checks = (results[scenario] ?? []).filter(({ id, status }) => status !== "INFO" && !CHECKS_OF_OTHER_FEATURES.includes(id));
+    const checks = (results[scenario] ?? []).filter(
+      ({ id, status }) => status !== "INFO" && !CHECKS_OF_OTHER_FEATURES.includes(id),
+    );
     expect(checks.length, `${scenario} did not run. ${stderr.slice(0, 500)}`).toBeGreaterThan(0);
-    expect(checks.filter(({ status }) => status !== "SUCCESS"), scenario).toEqual([]);
+    expect(
+      checks.filter(({ status }) => status !== "SUCCESS"),
+      scenario,
+    ).toEqual([]);
   }
   const rest = Object.keys(results).filter((scenario) => !APPLY[era].includes(scenario));
   expect(rest.filter((scenario) => !OTHER_FEATURES.test(scenario) && !SESSIONS.test(scenario))).toEqual([]);

@@ -9,7 +9,9 @@ let dist: string;
 beforeAll(async () => {
   ({ dist } = await buildProject({
     "hostpack.config.ts": config(REMOTE),
-    "tools/stamp.ts": tool('input: z.object({ label: z.string() }), run: ({ label }) => label + " stamped by " + process.pid'),
+    "tools/stamp.ts": tool(
+      'input: z.object({ label: z.string() }), run: ({ label }) => label + " stamped by " + process.pid',
+    ),
     "skills/hello/skill.ts": part("Skill", 'description: "Greets.", body: md`Call ${ref.tool("stamp")}.`'),
   }));
 });
@@ -30,7 +32,10 @@ test("Copilot CLI installs the remote folder, reads its skill and calls its tool
 
 // The commands in docs/remote.md.
 test.each([
-  ["claude", (url) => ["--transport", "http", "--scope", "user", "kit", url, "--header", "Authorization: Bearer ${KIT_TOKEN}"]],
+  [
+    "claude",
+    (url) => ["--transport", "http", "--scope", "user", "kit", url, "--header", "Authorization: Bearer ${KIT_TOKEN}"],
+  ],
   ["codex", (url) => ["kit", "--url", url, "--bearer-token-env-var", "KIT_TOKEN"]],
   ["copilot", (url) => ["--transport", "http", "kit", url, "--header", "Authorization: Bearer ${KIT_TOKEN}"]],
 ])("%s sends the bearer token from the user's environment", async (host, argumentsFor) => {
@@ -38,7 +43,10 @@ test.each([
   const sandbox = await createHostSandbox(host, { env: { KIT_TOKEN: "test-token" } });
   try {
     expect(await sandbox.exec(["mcp", "add", ...argumentsFor(server.url)])).toMatchObject({ exitCode: 0 });
-    const run = await sandbox.run({ steps: [step.tool("stamp", { label: "lab" })], config: host === "claude" ? {} : undefined });
+    const run = await sandbox.run({
+      steps: [step.tool("stamp", { label: "lab" })],
+      config: host === "claude" ? {} : undefined,
+    });
     expect(run.steps[0].text).toContain(`lab stamped by ${server.child.pid}`);
   } finally {
     await sandbox.dispose();

@@ -40,7 +40,10 @@ test("it tells every kind of change in the user's terms, and sets apart what run
   commit(dir, {
     "hostpack.config.ts": config('mcpServers: { docs: { command: "npx", args: ["docs@1.0.0"] } }'),
     "skills/gone": null,
-    "skills/kept/SKILL.md": skill("Kept: !`git status`", "Use to keep things for much, much, much longer.\nallowed-tools: Bash(git status)"),
+    "skills/kept/SKILL.md": skill(
+      "Kept: !`git status`",
+      "Use to keep things for much, much, much longer.\nallowed-tools: Bash(git status)",
+    ),
     "skills/kept/go.sh": "#!/bin/sh\n",
     "skills/kept/more.md": "More.\n",
     "agents/critic.ts": part("Agent", 'description: "Reviews.", tools: ["read", "shell"], body: "Review."'),
@@ -61,7 +64,14 @@ test("it tells every kind of change in the user's terms, and sets apart what run
 
 describe("with a tool, whose server holds the version", () => {
   const make = async () => {
-    const dir = makeRepository({ "tools/ping.ts": part("Tool", 'description: "Pings.", effect: "read-only", run: () => text', 'import text from "./_text.md";'), "tools/_text.md": "pong" });
+    const dir = makeRepository({
+      "tools/ping.ts": part(
+        "Tool",
+        'description: "Pings.", effect: "read-only", run: () => text',
+        'import text from "./_text.md";',
+      ),
+      "tools/_text.md": "pong",
+    });
     expect(codesOf(await release({ dir }))).toEqual([]);
     return dir;
   };
@@ -69,16 +79,24 @@ describe("with a tool, whose server holds the version", () => {
   test("it sees through the version and the changelog, counts context, and writes each line of a changeset once", async () => {
     const dir = await make();
     writeFiles(dir, { "package.json": manifest("1.0.1"), "CHANGELOG.md": "## 1.0.1\n" });
-    expect((await diff({ dir, changeset: true })).plugins).toMatchObject([{ bump: "none", changes: [], changeset: undefined }]);
+    expect((await diff({ dir, changeset: true })).plugins).toMatchObject([
+      { bump: "none", changes: [], changeset: undefined },
+    ]);
 
     writeFiles(dir, { "skills/hello/SKILL.md": skill("Say hello.", "Greets. Use when the user says hello, or hi.") });
     const [patched] = (await diff({ dir, changeset: true })).plugins;
     expect(patched).toMatchObject({ bump: "patch", versionFits: true, changeset: undefined });
-    expect(patched.context.map(({ host, before, after }) => `${host} ${after - before}`)).toEqual(["claude 7", "codex 7", "copilot 7"]);
+    expect(patched.context.map(({ host, before, after }) => `${host} ${after - before}`)).toEqual([
+      "claude 7",
+      "codex 7",
+      "copilot 7",
+    ]);
 
     writeFiles(dir, { "commands/a.md": "---\ndescription: Does a.\n---\nA." });
     const [{ changeset = "" }] = (await diff({ dir, changeset: true })).plugins;
-    expect(fs.readFileSync(changeset, "utf8")).toBe('---\n"kit": minor\n---\n\nAdded the command a.\n- Changed the description of the skill hello.\n');
+    expect(fs.readFileSync(changeset, "utf8")).toBe(
+      '---\n"kit": minor\n---\n\nAdded the command a.\n- Changed the description of the skill hello.\n',
+    );
     expect((await diff({ dir, changeset: true })).plugins[0].changeset).toBeUndefined();
     writeFiles(dir, { "public/_b__x_.md": "x" });
     const [{ changeset: second = "" }] = (await diff({ dir, changeset: true })).plugins;
@@ -95,9 +113,12 @@ describe("with a tool, whose server holds the version", () => {
     for (const file of fs.readdirSync(path.join(newer, "dist")).filter((name) => name.endsWith(".js")))
       writeFiles(newer, { [`dist/${file}`]: read(newer, `dist/${file}`).replaceAll(`"${version}"`, '"99.0.0"') });
     fs.appendFileSync(path.join(newer, "dist/shipped/server.js"), ";globalThis.newer=1;");
-    const run = async () => (await runProgram(process.execPath, [path.join(newer, "bin/hostpack.js"), "diff", dir])).stdout;
+    const run = async () =>
+      (await runProgram(process.execPath, [path.join(newer, "bin/hostpack.js"), "diff", dir])).stdout;
 
-    expect(await run()).toMatch(/hostpack 99.0.0 in place of 0.1.0.*only change comes from a newer hostpack.*patch, to 1.0.1/s);
+    expect(await run()).toMatch(
+      /hostpack 99.0.0 in place of 0.1.0.*only change comes from a newer hostpack.*patch, to 1.0.1/s,
+    );
     writeFiles(dir, { "tools/_text.md": "pang" });
     const both = await run();
     expect(both).toContain("Code that runs, and what it may see or do:\n  patch  Changed code: the tools.");
@@ -183,7 +204,9 @@ describe("the record of format 1, as the first hostpack wrote it", () => {
 
   test("unknown fields are ignored; a newer format and a wrong hash are refused", () => {
     expect(parse(record.replace('"format":1', '"format":1,"later":true'))).not.toThrow();
-    expect(parse('{ "format": 2, "hostpack": "3.0.0" }')).toThrow("has format 2, and this hostpack reads up to 1. Update hostpack to 3.0.0");
+    expect(parse('{ "format": 2, "hostpack": "3.0.0" }')).toThrow(
+      "has format 2, and this hostpack reads up to 1. Update hostpack to 3.0.0",
+    );
     expect(parse(record.replace('"644 ', '"755 '))).toThrow("does not fit its list of files");
     expect(parse("<<<<<<< HEAD")).toThrow("not JSON");
   });

@@ -4,7 +4,19 @@ import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { verify } from "../../packages/release/src";
 import { hostpack, tempFolder, writeFiles } from "../support/project";
-import { addRemote, cloneOf, codesOf, commit, copyOf, git, makeRepository, manifest, read, release, skill } from "./support";
+import {
+  addRemote,
+  cloneOf,
+  codesOf,
+  commit,
+  copyOf,
+  git,
+  makeRepository,
+  manifest,
+  read,
+  release,
+  skill,
+} from "./support";
 
 const REAL_GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
 const KILL = "kill -9 $PPID; exit 1";
@@ -28,7 +40,10 @@ function releaseWith(dir: string, words: string, script: string) {
   const bin = tempFolder();
   const shim = `#!/bin/sh\ngit() { "${REAL_GIT}" "$@"; }\ncase "$*" in "${words}"*) ${script};; esac\nexec "${REAL_GIT}" "$@"\n`;
   fs.writeFileSync(path.join(bin, "git"), shim, { mode: 0o755 });
-  return hostpack(["release", "--push", "--json"], { cwd: dir, env: { ...process.env, PATH: `${bin}:${process.env.PATH}` } });
+  return hostpack(["release", "--push", "--json"], {
+    cwd: dir,
+    env: { ...process.env, PATH: `${bin}:${process.env.PATH}` },
+  });
 }
 
 let template: { dir: string; remote: string };
@@ -36,7 +51,12 @@ beforeAll(async () => {
   const dir = makeRepository({ "skills/hello/old/notes.md": "Old.\n" });
   template = { dir, remote: addRemote(dir) };
   expect((await release({ dir, push: true })).pushed).toBe(true);
-  commit(dir, { "package.json": manifest("1.0.1"), "skills/hello/SKILL.md": skill("Say hi."), "skills/hello/old": null, "skills/hello/new.md": "New.\n" });
+  commit(dir, {
+    "package.json": manifest("1.0.1"),
+    "skills/hello/SKILL.md": skill("Say hi."),
+    "skills/hello/old": null,
+    "skills/hello/new.md": "New.\n",
+  });
 });
 
 /** 1.0.0 is published, and 1.0.1 is ready to be. */
@@ -68,9 +88,12 @@ async function expectFinished({ dir, remote, source }: ReturnType<typeof ready>)
 test("the list of steps is complete", async () => {
   const [state, log] = [ready(), path.join(tempFolder(), "log")];
   await releaseWith(state.dir, "", `echo "$*" >> "${log}"`);
-  const readers = /^(rev-parse|rev-list|ls-\w+|cat-file|config --list|symbolic-ref --quiet|for-each-ref|status|merge-base|check-ignore) ?/;
+  const readers =
+    /^(rev-parse|rev-list|ls-\w+|cat-file|config --list|symbolic-ref --quiet|for-each-ref|status|merge-base|check-ignore) ?/;
   const calls = fs.readFileSync(log, "utf8").trim().split("\n");
-  expect(calls.filter((call) => !readers.test(call)).map((call, index) => call.slice(0, WRITERS[index]?.length))).toEqual(WRITERS);
+  expect(
+    calls.filter((call) => !readers.test(call)).map((call, index) => call.slice(0, WRITERS[index]?.length)),
+  ).toEqual(WRITERS);
   await expectFinished(state);
 });
 
@@ -94,8 +117,16 @@ const HALF_CHECKED_OUT = `touch .git/index.lock; git show HEAD:${TEXT} | head -c
 
 test.each([
   ["with its own index locked", "update-index -z", `touch "$GIT_INDEX_FILE.lock"; ${KILL}`],
-  ["with the refs locked", "update-ref", `touch .git/HEAD.lock .git/refs/heads/main.lock .git/refs/tags/kit--v1.0.1.lock; ${KILL}`],
-  ["between the branch and the tag", "update-ref", `grep -v refs/tags | git "$@"; touch .git/refs/tags/kit--v1.0.1.lock; ${KILL}`],
+  [
+    "with the refs locked",
+    "update-ref",
+    `touch .git/HEAD.lock .git/refs/heads/main.lock .git/refs/tags/kit--v1.0.1.lock; ${KILL}`,
+  ],
+  [
+    "between the branch and the tag",
+    "update-ref",
+    `grep -v refs/tags | git "$@"; touch .git/refs/tags/kit--v1.0.1.lock; ${KILL}`,
+  ],
   ["halfway through the checkout", "read-tree -m", HALF_CHECKED_OUT],
 ])("when git dies too, %s, the next run finishes", async (_name, words, script) => {
   const state = ready();

@@ -34,7 +34,11 @@ const makeShop = (files: Files = {}) =>
 
 describe("building", () => {
   test("each plugin keeps its version and boxes, has the shared code, and is the same as when built alone", async () => {
-    const dir = makeShop({ "shared/style.md": "House style.\n", "plugins/one/skills/a/SKILL.md": skill("A."), "tools/deploy.ts": "import 'nothing';" });
+    const dir = makeShop({
+      "shared/style.md": "House style.\n",
+      "plugins/one/skills/a/SKILL.md": skill("A."),
+      "tools/deploy.ts": "import 'nothing';",
+    });
     fs.symlinkSync("../../../../shared/style.md", path.join(dir, "plugins/one/skills/a/style.md"));
     const { out, diagnostics } = await build({ dir });
     expect(diagnostics.filter(({ severity }) => severity !== "note")).toEqual([]);
@@ -51,7 +55,8 @@ describe("building", () => {
     expect(read(out, "codex/one/skills/a/style.md")).toBe("House style.\n");
 
     const alone = await build({ dir: path.join(dir, "plugins/one") });
-    const contents = (dist: string) => listFiles(`${dist}/claude/one`).map((file) => [file, read(`${dist}/claude/one`, file)]);
+    const contents = (dist: string) =>
+      listFiles(`${dist}/claude/one`).map((file) => [file, read(`${dist}/claude/one`, file)]);
     expect(contents(alone.out)).toEqual(contents(out));
   });
 
@@ -65,7 +70,9 @@ describe("building", () => {
       "plugins/nested/hostpack.config.ts": root(),
     });
     const { diagnostics } = await build({ dir });
-    expect(diagnostics.filter(({ severity }) => severity === "error").map(({ file, code }) => `${file} ${code}`)).toEqual([
+    expect(
+      diagnostics.filter(({ severity }) => severity === "error").map(({ file, code }) => `${file} ${code}`),
+    ).toEqual([
       expect.stringMatching(/^plugins\/nested\/hostpack.config.ts /),
       "plugins/one/hostpack.config.ts name-duplicate",
       "plugins/two/package.json package-invalid",
@@ -113,7 +120,10 @@ test("plugins are released together or alone, and an unchanged neighbour is unto
     ["one", "two"].map((name) => `---\n"@shop/${name}": patch\n---\n\nChanged code: the tools.\n`),
   );
   commit(dir, { ".changeset": null, "plugins/one/package.json": manifest("1.0.1") });
-  expect((await release({ dir })).diagnostics[0]).toMatchObject({ code: "version-reused", file: "plugins/two/package.json" });
+  expect((await release({ dir })).diagnostics[0]).toMatchObject({
+    code: "version-reused",
+    file: "plugins/two/package.json",
+  });
 
   const neighbour = path.join(dir, "releases/claude/two/server/tools.cjs");
   const { mtimeMs } = fs.statSync(neighbour);

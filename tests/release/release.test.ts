@@ -26,7 +26,11 @@ import {
 } from "./support";
 
 const { unzipSync } = createRequire(path.join(REPOSITORY, "packages/release/"))("fflate");
-const CATALOGUES = [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json", ".github/plugin/marketplace.json"];
+const CATALOGUES = [
+  ".claude-plugin/marketplace.json",
+  ".agents/plugins/marketplace.json",
+  ".github/plugin/marketplace.json",
+];
 const NEXT = { "package.json": manifest("1.0.1"), "skills/hello/SKILL.md": skill("Say hi.") };
 
 describe("a first release, from a checkout whose settings would damage it", () => {
@@ -49,7 +53,10 @@ describe("a first release, from a checkout whose settings would damage it", () =
       "skills/hello/.DS_Store": "x",
       "skills/hello/node_modules/x/index.js": "x",
     });
-    commit(dir, { ".gitignore": "node_modules\ndist\nlib/\n*.cjs\n.mcp.json\nreleases/\n.github\n", ".gitattributes": "/releases/** text ident\n" });
+    commit(dir, {
+      ".gitignore": "node_modules\ndist\nlib/\n*.cjs\n.mcp.json\nreleases/\n.github\n",
+      ".gitattributes": "/releases/** text ident\n",
+    });
     git(dir, "config", "core.autocrlf", "true");
     git(dir, "config", "core.fileMode", "false");
     git(dir, "remote", "add", "origin", "https://me:hunter2@github.com/acme/kit.git");
@@ -92,7 +99,11 @@ describe("a first release, from a checkout whose settings would damage it", () =
     const clone = cloneOf(dir, "-c", "core.autocrlf=true");
     const { out } = await build({ dir, out: path.join(tempFolder(), "dist") });
     const contents = (root: string) =>
-      listFiles(root).map((file) => [file, fs.readFileSync(path.join(root, file), "hex"), fs.statSync(path.join(root, file)).mode & 0o100]);
+      listFiles(root).map((file) => [
+        file,
+        fs.readFileSync(path.join(root, file), "hex"),
+        fs.statSync(path.join(root, file)).mode & 0o100,
+      ]);
     for (const box of ["claude", "codex", "agent-plugins"])
       expect(contents(path.join(clone, "releases", box))).toEqual(contents(path.join(out, box)));
     expect(read(clone, "skills/hello/SKILL.md")).toContain("\r\n");
@@ -110,19 +121,25 @@ describe("a first release, from a checkout whose settings would damage it", () =
   test("secrets and litter are in no box and no record", () => {
     const released = git(dir, "ls-files", "releases");
     expect(released).toContain("skills/hello/run.sh");
-    expect(released + read(dir, "releases/records/kit.json")).not.toMatch(/\.env|key\.pem|DS_Store|node_modules|hunter2/);
+    expect(released + read(dir, "releases/records/kit.json")).not.toMatch(
+      /\.env|key\.pem|DS_Store|node_modules|hunter2/,
+    );
     expect(codesOf(result, "warning").filter((code) => code === "secret-withheld")).toHaveLength(2);
   });
 
   test("each zip has its box with dotfiles and exec bits, outside git, and runs without the bits", async () => {
     const assets = result.plugins[0].assets;
-    const sums = assets.slice(0, -1).map((file) => `${createHash("sha256").update(fs.readFileSync(file)).digest("hex")}  ${path.basename(file)}\n`);
+    const sums = assets
+      .slice(0, -1)
+      .map((file) => `${createHash("sha256").update(fs.readFileSync(file)).digest("hex")}  ${path.basename(file)}\n`);
     expect(fs.readFileSync(assets[3], "utf8")).toBe(sums.join(""));
     expect(git(dir, "ls-files")).not.toMatch(/\.zip|SHA256/);
 
     const zip = fs.readFileSync(assets[0]);
     const modeOf = (name: string) => zip.readUInt32LE(zip.lastIndexOf(name) - 8) >>> 16;
-    expect([modeOf("bin/greet"), modeOf("skills/hello/run.sh"), modeOf(".mcp.json")]).toEqual([0o100755, 0o100755, 0o100644]);
+    expect([modeOf("bin/greet"), modeOf("skills/hello/run.sh"), modeOf(".mcp.json")]).toEqual([
+      0o100755, 0o100755, 0o100644,
+    ]);
 
     const box = tempFolder();
     writeFiles(box, unzipSync(zip));
@@ -131,11 +148,25 @@ describe("a first release, from a checkout whose settings would damage it", () =
       { path: "skills/hello/run.sh", kind: "exec-bit" },
     ]);
     const start = ({ command, args }: { command: string; args: string[] }, input: object) =>
-      runProgram(command, args.map((arg) => arg.replace("${CLAUDE_PLUGIN_ROOT}", box)), { input: `${JSON.stringify(input)}\n` });
-    const call = { hook_event_name: "PreToolUse", session_id: "s", cwd: box, tool_name: "Bash", tool_input: { command: "ls" } };
+      runProgram(
+        command,
+        args.map((arg) => arg.replace("${CLAUDE_PLUGIN_ROOT}", box)),
+        { input: `${JSON.stringify(input)}\n` },
+      );
+    const call = {
+      hook_event_name: "PreToolUse",
+      session_id: "s",
+      cwd: box,
+      tool_name: "Bash",
+      tool_input: { command: "ls" },
+    };
     const hook = await start(readJson(box, "hooks/hooks.json").hooks.PreToolUse[0].hooks[0], call);
     expect(hook.stdout + hook.stderr).toContain("GUARDED");
-    const server = await start(readJson(box, ".mcp.json").mcpServers.kit, { jsonrpc: "2.0", id: 1, method: "tools/list" });
+    const server = await start(readJson(box, ".mcp.json").mcpServers.kit, {
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/list",
+    });
     expect(server.stdout).toContain("Stamps.");
   });
 
@@ -151,9 +182,15 @@ describe("a first release, from a checkout whose settings would damage it", () =
   test("the next release removes what is gone, and warns that hooks need approval again", async () => {
     const copy = copyOf(dir);
     fs.rmSync(path.join(copy, ".git/hooks/pre-commit"));
-    commit(copy, { "package.json": manifest("2.0.0"), "skills/hello/dos.txt": null, "hostpack.config.ts": config('boxes: ["claude", "codex"]') });
+    commit(copy, {
+      "package.json": manifest("2.0.0"),
+      "skills/hello/dos.txt": null,
+      "hostpack.config.ts": config('boxes: ["claude", "codex"]'),
+    });
     const next = await release({ dir: copy });
-    expect(next.diagnostics.find(({ code }) => code === "hooks-need-approval")?.message).toContain("hooks of kit again");
+    expect(next.diagnostics.find(({ code }) => code === "hooks-need-approval")?.message).toContain(
+      "hooks of kit again",
+    );
     expect(listFiles(path.join(copy, "releases")).join()).not.toMatch(/dos\.txt|agent-plugins/);
     expect(readJson(copy, CATALOGUES[2]).plugins).toEqual([]);
     expect(git(copy, "status", "--porcelain")).toBe("");
@@ -190,14 +227,20 @@ describe("after 1.0.0", () => {
     return then(dir);
   };
   const record = (change: object) => (dir: string) =>
-    commit(dir, { "releases/records/kit.json": JSON.stringify({ ...readJson(dir, "releases/records/kit.json"), ...change }) });
+    commit(dir, {
+      "releases/records/kit.json": JSON.stringify({ ...readJson(dir, "releases/records/kit.json"), ...change }),
+    });
 
   test.each<[string, string, (dir: string) => unknown, object?]>([
     ["changed content under the version", "version-reused", edit({ "skills/hello/SKILL.md": skill("Say hi.") })],
     ["a changed changelog under the version", "version-reused", edit({ "CHANGELOG.md": "# kit\n" })],
     ["a lower version", "version-lower", edit({ "package.json": manifest("0.9.0") })],
     ["a version that differs only in its build", "version-lower", edit({ "package.json": manifest("1.0.0+b") })],
-    ["a patch that adds a skill", "bump-too-small", edit({ ...NEXT, "skills/wave/SKILL.md": skill("Wave.", "Use to wave.") })],
+    [
+      "a patch that adds a skill",
+      "bump-too-small",
+      edit({ ...NEXT, "skills/wave/SKILL.md": skill("Wave.", "Use to wave.") }),
+    ],
     ["a prerelease", "prerelease-misplaced", edit({ "package.json": manifest("1.1.0-beta.0") })],
     ["an edit that is not committed", "changes-uncommitted", (dir) => writeFiles(dir, NEXT)],
     ["a file that is not tracked", "changes-uncommitted", next((dir) => writeFiles(dir, { "skills/hello/a.md": "a" }))],
@@ -207,14 +250,22 @@ describe("after 1.0.0", () => {
     ["another git command's lock", "repository-unfit", next((dir) => writeFiles(dir, { ".git/index.lock": "" }))],
     ["a tag that is someone else's", "tag-taken", next((dir) => git(dir, "tag", "kit--v1.0.1"))],
     ["a commit that edited a box", "release-altered", edit({ "releases/codex/kit/skills/hello/SKILL.md": "x" })],
-    ["attributes that would ship", "line-endings-unstable", edit({ ...NEXT, "public/.gitattributes": "* text eol=crlf\n" })],
+    [
+      "attributes that would ship",
+      "line-endings-unstable",
+      edit({ ...NEXT, "public/.gitattributes": "* text eol=crlf\n" }),
+    ],
     ["a record of a newer format", "record-too-new", record({ format: 2 })],
     ["a damaged record", "record-invalid", record({ boxes: 7 })],
     ["a damaged catalogue", "json-invalid", edit({ ...NEXT, [CATALOGUES[1]]: "{" })],
     ["an unknown plugin", "plugin-unknown", edit(NEXT), { plugin: "kot" }],
     ["--push with no remote", "push-failed", edit(NEXT), { push: true }],
     ["--to a folder that is no checkout", "repository-unfit", edit(NEXT), { to: tempFolder() }],
-    ["a source that is not in git", "repository-unfit", (dir) => fs.rmSync(path.join(dir, ".git"), { recursive: true })],
+    [
+      "a source that is not in git",
+      "repository-unfit",
+      (dir) => fs.rmSync(path.join(dir, ".git"), { recursive: true }),
+    ],
   ])("it refuses %s, and changes nothing", async (_name, code, prepare, options) => {
     const dir = copyOf(released);
     prepare(dir);
@@ -246,7 +297,11 @@ describe("after 1.0.0", () => {
 
   test("an ignored file that would ship is named, and a plugin that is gone", async () => {
     const dir = copyOf(released);
-    commit(dir, { ".gitignore": "node_modules\n*.local.md\n", "skills/hello/mine.local.md": "x", "hostpack.config.ts": config().replace("kit", "kat") });
+    commit(dir, {
+      ".gitignore": "node_modules\n*.local.md\n",
+      "skills/hello/mine.local.md": "x",
+      "hostpack.config.ts": config().replace("kit", "kat"),
+    });
     const result = await release({ dir, dryRun: true });
     expect(codesOf(result, "warning")).toEqual(expect.arrayContaining(["file-uncommitted", "plugin-orphaned"]));
     expect(result.plugins[0].hosts[0].install[1]).toContain("kat@kit");
@@ -280,7 +335,9 @@ describe("after 1.0.0", () => {
 
     commit(dir, { "package.json": manifest("1.0.2") });
     const [here, there] = [stateOf(dir), stateOf(remote)];
-    expect((await release({ dir, push: true })).diagnostics[0].message).toContain("has commits that this checkout lacks");
+    expect((await release({ dir, push: true })).diagnostics[0].message).toContain(
+      "has commits that this checkout lacks",
+    );
     expect([stateOf(dir), stateOf(remote)]).toEqual([here, there]);
   });
 
@@ -288,9 +345,14 @@ describe("after 1.0.0", () => {
     const dir = copyOf(released);
     commit(dir, NEXT);
     const signer = path.join(tempFolder(), "sign");
-    const script = "cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '-----BEGIN PGP SIGNATURE-----\\nSIGNED\\n-----END PGP SIGNATURE-----\\n'";
+    const script =
+      "cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '-----BEGIN PGP SIGNATURE-----\\nSIGNED\\n-----END PGP SIGNATURE-----\\n'";
     fs.writeFileSync(signer, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    for (const [key, value] of Object.entries({ "gpg.program": signer, "commit.gpgSign": "true", "tag.gpgSign": "true" }))
+    for (const [key, value] of Object.entries({
+      "gpg.program": signer,
+      "commit.gpgSign": "true",
+      "tag.gpgSign": "true",
+    }))
       git(dir, "config", key, value);
     expect((await release({ dir })).ok).toBe(true);
     for (const name of ["HEAD", "kit--v1.0.1"]) expect(git(dir, "cat-file", "-p", name)).toContain("SIGNED");
@@ -299,7 +361,8 @@ describe("after 1.0.0", () => {
   describe("--to another marketplace", () => {
     const theirs = '{ "name": "theirs",   "source": "./plugins/theirs", "n": 1.0, "by": "\\u00e9" }';
     const library = `{\r\n\t"name": "team",\r\n\t"owner": {"name": "Team"},\r\n\t"plugins": [\r\n\t\t${theirs}\r\n\t]\r\n}`;
-    const makeLibrary = () => initRepository({ [CATALOGUES[0]]: library, "plugins/theirs/skills/a/SKILL.md": skill("A.") });
+    const makeLibrary = () =>
+      initRepository({ [CATALOGUES[0]]: library, "plugins/theirs/skills/a/SKILL.md": skill("A.") });
 
     test("its other entries keep their bytes, and stay visible to every host", async () => {
       const [dir, to] = [copyOf(released), makeLibrary()];
@@ -352,7 +415,10 @@ describe("after 1.0.0", () => {
     const installed = copyOf(path.join(dir, "releases/codex/kit"));
     commit(dir, NEXT);
     await release({ dir });
-    expect(await verify({ dir: installed, from: dir })).toMatchObject({ ok: true, boxes: [{ box: "codex", version: "1.0.0" }] });
+    expect(await verify({ dir: installed, from: dir })).toMatchObject({
+      ok: true,
+      boxes: [{ box: "codex", version: "1.0.0" }],
+    });
     expect(codesOf(await verify({ dir: installed }))).toEqual(["record-missing"]);
     expect(codesOf(await verify({ dir: tempFolder() }))).toEqual(["record-missing"]);
     const file = ".codex-plugin/plugin.json";

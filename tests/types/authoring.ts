@@ -1,5 +1,15 @@
 // Compiled by types.test.ts against the published declarations. Each @ts-expect-error fails the test if its line compiles.
-import { content, defineAgent, defineHook, definePlugin, defineSettings, defineSkill, defineTool, md, ref } from "hostpack";
+import {
+  content,
+  defineAgent,
+  defineHook,
+  definePlugin,
+  defineSettings,
+  defineSkill,
+  defineTool,
+  md,
+  ref,
+} from "hostpack";
 import type { ClaudeEvent } from "hostpack/claude";
 import { expectTypeOf } from "vitest";
 import { z } from "zod";
@@ -20,7 +30,11 @@ const stamp = defineTool({
 });
 defineTool({ ...about, input: z3.object({ a: z3.number() }), run: ({ a }) => a.toFixed() });
 defineTool({ ...about, input: mini.object({ a: mini.number() }), run: async ({ a }) => md`${a}` });
-defineTool({ ...about, output: z.object({ state: z.enum(["on", "off"]) }), run: async () => ({ state: "on" as const }) });
+defineTool({
+  ...about,
+  output: z.object({ state: z.enum(["on", "off"]) }),
+  run: async () => ({ state: "on" as const }),
+});
 defineTool({ ...about, output: z.object({ state: z.enum(["on", "off"]) }), run: () => ({ state: "on" }) });
 // @ts-expect-error the result is unlike `output`
 defineTool({ ...about, output: z.object({ count: z.number() }), run: () => ({ count: "3" }) });
@@ -46,7 +60,11 @@ const guard = defineHook({
 defineHook({ event: "PreToolUse", tools: [stamp, { server: "github" }], run: ({ tool }) => ({ deny: tool.server }) });
 defineHook({ event: "PreToolUse", run: async () => ({ allow: true }) });
 defineHook({ event: "PostToolUse", onError: "deny", run: ({ output }) => ({ replaceOutput: output }) });
-defineHook({ event: "Stop", repeat: true, run: ({ continued }) => (continued ? undefined : { keepGoing: "Test it." }) });
+defineHook({
+  event: "Stop",
+  repeat: true,
+  run: ({ continued }) => (continued ? undefined : { keepGoing: "Test it." }),
+});
 defineHook({ event: "SubagentStart", run: ({ agent }) => ({ context: agent.type }) });
 defineHook({ event: "SessionEnd", async run() {} });
 defineHook({ event: "Stop", hosts: ["claude"], command: "true" });
@@ -72,7 +90,11 @@ defineHook({ event: "Notification", run() {} });
 // @ts-expect-error a command must be scoped
 defineHook({ event: "Stop", command: "true" });
 
-defineSkill({ description: "d", body: ({ box }) => md`${box} ${stamp} ${ref.bin("b")} ${notes}`, claude: { model: "haiku" } });
+defineSkill({
+  description: "d",
+  body: ({ box }) => md`${box} ${stamp} ${ref.bin("b")} ${notes}`,
+  claude: { model: "haiku" },
+});
 // @ts-expect-error a hook has no name that a model could use
 defineSkill({ description: "d", body: md`${guard}` });
 // @ts-expect-error a key of another host's block

@@ -23,10 +23,15 @@ test("right uses compile with the right types, and wrong ones do not", () => {
 
 test("every public name has JSDoc with an example", () => {
   const checker = program.getTypeChecker();
-  const exported = ENTRIES.flatMap((file) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file) as ts.Node) as ts.Symbol));
+  const exported = ENTRIES.flatMap((file) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file) as ts.Node) as ts.Symbol),
+  );
   const undocumented = exported.filter((symbol) => {
     const declared = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-    return !declared.getDocumentationComment(checker).length || !declared.getJsDocTags().some(({ name }) => name === "example");
+    return (
+      !declared.getDocumentationComment(checker).length ||
+      !declared.getJsDocTags().some(({ name }) => name === "example")
+    );
   });
   expect(exported.length).toBeGreaterThan(50);
   expect(undocumented.map(({ name }) => name)).toEqual([]);
@@ -35,8 +40,14 @@ test("every public name has JSDoc with an example", () => {
 test("the public declarations have no any", () => {
   const found: string[] = [];
   for (const name of fs.readdirSync(DIST).filter((file) => file.endsWith(".d.ts"))) {
-    const source = ts.createSourceFile(name, fs.readFileSync(path.join(DIST, name), "utf8"), ts.ScriptTarget.Latest, true);
-    const visit = (node: ts.Node) => void (node.kind === ts.SyntaxKind.AnyKeyword ? found.push(node.parent.getText()) : ts.forEachChild(node, visit));
+    const source = ts.createSourceFile(
+      name,
+      fs.readFileSync(path.join(DIST, name), "utf8"),
+      ts.ScriptTarget.Latest,
+      true,
+    );
+    const visit = (node: ts.Node) =>
+      void (node.kind === ts.SyntaxKind.AnyKeyword ? found.push(node.parent.getText()) : ts.forEachChild(node, visit));
     visit(source);
   }
   expect(found).toEqual([]);

@@ -23,7 +23,9 @@ export function checkRemoval(shell: Shell, target: Argument, isPartial = false):
   for (const path of pathsOf(shell, whole)) {
     // rm follows a link only when the name goes on after it.
     const real = /\/\.?$/.test(whole.text) ? realPath(path) : join(realPath(resolve(path, "..")), basename(path));
-    const isTemporary = [tmpdir(), "/tmp"].map((each) => realPath(each)).some((each) => each !== real && isInside(each, real));
+    const isTemporary = [tmpdir(), "/tmp"]
+      .map((each) => realPath(each))
+      .some((each) => each !== real && isInside(each, real));
     if (whole.text.includes(UNKNOWN) || path.includes(UNKNOWN))
       ask(shell, "This removes a folder whose name is known only when it runs.");
     else if (isPartial && isInside(project, real)) continue;
@@ -47,7 +49,9 @@ function writtenBy(name: string, args: readonly Argument[]): Argument[] {
   return [
     ...written,
     ...args.filter((_each, index) => outputOption?.test(args[index - 1]?.text ?? "")),
-    ...args.flatMap(({ text }) => /^(?:of|--output(?:-document)?|--target-directory)=(.+)/s.exec(text)?.slice(1).map(literal) ?? []),
+    ...args.flatMap(
+      ({ text }) => /^(?:of|--output(?:-document)?|--target-directory)=(.+)/s.exec(text)?.slice(1).map(literal) ?? [],
+    ),
   ];
 }
 
@@ -62,7 +66,9 @@ export function checkFiles(shell: Shell, name: string, args: readonly Argument[]
   if (SEES_ONLY_NAMES.test(name)) return;
   for (const argument of args) {
     // The file may be part of a word: --file=.env, -f.env, @.env, HEAD:.env.
-    const tails = [/^[^=]*=[@<]?(.+)/s, /^-\w(.+)/s, /^[^:@]*[:@](.+)/s].flatMap((shape) => shape.exec(argument.text)?.[1] ?? []);
+    const tails = [/^[^=]*=[@<]?(.+)/s, /^-\w(.+)/s, /^[^:@]*[:@](.+)/s].flatMap(
+      (shape) => shape.exec(argument.text)?.[1] ?? [],
+    );
     for (const text of [argument.text, ...tails]) checkAccess(shell, { ...argument, text }, "read");
   }
 }

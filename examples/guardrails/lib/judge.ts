@@ -4,7 +4,17 @@ import { type Argument, argumentsOf, textOf } from "./expand";
 import { checkFiles, checkRemoval, checkWrite } from "./file-rules";
 import { checkGit } from "./git-rules";
 import { type Command, parseScript, UNKNOWN } from "./parse";
-import { ask, checkAccess, type Finding, hasOption, literal, operandsOf, pathsOf, programName, type Shell } from "./shell";
+import {
+  ask,
+  checkAccess,
+  type Finding,
+  hasOption,
+  literal,
+  operandsOf,
+  pathsOf,
+  programName,
+  type Shell,
+} from "./shell";
 
 const KEYWORD = /^(if|then|elif|else|while|until|do|!|\{|coproc)$/;
 const SHELLS = /^((ba|da|z|k|a)?sh|source|\.)$/;
@@ -102,7 +112,8 @@ function runProgram(shell: Shell, [program, ...args]: Argument[], input: Input):
   if (name.includes(UNKNOWN) || program.isGlob || (readsScript && input === UNKNOWN))
     ask(shell, "This runs code that is known only when it runs. Write the command out, or save the script first.");
   if (WRAPPERS.has(name)) runWrapped(shell, name, args, input);
-  else if (name === "cd" || name === "pushd") changeFolder(shell, operandsOf(args)[0] ?? args.at(-1) ?? literal(homedir()));
+  else if (name === "cd" || name === "pushd")
+    changeFolder(shell, operandsOf(args)[0] ?? args.at(-1) ?? literal(homedir()));
   else if (name === "eval") runScript(shell, args.map(({ text }) => text).join(" "));
   else if (name === "trap") runScript(subshell(shell), args[0]?.text ?? "");
   else if (name === "function") runProgram(shell, args.slice(2), input);
@@ -121,10 +132,12 @@ function runCommands(shell: Shell, commands: readonly Command[]): void {
     variables.set("PWD", shell.folders.length === 1 ? (shell.folders[0] ?? "") : UNKNOWN);
     for (const script of inner) runCommands(subshell(shell), script);
     for (const { writes, target } of redirections) {
-      for (const file of argumentsOf(target, variables)) writes ? checkWrite(shell, file) : checkAccess(shell, file, "read");
+      for (const file of argumentsOf(target, variables))
+        writes ? checkWrite(shell, file) : checkAccess(shell, file, "read");
     }
     const texts = words.map((word) => textOf(word, variables));
-    const isPrefix = (text: string): boolean => KEYWORD.test(text) || /^(\w+\+?=|(export|local|declare|readonly)$)/.test(text);
+    const isPrefix = (text: string): boolean =>
+      KEYWORD.test(text) || /^(\w+\+?=|(export|local|declare|readonly)$)/.test(text);
     const start = texts.findIndex((text) => !isPrefix(text));
     const args = start < 0 ? [] : words.slice(start).flatMap((word) => argumentsOf(word, variables));
     const before = shell.folders;
@@ -133,7 +146,8 @@ function runCommands(shell: Shell, commands: readonly Command[]): void {
     for (const text of texts.slice(0, start < 0 ? undefined : start)) {
       const [, name, appends, value = ""] = /^(\w+)(\+?)=(.*)/s.exec(text) ?? [];
       // Before a program, or after a condition, an assignment may not last.
-      if (name) assign(shell, name, appends || start >= 0 || after === "||" || KEYWORD.test(texts[0] ?? "") ? UNKNOWN : value);
+      if (name)
+        assign(shell, name, appends || start >= 0 || after === "||" || KEYWORD.test(texts[0] ?? "") ? UNKNOWN : value);
     }
   }
 }

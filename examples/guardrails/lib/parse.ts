@@ -128,7 +128,9 @@ class Parser {
       if (this.at >= this.source.length) throw new Error(`a ${closer} is missing`);
       const escaped = this.take(/\\[$`"\\\n]/y);
       const piece = escaped ? undefined : this.expansion(command, true);
-      word.push(piece ?? { text: escaped?.slice(1).replace("\n", "") ?? this.take(/.[^$`"\\}]*/sy) ?? "", isQuoted: true });
+      word.push(
+        piece ?? { text: escaped?.slice(1).replace("\n", "") ?? this.take(/.[^$`"\\}]*/sy) ?? "", isQuoted: true },
+      );
     }
     this.at++;
     return word;

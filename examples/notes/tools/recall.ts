@@ -15,7 +15,8 @@ export default defineTool({
   openWorld: false,
   run({ query, limit, project }, context) {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const hits = ({ text }: { text: string }): number => words.filter((word) => text.toLowerCase().includes(word)).length;
+    const hits = ({ text }: { text: string }): number =>
+      words.filter((word) => text.toLowerCase().includes(word)).length;
     const notes = new Notebook(context, project)
       .list()
       .filter((each) => words.length === 0 || hits(each) > 0)

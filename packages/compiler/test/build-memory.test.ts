@@ -43,6 +43,9 @@ test("a build does again only the work whose sources changed, and plans what a c
   expect(await workAfter("tools/t.ts", tool("2"))).toEqual(["evaluation", "programs"]);
   expect(await workAfter("tsconfig.json", "{}")).toEqual(["evaluation", "programs"]);
   // A module that can read files is never trusted to give the same again.
-  await workAfter("skills/b/skill.ts", coded('fs.readFileSync("skills/b/_text.md", "utf8")', 'import fs from "node:fs";'));
+  await workAfter(
+    "skills/b/skill.ts",
+    coded('fs.readFileSync("skills/b/_text.md", "utf8")', 'import fs from "node:fs";'),
+  );
   expect(await workAfter("skills/b/_text.md", "3")).toEqual(["evaluation"]);
 });

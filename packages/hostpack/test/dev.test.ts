@@ -41,7 +41,10 @@ test("every kind of edit reaches dist/, which ends as a cold build would make it
   const dir = makeProject(
     {
       "skills/plain/SKILL.md": skill("plain-1"),
-      "skills/coded/skill.ts": codeSkill("word + local", 'import { word } from "../../../shared/word"; import { local } from "../../lib/local";'),
+      "skills/coded/skill.ts": codeSkill(
+        "word + local",
+        'import { word } from "../../../shared/word"; import { local } from "../../lib/local";',
+      ),
       "skills/templated/SKILL.md.hbs": skill("{{> tail}}"),
       "partials/tail.hbs": "tail-1",
       "lib/local/index.ts": 'export const local = "local-1";',
@@ -196,6 +199,11 @@ test("where there is no plugin it ends at once", async () => {
   for (const dir of [tempFolder(), path.join(tempFolder(), "absent")]) {
     const { code, stdout } = await hostpack(["dev", dir, "--json"]);
     expect(code).toBe(1);
-    expect(stdout.trim().split("\n").map((line) => JSON.parse(line).diagnostics[0].code)).toEqual(["config-missing"]);
+    expect(
+      stdout
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line).diagnostics[0].code),
+    ).toEqual(["config-missing"]);
   }
 });

@@ -8,7 +8,10 @@ import { startDev } from "./dev-session";
 import { programFolder, sandboxed, systemTools } from "./sandboxed";
 
 const skill = (body: string) => `---\ndescription: Says a word. Use when asked for it.\n---\n${body}\n`;
-const GUARD = part("Hook", 'event: "PreToolUse", tools: ["shell"], run: ({ tool }) => tool.command.includes("--force") ? { deny: "No force." } : undefined');
+const GUARD = part(
+  "Hook",
+  'event: "PreToolUse", tools: ["shell"], run: ({ tool }) => tool.command.includes("--force") ? { deny: "No force." } : undefined',
+);
 const SETTINGS = `import { defineSettings } from "hostpack";
 export default defineSettings({ team: { type: "string", description: "The team.", default: "none" } });`;
 
@@ -33,7 +36,9 @@ const kit = (label: string) => ({
 describe.each(HOST_NAMES)("%s", (host) => {
   const approval = (severity: string) => (host === "codex" ? [`${severity} hooks-untrusted`] : []);
 
-  test("install, install again, replace and uninstall, with the data and settings kept", { timeout: 480_000 }, async () => {
+  test("install, install again, replace and uninstall, with the data and settings kept", {
+    timeout: 480_000,
+  }, async () => {
     const { sandbox, json, text } = await sandboxed(host);
     const dir = makeProject(kit("one"), path.join(tempFolder(), "My Plugins & é"));
 
@@ -50,7 +55,8 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(first.steps[0].text).toContain("skill-one");
     expect(first.steps[1].text).toContain("tool-one calls=1 team=none");
     const data = /<(\/.*?)>/.exec(first.steps[1].output)?.[1] as string;
-    if (host === "claude") await sandbox.exec(["plugin", "configure", "kit@kit", "--values-stdin"], { input: '{"team":"red"}' });
+    if (host === "claude")
+      await sandbox.exec(["plugin", "configure", "kit@kit", "--values-stdin"], { input: '{"team":"red"}' });
     else writeFiles(data, { "settings.json": '{"team":"red"}' });
 
     writeFiles(dir, { ...kit("two"), "tools/added.ts": counter("tool-added") });
@@ -99,9 +105,15 @@ describe.each(HOST_NAMES)("%s", (host) => {
     // What Node 12 does with a hook.
     const oldNode = `if (process.argv[2] === "--version") console.log("v12.22.12");
       else { console.error("SyntaxError: Unexpected token '?'"); process.exit(1); }`;
-    for (const [code, scripts] of [["node-missing", {}], ["node-old", { node: oldNode }]] as const) {
+    for (const [code, scripts] of [
+      ["node-missing", {}],
+      ["node-old", { node: oldNode }],
+    ] as const) {
       const PATH = [programFolder({ [host]: sandbox.binary }, scripts), systemTools()].join(path.delimiter);
-      expect(await json(dir, ["doctor"], { PATH })).toMatchObject({ code: 1, findings: [`error ${code}`, ...approval("error")] });
+      expect(await json(dir, ["doctor"], { PATH })).toMatchObject({
+        code: 1,
+        findings: [`error ${code}`, ...approval("error")],
+      });
       const run = await sandbox.run({
         env: { PATH },
         steps: [step.shell("echo --force > ran.txt", { expect: "denied" })],
@@ -160,8 +172,14 @@ test("doctor follows Codex's approvals, and dev --install refreshes its copy", a
   ]);
   const { key, currentHash } = Object(listed).data[0].hooks[0];
   const [hash, contentHash] = currentHash.split("/");
-  fs.appendFileSync(configFile, `\n[hooks.state."${key}"]\ntrusted_hash = "${hash}"\ntrusted_content_hash = "${contentHash}"\n`);
-  expect(await text(dir, ["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("kit 1.0.0: up to date\n\nNo problem found.") });
+  fs.appendFileSync(
+    configFile,
+    `\n[hooks.state."${key}"]\ntrusted_hash = "${hash}"\ntrusted_content_hash = "${contentHash}"\n`,
+  );
+  expect(await text(dir, ["doctor"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("kit 1.0.0: up to date\n\nNo problem found."),
+  });
   expect(await json(dir, ["install"])).toMatchObject({ findings: [] });
 
   writeFiles(dir, { "skills/hello/SKILL.md": skill("word-2") });

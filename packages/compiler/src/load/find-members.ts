@@ -31,8 +31,10 @@ export async function findPluginFolders(
   const wanted = patterns.filter((each) => !each.startsWith("!"));
   const excluded = patterns.filter((each) => each.startsWith("!")).map((each) => `${normalized(each.slice(1))}/**`);
   const options = { cwd: dir, ignore: ["**/node_modules/**", ...excluded], expandDirectories: false };
-  const refuse = (message: string, fix: string): number => diagnostics.push(error("workspace-empty", message, fix, where));
-  if (!wanted.length) refuse("Every pattern in plugins leaves folders out.", 'Add one that takes some, such as "plugins/*".');
+  const refuse = (message: string, fix: string): number =>
+    diagnostics.push(error("workspace-empty", message, fix, where));
+  if (!wanted.length)
+    refuse("Every pattern in plugins leaves folders out.", 'Add one that takes some, such as "plugins/*".');
 
   const folders = new Set<string>();
   for (const given of wanted) {
@@ -41,10 +43,14 @@ export async function findPluginFolders(
       refuse(`The pattern "${given}" leads out of the marketplace's folder.`, "Move the plugins inside it.");
       continue;
     }
-    const configs = await glob(CONFIG_FILES.map((name) => `${pattern}/${name}`), options);
+    const configs = await glob(
+      CONFIG_FILES.map((name) => `${pattern}/${name}`),
+      options,
+    );
     const found = configs.map((file) => path.posix.dirname(file)).filter((folder) => folder !== ".");
     for (const folder of found) folders.add(folder);
-    if (!found.length) refuse(`The pattern "${given}" matches no folder with a ${CONFIG}.`, "Correct it, or add a plugin there.");
+    if (!found.length)
+      refuse(`The pattern "${given}" matches no folder with a ${CONFIG}.`, "Correct it, or add a plugin there.");
     // These match every folder of every plugin, and the output's too.
     if (pattern.includes("**")) continue;
     const matched = (await glob(pattern, { ...options, onlyDirectories: true })).map(normalized);
@@ -60,6 +66,8 @@ export function partsAtRoot({ parts }: Discovery): Diagnostic[] {
     .filter(({ kind }) => kind === "skill" || kind === "agent" || kind === "command")
     .map((part) => {
       const message = `The ${part.kind} ${part.name} is at the marketplace's root, and so in no plugin.`;
-      return warning("file-ignored", message, "Move it into a plugin, or to a folder of another name.", { file: mainFile(part) });
+      return warning("file-ignored", message, "Move it into a plugin, or to a folder of another name.", {
+        file: mainFile(part),
+      });
     });
 }

@@ -11,7 +11,6 @@ const HOST_FLAGS: Record<string, Flag> = {
 
 /** Every command, in the order of the help. */
 export const COMMANDS: Record<string, CommandSpec> = {
-  // Start
   init: {
     summary: "Start a project from a template",
     positionals: ["[dir]"],
@@ -44,7 +43,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/add"),
   },
 
-  // Build
   build: {
     summary: "Build the boxes into dist/",
     positionals: ["[dir]"],
@@ -56,7 +54,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/build"),
   },
 
-  // Check
   check: {
     summary: "Find what a host would refuse or lose, in a source tree or any plugin folder",
     positionals: ["[dir]"],
@@ -86,7 +83,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/check"),
   },
 
-  // Inspect
   inspect: {
     summary: "Show what loads when, what it costs in context, and whose code runs",
     positionals: ["[dir]"],
@@ -100,7 +96,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/inspect"),
   },
 
-  // Try
   dev: {
     summary: "Build on every change, and say how each host picks it up",
     positionals: ["[dir]"],
@@ -159,7 +154,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/eval"),
   },
 
-  // Serve
   serve: {
     summary: "Serve the plugin's tools over HTTP on loopback, at /mcp",
     positionals: ["[dir]"],
@@ -173,7 +167,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/serve"),
   },
 
-  // Publish
   diff: {
     summary: "Say what changed for users since the last release",
     positionals: ["[dir]"],
@@ -208,7 +201,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./commands/verify"),
   },
 
-  // Bring in
   import: {
     summary: "Turn an existing plugin, marketplace or skill into a project",
     positionals: ["<plugin folder>", "<new dir>"],
