@@ -1,5 +1,4 @@
 // Shows in the real hosts every cell that the support tables call native or emulated, unless they mark it untested.
-import fs from "node:fs";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -52,19 +51,6 @@ async function play(
     .filter(Boolean)
     .map((line) => JSON.parse(line));
   const stepOf = (kind?: ToolKind) => run.steps[Object.keys(calls).indexOf(kind ?? "")];
-    fs.writeFileSync(
-      `/tmp/wt/grid-${host}-${JSON.stringify(plan).replace(/\W+/g, "-").slice(0, 40)}${Object.keys(calls).length}.json`,
-      JSON.stringify(
-        {
-          seen,
-          steps: run.steps.map((s) => [s.step.kind, s.status, s.reason, s.text.slice(0, 500)]),
-          stdout: run.stdout,
-          stderr: run.stderr,
-        },
-        null,
-        1,
-      ),
-    );
   return { ...run, seen, stepOf };
 }
 
