@@ -10,8 +10,15 @@ export const settings = defineSettings({
     type: "list",
     description: "Files that the agent may read and not change.",
     default: [
-      ...[".git", ".github/hooks", ".claude/settings*.json", ".codex/config.toml", ".copilot/*.json"],
-      ...["~/.bashrc", "~/.zshrc", "~/.profile", "~/.gitconfig"],
+      ".git",
+      ".github/hooks",
+      ".claude/settings*.json",
+      ".codex/config.toml",
+      ".copilot/*.json",
+      "~/.bashrc",
+      "~/.zshrc",
+      "~/.profile",
+      "~/.gitconfig",
     ],
   },
   protectedBranches: {
