@@ -11,6 +11,8 @@ const pnpmCommands = {
   build: [build],
   start: [build, ["exec", "node", "packages/hostpack/bin/hostpack.js", "build", "examples/lab-kit"]],
   test: [build, ["exec", "vitest", "run", ...extraArguments]],
+  bench: [build, ["exec", "tsx", "bench/run.ts", ...extraArguments]],
+  docs: [["exec", "tsx", "scripts/write-docs.ts"]],
   lint: [
     build,
     ["exec", "biome", "ci", "--error-on-warnings"],

@@ -1,0 +1,75 @@
+import fs from "node:fs";
+import path from "node:path";
+import { interleave, median, milliseconds, type Row, timeNode } from "./measure";
+import { peakOfProcessTree } from "./memory";
+import { built, CLI, EMPTY_SCRIPT, hooks, labKit, skills, tools } from "./projects";
+
+/** hostpack keeps no cache between builds, so a build with no `dist/` is as cold as any. */
+function coldBuild(dir: string): string[] {
+  fs.rmSync(path.join(dir, "dist"), { recursive: true, force: true });
+  return [CLI, "build", dir];
+}
+
+function boxSize(): Row {
+  const box = path.join(built(labKit()), "claude/lab-kit");
+  const files = fs
+    .readdirSync(box, { recursive: true, encoding: "utf8" })
+    .map((name) => fs.statSync(path.join(box, name)));
+  const sizes = files.filter((file) => file.isFile()).map(({ size }) => size);
+  const value = sizes.reduce((sum, size) => sum + size) / 1000;
+  return {
+    measure: 'The claude box, with import { z } from "zod"',
+    seen: `${sizes.length} files`,
+    value,
+    unit: " kB",
+    atMost: 150,
+  };
+}
+
+export async function measureBuild(): Promise<Row[]> {
+  const dir = labKit();
+  const times = await interleave(31, {
+    empty: () => timeNode([EMPTY_SCRIPT]),
+    build: () => timeNode(coldBuild(dir)),
+    help: () => timeNode([CLI, "--help"]),
+  });
+  const empty = median(times.empty);
+  const row = (measure: string, time: number, atMost: number): Row => ({
+    measure,
+    seen: `${milliseconds(time)} against ${milliseconds(empty)}`,
+    value: time / empty,
+    unit: "x empty",
+    atMost,
+  });
+  return [
+    boxSize(),
+    row("A cold build of three boxes", median(times.build), 15),
+    row("hostpack --help", median(times.help), 2.5),
+  ];
+}
+
+export async function measureLargeBuild(): Promise<Row[]> {
+  const large = labKit({ ...skills(500), ...tools(100), ...hooks(30) });
+  const small = labKit({ ...skills(50), ...tools(10), ...hooks(3) });
+  const times = await interleave(9, {
+    large: () => timeNode(coldBuild(large)),
+    small: () => timeNode(coldBuild(small)),
+  });
+  const [time, tenth] = [median(times.large), median(times.small)];
+  return [
+    {
+      measure: "A build of 500 skills, 100 tools and 30 hooks",
+      seen: `${milliseconds(time)} against ${milliseconds(tenth)}`,
+      value: time / tenth,
+      unit: "x a tenth of each",
+      atMost: 5,
+    },
+    {
+      measure: "Its peak memory",
+      seen: "all its processes",
+      value: await peakOfProcessTree(coldBuild(large)),
+      unit: " MB",
+      atMost: 1000,
+    },
+  ];
+}
