@@ -1,0 +1,50 @@
+import { HOST_NAMES } from "../../packages/core/src/index";
+import {
+  allHookCells,
+  HOSTS,
+  type HookCell,
+  type Host,
+  hookSupport,
+  untestedReason,
+} from "../../packages/hosts/src/index";
+import { code, table } from "./markdown";
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return groups;
+}
+
+/** One row for each event and result. A cell lists the tool kinds that differ from the rest. */
+export function hookGrid(): string {
+  const notes: string[] = [];
+  const noted = (note: string): string => {
+    if (!notes.includes(note)) notes.push(note);
+    return `<sup>${notes.indexOf(note) + 1}</sup>`;
+  };
+
+  function verdict(host: Host, cell: HookCell): string {
+    const { level, detail } = hookSupport(host, cell);
+    const untested = level !== "unsupported" && untestedReason(host, cell);
+    return `${level}${detail ? noted(`${host.title}: ${detail}.`) : ""}${untested ? `, untested${noted(`${untested}.`)}` : ""}`;
+  }
+
+  function describe(host: Host, cells: readonly HookCell[]): string {
+    const isCalled = (cell: HookCell): boolean =>
+      hookSupport(host, { ...cell, result: undefined }).level !== "unsupported";
+    const relevant = cells.filter((cell) => !cell.result || isCalled(cell));
+    const groups = [...groupBy(relevant, (cell) => verdict(host, cell))].sort(([, a], [, b]) => b.length - a.length);
+    const [most, ...others] = groups;
+    const exceptions = others.map(([text, group]) => `${group.map(({ kind }) => code(kind ?? "")).join(" ")} ${text}`);
+    return [most?.[0] ?? "unsupported", ...exceptions].join("<br>");
+  }
+
+  const hosts = HOST_NAMES.map((name) => HOSTS[name]);
+  const rowName = ({ event, result }: HookCell): string => (result ? code(result) : `**${event}**`);
+  const rows = [...groupBy(allHookCells(), ({ event, result }) => `${event} ${result}`).values()].map((cells) => [
+    rowName(cells[0] as HookCell),
+    ...hosts.map((host) => describe(host, cells)),
+  ]);
+  const grid = table(["Event, result", ...hosts.map(({ title }) => title)], rows);
+  return `${grid}\n\n${notes.map((note, index) => `${index + 1}. ${note}`).join("\n")}`;
+}
