@@ -57,8 +57,39 @@ test("it tells every kind of change in the user's terms, and sets apart what run
   });
   const { plugins, diagnostics } = await diff({ dir });
   expect(diagnostics).toEqual([]);
-  expect(lines(plugins[0], false)).toMatchInlineSnapshot();
-  expect(lines(plugins[0], true)).toMatchInlineSnapshot();
+  expect(lines(plugins[0], false)).toMatchInlineSnapshot(`
+    [
+      "major: Removed the skill gone.",
+      "major: Renamed the skill hello to greet.",
+      "major: The command ship now takes (b), not (a, b).",
+      "major: The command ship is no longer in Codex, Copilot CLI.",
+      "major: The tool find takes less: limit is now required; query now has minLength 3.",
+      "major: The setting mode no longer takes "b".",
+      "major: Added the required setting token, which every user must now set.",
+      "minor: The tool list takes more kinds of input.",
+      "minor: Added the setting loud.",
+      "patch: Changed the description of the skill kept.",
+      "patch: Changed the text of the skill kept.",
+      "patch: Added skills/kept/more.md.",
+    ]
+  `);
+  expect(lines(plugins[0], true)).toMatchInlineSnapshot(`
+    [
+      "minor: The skill kept may now use Bash(git status) without asking.",
+      "minor: The agent critic may now use shell.",
+      "minor: The hook guard now also sees edit.",
+      "minor: The hook guard may now skip the user's approval.",
+      "minor: The hook guard now allows when it fails.",
+      "minor: The tool list was read-only and is now write.",
+      "minor: Added the hook spy, which runs on UserPromptSubmit.",
+      "minor: New code: the server docs.",
+      "minor: New code: the shell commands in skill kept.",
+      "minor: New code: skills/kept/go.sh.",
+      "patch: Changed code: the hook guard.",
+      "patch: Changed code: the hook start.",
+      "patch: Changed code: the tools.",
+    ]
+  `);
   expect(plugins[0]).toMatchObject({ bump: "major", next: "2.0.0", versionFits: false, onlyHostpack: false });
 });
 
@@ -86,9 +117,10 @@ describe("with a tool, whose server holds the version", () => {
     writeFiles(dir, { "skills/hello/SKILL.md": skill("Say hello.", "Greets. Use when the user says hello, or hi.") });
     const [patched] = (await diff({ dir, changeset: true })).plugins;
     expect(patched).toMatchObject({ bump: "patch", versionFits: true, changeset: undefined });
+    // Codex shows the model a skill's name and not its description.
     expect(patched.context.map(({ host, before, after }) => `${host} ${after - before}`)).toEqual([
       "claude 7",
-      "codex 7",
+      "codex 0",
       "copilot 7",
     ]);
 

@@ -111,6 +111,9 @@ describe("building", () => {
 
 test("plugins are released together or alone, and an unchanged neighbour is untouched", async () => {
   const dir = initRepository({}, makeShop());
+  expect((await release({ dir: path.join(dir, "plugins/one") })).diagnostics).toMatchObject([
+    { code: "repository-unfit", fix: `In ${dir}, run: hostpack release --plugin one` },
+  ]);
   const first = await release({ dir });
   expect([codesOf(first), git(dir, "tag", "--points-at")]).toEqual([[], "one--v1.0.0\ntwo--v2.3.4"]);
 

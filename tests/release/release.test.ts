@@ -175,8 +175,13 @@ describe("a first release, from a checkout whose settings would damage it", () =
     const state = stateOf(copy);
     fs.rmSync(path.join(copy, "release-assets"), { recursive: true });
     const again = await hostpack(["release"], { cwd: copy, env: { ...process.env, TZ: "Pacific/Kiritimati" } });
-    expect(again).toMatchObject({ code: 0, stdout: "kit 1.0.0 is unchanged.\nNothing to publish.\n" });
+    expect(again.stdout).toMatch(/^kit 1.0.0 is unchanged, and its release is not pushed yet.\n.*with --push.\n$/);
     expect(stateOf(copy)).toEqual(state);
+    git(copy, "update-ref", "refs/remotes/origin/main", "HEAD");
+    expect(await hostpack(["release"], { cwd: copy })).toMatchObject({
+      code: 0,
+      stdout: "kit 1.0.0 is unchanged.\nNothing to publish.\n",
+    });
   });
 
   test("the next release removes what is gone, and warns that hooks need approval again", async () => {
@@ -200,7 +205,9 @@ describe("a first release, from a checkout whose settings would damage it", () =
 
 test("a zip's bytes are fixed", () => {
   const zip = zipOf([{ path: ".a/b", data: Buffer.from("hello ".repeat(9)), executable: true }]);
-  expect(createHash("sha256").update(zip).digest("hex")).toMatchInlineSnapshot();
+  expect(createHash("sha256").update(zip).digest("hex")).toMatchInlineSnapshot(
+    `"60de174a55ff73abaed4314c4e4602a21d90623f5515477fef7a525ad26b49bc"`,
+  );
 });
 
 test.each([
@@ -315,14 +322,17 @@ describe("after 1.0.0", () => {
     git(dir, "config", "remote.origin.push", "+refs/*:refs/*");
     commit(dir, NEXT);
     expect(await release({ dir })).toMatchObject({ ok: true, pushed: false });
-    expect(await release({ dir, push: true, dryRun: true })).toMatchObject({ ok: true, pushed: false });
+    expect((await hostpack(["release", dir, "--push", "--dry-run"])).stdout).toContain("Would push to origin.");
 
     const hook = path.join(remote, "hooks/update");
     fs.writeFileSync(hook, '#!/bin/sh\n[ "$1" != refs/tags/kit--v1.0.1 ]\n', { mode: 0o755 });
     expect(codesOf(await release({ dir, push: true }))).toEqual(["push-failed"]);
     expect(git(remote, "for-each-ref")).toBe("");
     fs.rmSync(hook);
-    expect(await release({ dir, push: true })).toMatchObject({ ok: true, pushed: true });
+    const sent = await release({ dir, push: true });
+    expect(sent).toMatchObject({ ok: true, pushed: true, unpushed: [] });
+    // No host installs from a bare repository's folder.
+    expect(sent.plugins[0].hosts[0]).toMatchObject({ install: [expect.arrayContaining([dir]), {}], update: [] });
     expect(git(remote, "tag")).toBe("kit--v1.0.0\nkit--v1.0.1");
 
     // As in CI: no history and no tags.

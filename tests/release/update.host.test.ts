@@ -32,12 +32,6 @@ function installedBox({ home }: HostSandbox, version: string): string {
 test("a release installs from a git server in every host, and an update brings the new text to the model", async () => {
   const server = await serveGit("kit");
   const dir = makeRepository({
-    ".changeset/config.json": JSON.stringify({ changelog: false, baseBranch: "main" }).replace(
-      "false",
-      JSON.stringify(
-        path.join(REPOSITORY, "node_modules/@changesets/cli/changelog/dist/changesets-cli-changelog.cjs.js"),
-      ),
-    ),
     "skills/hello/SKILL.md": skill("The word is FIRST-TEXT."),
     "tools/stamp.ts": part("Tool", 'description: "Stamps.", effect: "read-only", run: () => "STAMPED"'),
     "hooks/guard.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], run: () => ({ deny: "GUARDED" })'),
@@ -82,7 +76,7 @@ test("a release installs from a git server in every host, and an update brings t
     expect(run.received).not.toContain("FIRST-TEXT");
 
     const box = installedBox(sandbox, "1.0.1");
-    expect(read(box, "CHANGELOG.md")).toContain("Changed the skill hello.");
+    expect(read(box, "CHANGELOG.md")).toContain("Changed the text of the skill hello.");
     const verified = await hostpack(["verify", box], { cwd: dir });
     expect
       .soft(verified, sandbox.host)

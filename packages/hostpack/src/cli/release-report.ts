@@ -31,21 +31,23 @@ function commandLines(plugins: readonly ReleasedPlugin[], kind: "install" | "upd
   });
 }
 
-function pluginLines(plugin: ReleasedPlugin, dryRun: boolean): string[] {
+function pluginLines(plugin: ReleasedPlugin, { dryRun, unpushed }: ReleaseResult): string[] {
   const { name, version, tag, changed, boxes, assets, diff } = plugin;
-  if (!changed) return [`${name} ${version} is unchanged.`];
+  if (!changed)
+    return [`${name} ${version} is unchanged${unpushed.includes(tag) ? ", and its release is not pushed yet" : ""}.`];
+  const width = Math.max(...boxes.map((box) => box.path.length));
   const changes = diff.changes.length ? changeLines(diff) : ["  Only the version and the changelog are new."];
   return [
     `${styled("green", dryRun ? "Would release" : "Released")} ${name} ${version}, tagged ${tag}`,
     ...(diff.released ? changes : []),
-    ...boxes.map(({ path: folder, hash }) => `  ${folder}  ${styled("dim", hash.slice(0, 19))}`),
+    ...boxes.map(({ path: folder, hash }) => `  ${folder.padEnd(width)}  ${styled("dim", hash.slice(0, 19))}`),
     `  Zips and checksums: ${printable(localPath(path.dirname(assets[0] ?? "")))}`,
     "",
   ];
 }
 
 export function printReleaseReport(result: ReleaseResult, wantsPush: boolean): void {
-  const { ok, dryRun, marketplace, plugins, files, commit, pushed, diagnostics } = result;
+  const { ok, dryRun, marketplace, plugins, files, commit, pushed, unpushed, diagnostics } = result;
   printProblems(diagnostics);
   if (!ok || !marketplace) {
     console.error(
@@ -57,19 +59,22 @@ export function printReleaseReport(result: ReleaseResult, wantsPush: boolean): v
   }
   const changed = plugins.filter((each) => each.changed);
   const [branch, remote] = [marketplace.branch, marketplace.remote].map((name) => printable(name ?? ""));
-  const lines = plugins.flatMap((each) => pluginLines(each, dryRun));
+  const lines = plugins.flatMap((each) => pluginLines(each, result));
   const what = `${counted(files.written.length + files.removed.length, "file")} to ${branch} in ${printable(marketplace.dir)}`;
   if (changed.length) lines.push(dryRun ? `Would commit ${what}.` : `Committed ${what} as ${commit?.slice(0, 7)}.`);
-  else if (!pushed) lines.push("Nothing to publish.");
+  else if (!pushed && !unpushed.length) lines.push("Nothing to publish.");
   if (pushed) lines.push(`Pushed ${branch} and the release tags to ${remote}.`);
   else if (dryRun)
     lines.push(
-      `${wantsPush && changed.length ? `Would push to ${remote}. ` : ""}This was a dry run: nothing has changed.`,
+      `${wantsPush && unpushed.length ? `Would push to ${remote}. ` : ""}This was a dry run: nothing has changed.`,
     );
-  else if (changed.length)
-    lines.push("Nothing has left this machine. To publish it, run the same command with --push.");
+  else if (unpushed.length) {
+    const first = marketplace.remote ? "" : "give that repository a remote and ";
+    lines.push(`Nothing has left this machine. To publish it, ${first}run the same command with --push.`);
+  }
   const announced = changed.length || !pushed ? changed : plugins;
-  const updated = changed.filter(({ diff }) => diff.released && marketplace.remote);
-  if (announced.length) lines.push("", ...commandLines(announced, "install"), ...commandLines(updated, "update"));
+  const updated = changed.filter(({ diff }) => diff.released);
+  for (const block of [commandLines(announced, "install"), commandLines(updated, "update")])
+    if (block.length) lines.push("", ...block);
   console.log(lines.join("\n"));
 }

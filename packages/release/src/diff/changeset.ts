@@ -1,10 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { DiagnosticError, error } from "@hostpack/core";
-import { readJson } from "@hostpack/hosts/text/json";
+import { readJson, writeJson } from "@hostpack/hosts/text/json";
 import { fingerprint } from "../record/hash";
 import { type Bump, covers } from "./change";
 import type { PluginDiff } from "./compare";
+
+/** `changeset version` does not run without a config, and plugins are private packages. */
+const CONFIG = { changelog: "@changesets/cli/changelog", privatePackages: { version: true, tag: false } };
 
 /** The nearest `.changeset` folder from the plugin up to the repository's root, or else a new one in `fallback`. */
 function findFolder(pluginDir: string, fallback: string): string {
@@ -50,6 +53,8 @@ export function writeChangeset(plugin: PluginDiff, pluginDir: string, rootDir: s
   const text = `---\n${JSON.stringify(name)}: ${plugin.bump}\n---\n\n${body}\n`;
   const target = path.join(folder, `${plugin.name}-${fingerprint([text, pending]).slice(0, 8)}.md`);
   fs.mkdirSync(folder, { recursive: true });
+  const config = path.join(folder, "config.json");
+  if (!fs.existsSync(config)) fs.writeFileSync(config, writeJson(CONFIG));
   fs.writeFileSync(target, text, { flag: "wx" });
   return target;
 }

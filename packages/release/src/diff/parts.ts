@@ -1,4 +1,5 @@
-import { HOST_NAMES } from "@hostpack/core";
+import { HOST_NAMES, type HostName } from "@hostpack/core";
+import { HOSTS } from "@hostpack/hosts";
 import type { PartSurface } from "../record/record";
 import { type Change, change, listed, paired, trustChange } from "./change";
 import { narrowings, outputLosses } from "./schema";
@@ -14,6 +15,9 @@ const POWERS: Record<string, string> = {
 };
 
 export const labelOf = ({ kind, name }: PartSurface): string => `${kind} ${name}`;
+
+/** A record may name a host that this hostpack does not know. */
+const titleOf = (host: string): string => HOSTS[host as HostName]?.title ?? host;
 
 function missingFrom(known: readonly string[] | undefined, items: readonly string[] | undefined): string[] {
   return (items ?? []).filter((item) => !known?.includes(item));
@@ -35,7 +39,7 @@ function compareHook(before: PartSurface, after: PartSurface, name: string): Cha
   const wider = [
     before.event !== after.event && `now sees ${after.event} in place of ${before.event}`,
     before.event === after.event && more.length > 0 && `now also sees ${listed(more)}`,
-    ...matchers.map(([host, old, now]) => `now matches ${now ?? "everything"} in ${host}, in place of ${old}`),
+    ...matchers.map(([host, old, now]) => `now matches ${now ?? "everything"} in ${titleOf(host)}, in place of ${old}`),
     powers.length > 0 && `may now ${powers.join(" and ")}`,
     before.event === after.event && before.onError === "deny" && after.onError !== "deny" && "now allows when it fails",
   ];
@@ -64,7 +68,8 @@ function compareTool(before: PartSurface, after: PartSurface, name: string): Cha
 function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
   const changes: Change[] = [];
   for (const [host, old = before.name, now = after.name] of paired(before.aliases ?? {}, after.aliases ?? {})) {
-    if (old !== now) changes.push(change("renamed", "major", `In ${host}, the ${after.kind} ${old} is now ${now}.`));
+    if (old !== now)
+      changes.push(change("renamed", "major", `In ${titleOf(host)}, the ${after.kind} ${old} is now ${now}.`));
   }
   const [had, has] = [before.arguments ?? [], after.arguments ?? []];
   // Users give arguments by position, so a new name at an old place breaks nobody.
@@ -92,13 +97,16 @@ function comparePart(before: PartSurface, after: PartSurface): Change[] {
   const compare = after.kind === "hook" ? compareHook : after.kind === "tool" ? compareTool : compareProse;
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? HOST_NAMES, after.hosts ?? HOST_NAMES];
-  const [left, joined] = [missingFrom(has, had), missingFrom(had, has)];
+  const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
   if (left.length) changes.push(change("removed", "major", `The ${name} is no longer in ${listed(left)}.`));
   const make = RUNS.includes(after.kind) ? trustChange : change;
   if (joined.length) changes.push(make("added", "minor", `The ${name} is now in ${listed(joined)} too.`));
+  if (before.about !== after.about) changes.push(change("changed", "patch", `Changed the description of the ${name}.`));
+  // The content of a part that runs is its code, which is compared with all other code.
+  if (!RUNS.includes(after.kind) && before.content !== after.content)
+    changes.push(change("changed", "patch", `Changed the text of the ${name}.`));
   if (changes.length || before.definition === after.definition) return changes;
-  const what = before.about !== after.about ? "the description of the " : "the ";
-  return [change("changed", "patch", `Changed ${what}${name}.`)];
+  return [change("changed", "patch", `Changed the options of the ${name}.`)];
 }
 
 function describeAdded(part: PartSurface): Change {

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { findConfig } from "@hostpack/compiler";
 import { type Diagnostic, error, warning } from "@hostpack/core";
 import { listed } from "../diff/change";
 import { hasLanded, indexLock, readJournal } from "../git/journal";
@@ -98,6 +99,17 @@ export function checkRoom({ target: { published } }: Site, paths: Iterable<strin
   );
 }
 
+/** A first release names the marketplace for good, which one member of a workspace must not do. */
+function checkRoot({ plan, source: { repository }, target, isOwn, marketplace }: Site): Diagnostic[] {
+  if (!isOwn || target.catalogues.size) return [];
+  const steps = repository.relative(plan.dir).split("/").filter(Boolean);
+  const root = steps.map((_, depth) => path.join(repository.root, ...steps.slice(0, depth))).findLast(findConfig);
+  if (!root) return [];
+  const message = `${plan.dir} is part of ${root}, and a first release from here would name the whole repository's marketplace ${marketplace.name}.`;
+  const flags = plan.plugins.map(({ plugin }) => `--plugin ${plugin.name}`).join(" ");
+  return [error("repository-unfit", message, `In ${root}, run: hostpack release ${flags}`)];
+}
+
 export async function checkCheckouts(site: Site): Promise<Diagnostic[]> {
   const { plan, source, target } = site;
   const assets = path.join(fs.realpathSync.native(plan.dir), ASSETS);
@@ -106,6 +118,7 @@ export async function checkCheckouts(site: Site): Promise<Diagnostic[]> {
     ...[...repositories].map((repository) => uncommitted(repository, assets)),
     checkBranch(site),
     checkShippedFiles(site),
+    checkRoot(site),
   ]);
   const configs = plan.plugins.map(({ folder, plugin }) =>
     source.repository.relative(path.join(plan.dir, folder, plugin.configFile)),

@@ -80,10 +80,10 @@ function checkPrerelease(
 function checkVersion({ record, previous, diff }: Candidate, file: string, allowSmallBump: boolean): Diagnostic[] {
   if (!previous) return [];
   const { plugin, version } = record;
-  const [first, ...others] = diff.changes;
-  const why = first ? ` ${first.text}${others.length ? ` hostpack diff lists ${others.length} more.` : ""}` : "";
-  const how = "Run hostpack diff --changeset, then changeset version";
-  const fix = `${how}, or set ${diff.next ?? "a higher version"} in package.json. Then commit.`;
+  const [first, second] = diff.changes;
+  const why = first ? ` ${second ? `The largest of ${diff.changes.length} changes` : "The change"}: ${first.text}` : "";
+  const byHand = diff.next ? `set the version to ${diff.next}` : "raise the version";
+  const fix = `Run hostpack diff --changeset and then changeset version, or ${byHand} by hand. Then commit.`;
   if (version === previous.version) {
     const cause = diff.onlyHostpack ? ", only because hostpack did" : "";
     const message = `${plugin} ${version} is released, and its content has changed${cause}. Hosts would keep the old files.`;

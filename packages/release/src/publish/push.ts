@@ -47,6 +47,23 @@ export async function checkPush(
   });
 }
 
+/** The tags of the releases that the remote lacks. Without `refs` it is not asked, and the last fetch or push tells. */
+export async function findUnpushed(
+  { target: { repository, remote, tags } }: Site,
+  candidates: readonly Candidate[],
+  refs: RemoteRefs | undefined,
+): Promise<string[]> {
+  const isUnpushed = async ({ tag, isNew }: Candidate): Promise<boolean> => {
+    const commit = tags.get(tag);
+    if (isNew || !commit || !remote) return isNew;
+    if (refs) return !refs.has(`refs/tags/${tag}`);
+    return !!(await repository.ask(["rev-list", "-1", commit, "--not", `--remotes=${remote.name}`]));
+  };
+  const unpushed: string[] = [];
+  for (const each of candidates) if (await isUnpushed(each)) unpushed.push(each.tag);
+  return unpushed;
+}
+
 /** Sends the branch and the release tags that the remote lacks: all or none, and never by force. */
 export async function push({ target }: Site, candidates: readonly Candidate[], refs: RemoteRefs): Promise<boolean> {
   const { repository, remote, branch } = target;

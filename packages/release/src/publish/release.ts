@@ -12,7 +12,7 @@ import { checkCheckouts, checkRoom, findOrphans } from "./checkout-gate";
 import { addMissingTags, checkOut, commitRelease } from "./commit";
 import { planEdits } from "./edits";
 import { type Candidate, checkCandidate, toCandidate } from "./plugin-gate";
-import { checkPush, push, readRemote } from "./push";
+import { checkPush, findUnpushed, push, readRemote } from "./push";
 import { approvalWarnings, describePlugin, type ReleaseResult } from "./result";
 import { readSite, type Site } from "./site";
 
@@ -72,6 +72,7 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
 
   for (const [file, data] of edits) result.files[data ? "written" : "removed"].push(file);
   diagnostics.push(...fresh.flatMap(approvalWarnings));
+  result.unpushed = await findUnpushed(site, candidates, remoteRefs);
   if (options.dryRun) return;
 
   for (const each of candidates) writeAssets(plan.dir, each);
@@ -83,14 +84,16 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   const late = (await addMissingTags(site, candidates)).filter((tag) => !fresh.some((each) => each.tag === tag));
   for (const tag of late)
     diagnostics.push(note("release-resumed", `The tag ${tag} was missing, and has been made.`, "Nothing more to do."));
-  if (remoteRefs) result.pushed = await push(site, candidates, remoteRefs);
+  if (!remoteRefs) return;
+  result.pushed = await push(site, candidates, remoteRefs);
+  result.unpushed = [];
 }
 
 /** Builds, checks and publishes. `hostpack` is the running version. Refusals come back as diagnostics. */
 export async function release(options: ReleaseOptions, hostpack: string): Promise<ReleaseResult> {
   const dryRun = !!options.dryRun;
   const files = { written: [], removed: [] };
-  const result: ReleaseResult = { ok: false, dryRun, plugins: [], files, pushed: false, diagnostics: [] };
+  const result: ReleaseResult = { ok: false, dryRun, plugins: [], files, pushed: false, unpushed: [], diagnostics: [] };
   try {
     const plan = selectPlugins(await planBuild({ dir: options.dir }), options.plugin);
     if (!plan.plugins.length) throw new DiagnosticError(...plan.diagnostics);

@@ -4,7 +4,7 @@ import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { readPlugin } from "@hostpack/hosts/readers";
 import { HOST_UPDATES } from "@hostpack/hosts/updates";
 import type { PluginDiff } from "../diff/compare";
-import { installSource } from "../git/remote";
+import { addressOf, installSource } from "../git/remote";
 import { boxFolder } from "../layout";
 import { assetPaths } from "./assets";
 import { publishedName } from "./catalogues";
@@ -26,7 +26,7 @@ export interface ReleasedPlugin {
   /** The absolute paths of the zips and of their checksums. */
   assets: string[];
   diff: PluginDiff;
-  /** What users run in each host. Each command is a list of words. */
+  /** What users run in each host. Each command is a list of words. `update` is empty until there is a git server. */
   hosts: { host: HostName; install: string[][]; update: string[][] }[];
 }
 
@@ -46,12 +46,16 @@ export interface ReleaseResult {
   /** The commit that this run made. */
   commit?: string;
   pushed: boolean;
+  /** The tags of the releases that still wait for a push. */
+  unpushed: string[];
   diagnostics: Diagnostic[];
 }
 
 export function describePlugin({ plan, target, marketplace }: Site, candidate: Candidate): ReleasedPlugin {
   const { planned, record, tag, isNew, diff } = candidate;
-  const source = target.remote ? installSource(target.remote) : target.repository.root;
+  // A remote that is a folder is a bare repository as a rule, from which hosts do not install.
+  const server = addressOf(target.remote?.url) ? target.remote : undefined;
+  const source = server ? installSource(server) : target.repository.root;
   const hosts = Object.values(HOSTS)
     .filter(({ box }) => record.boxes[box])
     .map(({ name: host, box }) => {
@@ -62,7 +66,8 @@ export function describePlugin({ plan, target, marketplace }: Site, candidate: C
         plugin: record.plugin,
       };
       const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
-      return { host, install: typed(installCommands(what)), update: typed(HOST_UPDATES[host].commands(what)) };
+      const update = server ? typed(HOST_UPDATES[host].commands(what)) : [];
+      return { host, install: typed(installCommands(what)), update };
     });
   const boxes = planned.boxes.map(({ name }) => ({
     name,

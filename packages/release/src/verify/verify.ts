@@ -115,8 +115,14 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       await collect(() => verifyBoxes(readRecord(root, plugin), (box) => path.join(root, boxFolder(box, plugin))));
   }
   if (!boxes.length && !diagnostics.length) {
-    const message = `${dir} holds ${options.from ? "no" : "no release records and no"} plugin manifest.`;
-    diagnostics.push(...missing(message, "Give a released marketplace, or the folder of one box.").diagnostics);
+    const lacks = options.from ? "has no plugin manifest" : `has neither ${RECORDS}/ nor a plugin manifest`;
+    const why = !fs.existsSync(dir)
+      ? "does not exist"
+      : findConfig(dir) && !options.from
+        ? "has no release yet"
+        : lacks;
+    const fix = "Give the root of a released marketplace, or the folder of one box.";
+    diagnostics.push(...missing(`${dir} ${why}.`, fix).diagnostics);
   }
   for (const { plugin, version, box, differences } of boxes.filter((each) => each.differences.length)) {
     const message = `The ${box} box of ${plugin} ${version} differs from its record: ${listed(differences.map((each) => each.path))}.`;
