@@ -4,12 +4,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { HOST_NAMES } from "../../packages/core/src";
 import { createHostSandbox, type HostSandbox, step } from "../../packages/testing/src";
 import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
-import { commit, git, makeRepository, read, serveGit, skill } from "./support";
+import { commit, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
 
 const CHANGESETS = path.join(REPOSITORY, "node_modules/@changesets/cli/bin.js");
 
-async function releaseAndPush(dir: string) {
-  const { stdout, stderr } = await hostpack(["release", "--push", "--json"], { cwd: dir });
+async function releaseAndPush(dir: string, ...flags: string[]) {
+  const { stdout, stderr } = await hostpack(["release", "--push", "--json", ...flags], { cwd: dir });
   expect(stderr).toBe("");
   return JSON.parse(stdout);
 }
@@ -83,3 +83,22 @@ test("a release installs from a git server in every host, and an update brings t
       .toMatchObject({ code: 0, stdout: expect.stringMatching(/^kit 1.0.1, .*: matches/) });
   }
 }, 600_000);
+
+test.each(HOST_NAMES)("after --to a library made by hand, %s installs the old plugin and the new", async (host) => {
+  const server = await serveGit("team");
+  const plugins = [{ name: "theirs", source: "./plugins/theirs" }];
+  const to = initRepository({
+    ".claude-plugin/marketplace.json": JSON.stringify({ name: "team", owner: { name: "Team" }, plugins }),
+    "plugins/theirs/.claude-plugin/plugin.json": JSON.stringify({ name: "theirs", version: "1.0.0" }),
+    "plugins/theirs/skills/wave/SKILL.md": skill("THEIR-TEXT", "Use to wave."),
+  });
+  git(to, "remote", "add", "origin", server.url);
+  const result = await releaseAndPush(makeRepository(), "--to", to);
+  const [add, install] = result.plugins[0].hosts.find((each) => each.host === host).install;
+
+  const sandbox = await createHostSandbox(host);
+  onTestFinished(() => sandbox.dispose());
+  await type(sandbox, [add, install, install.map((word) => word.replace("kit@", "theirs@"))]);
+  const run = await sandbox.run({ steps: [step.skill("hello"), step.skill("wave")] });
+  expect(run.steps.map(({ text }) => text).join()).toMatch(/Say hello.*THEIR-TEXT/s);
+});

@@ -39,9 +39,9 @@ function pluginLines(plugin: ReleasedPlugin, { dryRun, unpushed }: ReleaseResult
   const changes = diff.changes.length ? changeLines(diff) : ["  Only the version and the changelog are new."];
   return [
     `${styled("green", dryRun ? "Would release" : "Released")} ${name} ${version}, tagged ${tag}`,
-    ...(diff.released ? changes : []),
     ...boxes.map(({ path: folder, hash }) => `  ${folder.padEnd(width)}  ${styled("dim", hash.slice(0, 19))}`),
     `  Zips and checksums: ${printable(localPath(path.dirname(assets[0] ?? "")))}`,
+    ...(diff.released ? [`Since ${diff.released}:`, ...changes] : []),
     "",
   ];
 }
