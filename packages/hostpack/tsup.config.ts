@@ -12,31 +12,54 @@ const usePrebuilt: NonNullable<Options["esbuildPlugins"]>[number] = {
   },
 };
 
-export default defineConfig({
-  entry: { ...libraries, cli: "src/cli.ts" },
+/** A chunk that all commands share holds what any of them needs, so `build` would spend a fifth of its time loading it. */
+const buildCommandApart: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "build-command-apart",
+  setup(build): void {
+    build.onResolve({ filter: /^\.\/commands\/build$/ }, () => ({ path: "./build-command.js", external: true }));
+  },
+};
+
+const common: Options = {
   format: "esm",
   target: "node20",
-  clean: true,
-  metafile: true,
   removeNodeProtocol: false,
   // Everything that is not in `dependencies` is bundled: one file loads much sooner than a tree of packages.
   noExternal: [/^@hostpack\//],
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  esbuildPlugins: [usePrebuilt],
-  dts: process.env.HOSTPACK_SKIP_TYPES
-    ? false
-    : {
-        entry: libraries,
-        // Without these the declarations would import packages that are never published.
-        compilerOptions: {
-          paths: Object.fromEntries(
-            privatePackages.flatMap((name) => [
-              [`@hostpack/${name}`, [path.resolve(`../${name}/src/index.ts`)]],
-              [`@hostpack/${name}/*`, [path.resolve(`../${name}/src/*.ts`)]],
-            ]),
-          ),
+};
+
+// Not tsup's `clean`, since the two builds below run at once.
+fs.rmSync("dist", { recursive: true, force: true });
+
+export default defineConfig([
+  {
+    ...common,
+    entry: { ...libraries, cli: "src/cli.ts" },
+    metafile: true,
+    esbuildPlugins: [usePrebuilt, buildCommandApart],
+    dts: process.env.HOSTPACK_SKIP_TYPES
+      ? false
+      : {
+          entry: libraries,
+          // Without these the declarations would import packages that are never published.
+          compilerOptions: {
+            paths: Object.fromEntries(
+              privatePackages.flatMap((name) => [
+                [`@hostpack/${name}`, [path.resolve(`../${name}/src/index.ts`)]],
+                [`@hostpack/${name}/*`, [path.resolve(`../${name}/src/*.ts`)]],
+              ]),
+            ),
+          },
         },
-      },
-});
+  },
+  {
+    ...common,
+    entry: { "build-command": "src/cli/commands/build.ts" },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    esbuildPlugins: [usePrebuilt],
+  },
+]);

@@ -4,7 +4,8 @@ import * as z from "zod/mini";
 
 // What each definition may hold, once it has become JSON.
 
-const { optional } = z;
+// Not destructured, which would keep all of Zod in the bundle.
+const optional = z.optional;
 const text = z.string().check(z.regex(/\S/, "it must not be empty"));
 const texts = z.array(text);
 const flag = optional(z.boolean());

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkDropped, checkMisplaced, checkSkillFolders, usualSlips } from "../../found/check/loading";
 import { checkServerLaunch } from "../../found/check/programs";
 import { checkPlaceholders, HOST_PLACEHOLDER, PLACEHOLDER_FIX } from "../../found/check/prose";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { atMember, type Report } from "../../found/check/report";
 import type { Catalogue, FoundPlugin } from "../../found/model";
 import { child, holdsObject } from "../../found/values";

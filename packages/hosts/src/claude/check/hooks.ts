@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { atMatcher, checkHookLaunch, checkMatcherSyntax } from "../../found/check/programs";
 import { atMember, nearMiss, type Report, suggest } from "../../found/check/report";
 import { outsideQuotes } from "../../found/check/words";

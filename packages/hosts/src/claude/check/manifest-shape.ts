@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const map = z.record(z.string(), z.unknown());
 const paths = z.union([z.string(), z.array(z.string())], "Give a path or a list of paths");

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkLaunch } from "../../found/check/launch";
 import { checkPlaceholders } from "../../found/check/prose";
 import { atKey, type Report, suggest } from "../../found/check/report";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkLaunch, type LaunchRules } from "../../found/check/launch";
 import { checkServerLaunch } from "../../found/check/programs";
 import { atMember, type Report, suggest } from "../../found/check/report";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { atMatcher, checkHookLaunch, checkMatcherSyntax } from "../../found/check/programs";
 import { atMember, type Report } from "../../found/check/report";
 import type { FoundHook, FoundPlugin } from "../../found/model";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkStandard } from "../../agent-plugins/check/index";
 import { checkDropped, checkText } from "../../found/check/loading";
 import { atKey, atMember, type HostChecks, type Report } from "../../found/check/report";

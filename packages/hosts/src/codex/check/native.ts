@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CLAUDE_MANIFEST } from "../../claude/read";
 import { checkDropped, checkMisplaced, checkSkillFolders, pathFault, usualSlips } from "../../found/check/loading";
 import { checkServerLaunch } from "../../found/check/programs";

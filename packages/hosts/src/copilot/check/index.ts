@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkStandard } from "../../agent-plugins/check/index";
 import { checkDropped, checkMisplaced, checkText } from "../../found/check/loading";
 import { atMatcher, checkHookLaunch, checkMatcherSyntax } from "../../found/check/programs";
