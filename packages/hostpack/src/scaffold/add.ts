@@ -75,7 +75,7 @@ export async function addPart(
       "Go to a plugin's folder, or run hostpack init.",
     );
   if (project.isMarketplace)
-    throw wrongFolder(`A ${kind} belongs to a plugin, and this is a marketplace.`, "Go to a plugin's folder.");
+    throw wrongFolder(`Every ${kind} belongs to a plugin, and this is a marketplace.`, "Go to a plugin's folder.");
   const dir = fs.realpathSync(project.dir);
 
   // Some hosts cannot tell these spellings apart.
@@ -121,8 +121,9 @@ export async function addPlugin(
   const folder = `plugins/${name}`;
   if (exists(path.join(dir, folder))) throw taken("plugin", name, folder);
 
-  const { author, license } = readManifest(dir);
-  const packageManager: PackageManager = exists(path.join(dir, "pnpm-lock.yaml")) ? "pnpm" : "npm";
+  const { author, license, packageManager: pinned } = readManifest(dir);
+  const usesPnpm = String(pinned).startsWith("pnpm@") || exists(path.join(dir, "pnpm-lock.yaml"));
+  const packageManager: PackageManager = usesPnpm ? "pnpm" : "npm";
   const answers = { template, name, description: description ?? TEMPLATES[template].description, packageManager };
   const files = [...(await templateFiles(answers, true)), ...(await memberFiles(name, "../..", { author, license }))];
   if (fs.existsSync(path.join(dir, "LICENSE")))

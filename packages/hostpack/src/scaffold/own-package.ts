@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { writeJson } from "@hostpack/hosts/text/json";
 import { createTar } from "nanotar";
+import packageJson from "../../package.json" with { type: "json" };
 import { listFiles, type NewFile } from "./files";
 
 /** The folder of the hostpack that is running: installed, in a checkout, or inside create-hostpack. */
@@ -17,9 +18,7 @@ export function ownFolder(): string {
 /** What an install of the built package in `folder` consists of. */
 export function packageFiles(folder: string): NewFile[] {
   // The development dependencies are workspace packages, which exist nowhere else.
-  const { devDependencies, scripts, ...manifest } = JSON.parse(
-    fs.readFileSync(path.join(folder, "package.json"), "utf8"),
-  );
+  const { devDependencies, scripts, ...manifest } = packageJson;
   const paths = [
     ...["README.md", "LICENSE"].filter((file) => fs.existsSync(path.join(folder, file))),
     ...["bin", "dist"].flatMap((name) => listFiles(path.join(folder, name)).map((file) => `${name}/${file}`)),
@@ -33,7 +32,6 @@ export function packageFiles(folder: string): NewFile[] {
 /** The running hostpack as a tarball for a project's `vendor/`. The same hostpack always gives the same bytes. */
 export function ownTarball(): NewFile {
   const files = packageFiles(ownFolder());
-  const { version } = JSON.parse(String(files[0]?.data));
   const entries = files.map(({ path: file, data }) => ({
     name: `package/${file}`,
     data,
@@ -41,5 +39,5 @@ export function ownTarball(): NewFile {
   }));
   // An archive ends with two empty blocks, for which nanotar does not always leave room.
   const archive = Buffer.concat([createTar(entries), Buffer.alloc(1024)]);
-  return { path: `vendor/hostpack-${version}.tgz`, data: gzipSync(archive, { level: 9 }) };
+  return { path: `vendor/hostpack-${packageJson.version}.tgz`, data: gzipSync(archive, { level: 9 }) };
 }

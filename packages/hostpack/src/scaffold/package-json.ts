@@ -11,22 +11,28 @@ const TOOLS = {
   zod: "^4.6.7",
 };
 
+/** turbo finds no workspace without this pin, and the workflows install the pnpm that it names. */
+const PNPM = "pnpm@12.30.1";
+
 export const MEMBER_MANIFEST = { private: true, scripts: { test: "vitest run", typecheck: "tsc" } };
 
 /** What a project's root package.json needs. `memberGlobs` makes it a workspace. */
 export function rootManifest(tarball: string, manager: PackageManager, memberGlobs?: readonly string[]): Manifest {
-  const tools = { ...TOOLS, hostpack: `file:${tarball}`, ...(memberGlobs && { turbo: "^2.11.14" }) };
+  const pnpm = manager === "pnpm";
+  const tools = { ...TOOLS, hostpack: `file:${tarball}`, ...(memberGlobs && pnpm && { turbo: "^2.11.14" }) };
+  const inMembers = (script: string): string => (pnpm ? `turbo run ${script}` : `npm run ${script} --workspaces`);
   return {
     private: true,
-    ...(memberGlobs && { workspaces: memberGlobs }),
+    ...(pnpm && { packageManager: PNPM }),
+    ...(memberGlobs && !pnpm && { workspaces: memberGlobs }),
     scripts: {
       build: "hostpack build",
       dev: "hostpack dev",
       check: "hostpack check --strict",
-      ...(memberGlobs ? { test: "turbo run test", typecheck: "turbo run typecheck" } : MEMBER_MANIFEST.scripts),
+      ...(memberGlobs ? { test: inMembers("test"), typecheck: inMembers("typecheck") } : MEMBER_MANIFEST.scripts),
       changeset: "changeset",
       // npm's lockfile repeats each package's version.
-      bump: manager === "npm" ? "changeset version && npm install --package-lock-only" : "changeset version",
+      bump: pnpm ? "changeset version" : "changeset version && npm install --package-lock-only",
       release: "hostpack release",
     },
     devDependencies: Object.fromEntries(Object.entries(tools).sort(([a], [b]) => compareText(a, b))),

@@ -14,7 +14,7 @@ export interface ShellOptions {
   name: string;
   /** The plugins' folders, relative to `dir` with forward slashes. Giving them makes the project a workspace. */
   members?: readonly string[];
-  /** The one that the workflows use. The project installs with either. */
+  /** The one that the scripts and workflows use. A lone plugin installs with either. */
   packageManager?: PackageManager;
 }
 
@@ -42,7 +42,8 @@ export async function shellFiles(
 ): Promise<NewFile[]> {
   const memberGlobs = members && [...new Set(members.map((folder) => folder.replace(/\/[^/]+$/, "/*")))];
   const pnpm = packageManager === "pnpm";
-  const values = { name, packageManager, pnpm, workspace: Boolean(members), memberGlobs: memberGlobs ?? [] };
+  const workspace = Boolean(members);
+  const values = { name, packageManager, pnpm, workspace, turbo: workspace && pnpm, memberGlobs: memberGlobs ?? [] };
   const tarball = ownTarball();
   const manifest = {
     // A package manager refuses a root that has the name of one of its members.

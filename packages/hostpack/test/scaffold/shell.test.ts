@@ -44,7 +44,7 @@ test("a write that fails takes the earlier ones back", async () => {
 test("each plugin of a workspace gets its own scripts", async () => {
   const dir = tempFolder();
   writeFiles(dir, { "plugins/kit/package.json": '{ "version": "3.0.0" }' });
-  await writeProjectShell({ dir, name: "kit", members: ["plugins/kit", "plugins/two", "solo"] });
+  await writeProjectShell({ dir, name: "kit", members: ["plugins/kit", "plugins/two", "solo"], packageManager: "npm" });
   expect(json(dir, "package.json")).toMatchObject({ name: "kit-workspace", workspaces: ["plugins/*", "solo"] });
   expect(json(dir, "plugins/kit/package.json")).toMatchObject({ version: "3.0.0", scripts: { typecheck: "tsc" } });
   expect(json(dir, "plugins/two/tsconfig.json").extends).toBe("../../tsconfig.json");

@@ -24,7 +24,7 @@ function requireOneOf(what: string, given: string, known: readonly string[]): vo
 export const run: Run = async ({ positionals: [kind = "", name = ""], flag, value }) => {
   requireOneOf("kind", kind, KINDS);
   const badName = nameFault(name, { underscores: kind === "tool" });
-  if (badName) throw new UsageError(`"${name}" cannot be the name of a ${kind}. ${badName}`);
+  if (badName) throw new UsageError(`The ${kind} cannot be named "${name}". ${badName}`);
   for (const [each, kinds] of Object.entries(KINDS_BY_FLAG)) {
     if (flag(each) && !kinds.includes(kind)) throw new UsageError(`--${each} is only for: ${kinds.join(", ")}.`);
   }
