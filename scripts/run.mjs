@@ -13,6 +13,10 @@ const pnpmCommands = {
   test: [build, ["exec", "vitest", "run", ...extraArguments]],
   bench: [build, ["exec", "tsx", "bench/run.ts", ...extraArguments]],
   docs: [["exec", "tsx", "scripts/write-docs.ts"]],
+  bump: [
+    ["exec", "changeset", "version"],
+    ["exec", "node", "scripts/sync-facade.mjs"],
+  ],
   lint: [
     build,
     ["exec", "biome", "ci", "--error-on-warnings"],

@@ -1,0 +1,66 @@
+# Publishes hostpack and create-hostpack at the version on main. To move it, add a changeset, run `npm run bump` and commit.
+# A real run needs this workflow as each package's trusted publisher on npm, and `repository` in both package.json files.
+name: Publish
+
+on:
+  workflow_dispatch:
+    inputs:
+      dry-run:
+        description: Do everything but publish and tag
+        type: boolean
+        default: true
+
+concurrency: publish
+
+permissions:
+  contents: read
+
+jobs:
+  pack:
+    if: inputs.dry-run || github.ref == 'refs/heads/main'
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: pnpm/action-setup@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      # Builds both packages, and runs publint on them among the tests.
+      - run: .ci/run
+      - run: pnpm --filter ./packages/hostpack --filter ./packages/create-hostpack pack --pack-destination "$PWD/packed"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packed
+          path: packed
+
+  # A job of its own, so that no dependency's code runs with the right to publish.
+  publish:
+    needs: pack
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          # Its npm can do trusted publishing.
+          node-version: 24
+      - uses: actions/download-artifact@v4
+        with:
+          name: packed
+          path: packed
+      - name: Publish
+        env:
+          DRY_RUN: ${{ inputs.dry-run }}
+        run: |
+          for tarball in ./packed/*.tgz; do
+            npm publish "$tarball" --access public --dry-run="$DRY_RUN"
+          done
+      - name: Tag
+        if: ${{ !inputs.dry-run }}
+        run: |
+          tag="v$(node -p 'require("./package.json").version')"
+          git tag "$tag"
+          git push origin "$tag"
