@@ -1,17 +1,17 @@
 // Prints the figures of docs/check.md.
 //   npx tsx scripts/check-figures.ts                 the broken boxes, against `claude plugin validate --strict`
-//   npx tsx scripts/check-figures.ts FOLDER...       what `check` finds in each marketplace or plugin
+//   npx tsx scripts/check-figures.ts FOLDER...       what `check` finds in each marketplace, and where the validator differs
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { check } from "../packages/compiler/src/check/check";
+import { readMarketplace } from "../packages/compiler/src/folder/read-marketplace";
 import { writeBox } from "../packages/compiler/test/check/boxes";
 import { BROKEN } from "../packages/compiler/test/check/broken";
 import { createHostSandbox } from "../packages/testing/src/index";
 import installHosts from "../tests/support/install-hosts";
 
 async function compareWithValidator(): Promise<void> {
-  installHosts();
   const scratch = mkdtempSync(join(tmpdir(), "hostpack-figures-"));
   const sandbox = await createHostSandbox("claude");
   const rows = [];
@@ -37,17 +37,44 @@ async function compareWithValidator(): Promise<void> {
 }
 
 async function survey(dir: string): Promise<void> {
-  const start = performance.now();
   const { plugins, diagnostics } = await check({ dir });
-  console.log(`${dir}: ${plugins.length} plugins in ${Math.round(performance.now() - start)} ms`);
+  console.log(`${dir}: ${plugins.length} plugins`);
   const counts: Record<string, number> = {};
   for (const key of diagnostics.flatMap(({ severity, code }) => [severity, `${severity} ${code}`])) {
     counts[key] = (counts[key] ?? 0) + 1;
   }
   console.table(counts);
   for (const { severity, file, message } of diagnostics) if (severity === "error") console.log(`${file}: ${message}`);
+  await compareVerdicts([...new Set(readMarketplace(dir)?.plugins.map(({ folder }) => join(resolve(dir), folder)))]);
 }
 
+/** Each plugin folder on its own, as the validator takes it. It runs none of a plugin's code. */
+async function compareVerdicts(folders: readonly string[]): Promise<void> {
+  const sandbox = await createHostSandbox("claude");
+  const verdicts: Record<string, Record<string, number>> = {};
+  const ways = [
+    { options: { strict: true }, flags: ["--strict"] },
+    { options: { level: "directory" }, flags: ["--profile", "directory"] },
+  ] as const;
+  try {
+    for (const dir of folders) {
+      for (const { options, flags } of ways) {
+        const { ok, diagnostics } = await check({ dir, ...options });
+        const { exitCode } = await sandbox.exec(["plugin", "validate", ...flags, dir]);
+        const failing = [!ok && "check", exitCode !== 0 && "validate"].filter(Boolean).join(" and ") || "neither";
+        const row = verdicts[flags.join(" ")] ?? {};
+        verdicts[flags.join(" ")] = { ...row, [`fails ${failing}`]: (row[`fails ${failing}`] ?? 0) + 1 };
+        const codes = new Set(diagnostics.flatMap(({ severity, code }) => (severity === "note" ? [] : code)));
+        if (ok !== (exitCode === 0)) console.log(`${basename(dir)} fails only ${failing}`, ...flags, [...codes].join());
+      }
+    }
+  } finally {
+    await sandbox.dispose();
+  }
+  console.table(verdicts);
+}
+
+installHosts();
 const folders = process.argv.slice(2);
 if (folders.length === 0) await compareWithValidator();
 for (const folder of folders) await survey(folder);

@@ -23,9 +23,8 @@ export function checkListing({ manifest }: FoundPlugin, report: Report, inherite
   const prose = bodyLines({ body: new TextDecoder().decode(readme?.data), bodyLine: 1 }).filter(
     ({ fence }) => fence === undefined,
   );
-  const words = prose
-    .flatMap(({ text }) => text.split(/\s+|(?=\p{Script=Han})/u))
-    .filter((word) => /[\p{L}\p{N}]/u.test(word)).length;
+  // As `claude plugin validate` counts: whatever stands between blanks, a `#` or a `-` too.
+  const words = prose.flatMap(({ text }) => text.match(/\S+/g) ?? []).length;
   if (words < FEWEST_README_WORDS) {
     const message = readme
       ? `The README has ${words} words outside code; a directory asks for 40.`

@@ -8,7 +8,7 @@ const LINK = /\]\(<?([^()\s<>#?]+\.[A-Za-z]\w{0,4})>?(?:[#?\s][^()]*)?\)/g;
 const VARIABLE_PATH = /\$\{\w*(PLUGIN_ROOT|SKILL_DIR)\}"?\/([\w./-]+\.[A-Za-z]\w{0,4})(?![\w./*<{$-]*[\w/*<{$])/g;
 const SIDE_FILE =
   /(?<=^|[\s`"])(?:\.\/)?((references|assets|scripts)\/[\w./-]+\.[A-Za-z]\w{0,4})(?=$|[\s`"]|[.,:;)](?:\s|$))/g;
-const SAMPLE = /\b(?:e\.g\.|examples?\b|for instance|such as)/i;
+const SAMPLE = /\b(?:e\.g\.|examples?\b|for instance|such as|would be)/i;
 
 /** Files that a skill, command or agent tells the model to open or run. */
 export function checkLinkedFiles(plugin: FoundPlugin, report: Report): void {

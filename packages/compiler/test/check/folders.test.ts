@@ -65,6 +65,7 @@ test.each([
     "a log file that a hook writes",
     claude(hook({ command: `node "${ROOT}/a.js" --out "${ROOT}/x.log" > "${ROOT}/y.js"` })),
   ],
+  ["a file that is only imagined", claude(greet("", "A `references/schema.md` would be helpful."))],
   ["a fallback between root variables", claude(hook({ command: `node "\${PLUGIN_ROOT:-${ROOT}}/a.js"` }))],
   ["a script of the user's project", claude(hook({ command: "./gradlew check && node scripts/lint.js" }))],
   ["a change of folder", claude(hook({ command: `cd "${ROOT}" && node a.js` }))],
@@ -212,6 +213,13 @@ test("an overflow names the skills that give way, alone and beside other plugins
   expect(await overflow(3, { against: [folder(claude(manySkills(45, "t"), { name: "big" }))] })).toEqual([
     "warning s11, s12.",
   ]);
+});
+
+test("a README's words are counted as Claude Code's validator counts them", async () => {
+  const readme = (count) =>
+    claude({ ...LISTED, "README.md": `# Kit\n\`\`\`\nno words\n\`\`\`\n${"- a\n".repeat(count)}` });
+  expect(await found(readme(19), { level: "directory" })).toEqual([]);
+  expect(await found(readme(18), { level: "directory" })).toEqual(["error readme-missing"]);
 });
 
 test("a marketplace's README and licence count for its plugins", async () => {
