@@ -37,18 +37,19 @@ const KIND_ORDER: readonly RunningCode["kind"][] = [
 export function codeOf(subject: Subject): { code: RunningCode[]; otherCode: string[] } {
   const merged = new Map<string, RunningCode>();
   const other = new Set<string>();
+  const named = new Set<string>();
   for (const view of subject.views) {
     const found = sightings(subject, view);
     for (const sighting of found) merged.set(sighting.key, merge(merged.get(sighting.key), sighting, view));
-    const named = new Set(found.flatMap((sighting) => [sighting.file, ...namedFiles(sighting, view)]));
+    const paths = found.flatMap((sighting) => namedFiles(sighting, view));
+    for (const path of paths) named.add(view.tree.file(path)?.source ?? path);
     // In a source tree the rest is the build's own output.
     const files = subject.model ? view.tree.source.files.filter(({ source }) => source) : view.tree.source.files;
-    for (const file of files.filter((each) => isCode(each) && !named.has(each.path)))
-      other.add(file.source ?? file.path);
+    for (const file of files.filter(isCode)) other.add(file.source ?? file.path);
   }
   const code = [...merged.values()].sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
   const parts = subject.model?.tools.map(({ file }) => file) ?? [];
-  for (const file of [...code.map((entry) => entry.file), ...parts]) other.delete(file);
+  for (const file of [...code.map((entry) => entry.file), ...parts, ...named]) other.delete(file);
   return { code, otherCode: [...other].sort() };
 }
 
@@ -139,6 +140,9 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
     url: type === "http" ? asText(value.url) : undefined,
     notes: [
       type === "http" && "What it sees is sent to that address.",
+      value.if !== undefined &&
+        !HABITS[view.host].readsHookFilter &&
+        `${HOSTS[view.host].title} ignores its "if" filter.`,
       isForModel && "No code of the plugin runs: a model decides.",
       resident && `Resident in ${HOSTS[view.host].title}: the running server answers, and no process starts.`,
       (source ? source.onError === "deny" : value.onFailure === "block") && "If it fails, it blocks.",

@@ -89,7 +89,7 @@ function watched({ found, source }: NamedHook, { host }: View): string[] {
   }
   const { matcher = "" } = found;
   const rule = asText(found.value.if);
-  if (rule) return [`calls that match ${rule}`];
+  if (rule && HABITS[host].readsHookFilter) return [`calls that match ${rule}`];
   if (/^(?:|\*|\.\*)$/.test(matcher)) return ["all tool calls"];
   const choices = /^\^\((.*)\)\$$/.exec(matcher)?.[1] ?? matcher;
   // The matcher is a stranger's regular expression, so it is compared as text and never run.

@@ -1,4 +1,7 @@
 import { DiagnosticError, HOST_NAMES, hasErrors, mergeDiagnostics } from "@hostpack/core";
+import { CHECKS } from "@hostpack/hosts/checks";
+import { Report } from "@hostpack/hosts/found/check/report";
+import { READERS } from "@hostpack/hosts/readers";
 import { findConfig } from "../load/load-workspace";
 import { type BuildPlan, planBuild } from "../plan/plan-build";
 import { codeOf } from "./code";
@@ -6,7 +9,7 @@ import { budgetsOf, costOf } from "./costs";
 import type { InspectedPlugin, InspectResult } from "./model";
 import { distinct } from "./packages";
 import { partsOfSubject } from "./parts";
-import { openFolder, openPlan, type Subject, type Target } from "./subject";
+import { openFolder, openPlan, type Subject, type Target, type View } from "./subject";
 
 /**
  * What to inspect.
@@ -54,6 +57,14 @@ function toResult(from: InspectResult["from"], { subjects, marketplace, diagnost
   };
 }
 
+/** A host's checks know only the layouts that are made for it. */
+function isBroken({ host, plugin, tree }: View): boolean {
+  if (!READERS[host].layouts.includes(plugin.layout)) return false;
+  const report = new Report(tree, [plugin.layout]);
+  CHECKS[host].install(plugin, report);
+  return hasErrors(report.diagnostics);
+}
+
 function toPlugin(subject: Subject): InspectedPlugin {
   const { name, views, model, packages } = subject;
   const { version, description } = model ?? views[0]?.plugin ?? {};
@@ -62,6 +73,7 @@ function toPlugin(subject: Subject): InspectedPlugin {
     ...(version !== undefined && { version }),
     ...(description !== undefined && { description }),
     hosts: views.map(({ host }) => host),
+    brokenIn: views.filter(isBroken).map(({ host }) => host),
     parts: partsOfSubject(subject),
     costs: views.map(costOf),
     ...codeOf(subject),

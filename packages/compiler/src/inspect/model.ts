@@ -120,6 +120,8 @@ export interface InspectedPlugin {
   description?: string;
   /** The hosts that load it. */
   hosts: HostName[];
+  /** The hosts for which `check` finds an error in it. They may load less than `parts` shows. */
+  brokenIn: HostName[];
   parts: InspectedPart[];
   costs: HostCost[];
   code: RunningCode[];

@@ -58,13 +58,15 @@ function sightings(subject: Subject, view: View): Sighting[] {
   const parts = declaredParts(plugin);
   const stands = (kind: Kind, name: string): boolean =>
     context.standing.some((item) => item.kind === kind && item.name === name);
+  const idOf = (kind: Kind, name: string): string =>
+    kind === "server" || kind === "output-style" ? LISTINGS[host].idOf(plugin, kind, name) : name;
   const plain = (kind: Kind, found: readonly (Found & { name: string })[], loads: string): Sighting[] =>
     found.map((part) => ({
       ...identify(kind, {
         name: part.name,
         file: tree.file(part.file)?.source ?? subject.model?.configFile ?? part.file,
       }),
-      cell: cellOf(part, part.name, stands(kind, part.name) && kind !== "server" ? "always" : loads),
+      cell: cellOf(part, idOf(kind, part.name), stands(kind, part.name) && kind !== "server" ? "always" : loads),
     }));
 
   const prose = (kind: "skill" | "command" | "agent", part: FoundMarkdown): Sighting => {
@@ -128,7 +130,8 @@ function foldStandIns(rows: Map<string, InspectedPart>, { views }: Subject): voi
 /** The build's account of a part comes on top of what the files show. */
 function completed(row: InspectedPart, subject: Subject, view: View): PartInHost {
   const said = view.support.filter(({ kind, name }) => kind === row.kind && name === row.name);
-  const notes = [...new Set(said.flatMap(noteOf))];
+  const wholePartFirst = said.toSorted((a, b) => Number(Boolean(a.option)) - Number(Boolean(b.option)));
+  const notes = [...new Set(wholePartFirst.flatMap(noteOf))];
   const seen = row.hosts[view.host] ?? binByPath(row, view, said);
   if (!seen) return { level: "absent", notes: notes.length > 0 ? notes : [whyAbsent(row, subject, view)] };
   const isStandIn = seen.level === "native" && said.some(({ level, option }) => level === "emulated" && !option);
@@ -141,11 +144,8 @@ function completed(row: InspectedPart, subject: Subject, view: View): PartInHost
 
 function noteOf({ level, option, detail }: SupportEntry): string[] {
   if (!detail) return [];
-  return [
-    option
-      ? `${option} ${{ native: "differs", emulated: "emulated", unsupported: "left out" }[level]}: ${detail}`
-      : detail,
-  ];
+  const how = { native: "differs", emulated: "emulated", unsupported: "left out" }[level];
+  return [option ? `${option.replace(/^the /, "")} (${how}): ${detail}` : detail];
 }
 
 /** Where `bin/` is not on PATH, the model finds a bin only when a skill gives its path. */

@@ -1,6 +1,6 @@
 import type { HostName } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
-import type { BudgetUse, InspectedPlugin, InspectResult, RunningCode } from "./model";
+import type { BudgetUse, HostCost, InspectedPlugin, InspectResult, RunningCode } from "./model";
 
 // Wording that the terminal view and the page share.
 
@@ -38,11 +38,28 @@ export function casualties({ losesDescription, dropsOut }: BudgetUse): { what: s
   ];
 }
 
-export function unknownServersNote({ costs }: InspectedPlugin): string | undefined {
-  const names = [...new Set(costs.flatMap(({ unknownServers }) => unknownServers))];
-  if (names.length === 0) return undefined;
-  const them = names.length === 1 ? "it" : "them";
-  return `Not counted: the tools of ${names.join(", ")}, which cannot be known without running ${them}.`;
+/** Context that no figure includes, since only running the plugin would tell. */
+export function uncountedNote({ costs, code }: InspectedPlugin): string | undefined {
+  const servers = [...new Set(costs.flatMap(({ unknownServers }) => unknownServers))];
+  const adders = code.filter(({ can, uses }) => (uses ?? can).includes("add context"));
+  const kinds = [...new Set(adders.map(({ kind }) => `${kindName(kind)}s`))];
+  const uncounted = [
+    servers.length > 0 && `the tools of ${servers.join(", ")}`,
+    kinds.length > 0 && `text that its ${kinds.join(" and ")} add`,
+  ].filter(Boolean);
+  return uncounted.length > 0 ? `Not counted, since it takes a run to know: ${uncounted.join("; ")}.` : undefined;
+}
+
+export const PLUS_NOTE = "A + stands for servers whose tools are not counted.";
+
+/** Such as "~120", or "~120+" when a server's tools come on top. */
+export function standingTokens({ standing, unknownServers }: HostCost): string {
+  return `~${figure(standing.tokens)}${unknownServers.length > 0 ? "+" : ""}`;
+}
+
+export function brokenNote({ brokenIn }: InspectedPlugin): string | undefined {
+  if (brokenIn.length === 0) return undefined;
+  return `${brokenIn.map(titleOf).join(" and ")} may load less than this, or nothing: hostpack check finds errors.`;
 }
 
 export function collect({ code }: InspectedPlugin, key: "urls" | "unpinned"): string[] {

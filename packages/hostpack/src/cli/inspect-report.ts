@@ -9,16 +9,19 @@ import type {
   TextSize,
 } from "@hostpack/compiler/inspect/model";
 import {
+  brokenNote,
   casualties,
   codeCounts,
   collect,
   figure,
   isOverview,
   kindName,
+  PLUS_NOTE,
   plural,
   roomUsed,
+  standingTokens,
   titleOf,
-  unknownServersNote,
+  uncountedNote,
 } from "@hostpack/compiler/inspect/words";
 import type { HostName } from "@hostpack/core";
 import { printable, styled } from "./output";
@@ -57,7 +60,7 @@ function names(all: readonly string[], { full }: ReportOptions): string {
 
 function pluginBlocks(plugin: InspectedPlugin, options: ReportOptions): string[][] {
   const { name, version, costs } = plugin;
-  const unknown = unknownServersNote(plugin);
+  const [uncounted, broken] = [uncountedNote(plugin), brokenNote(plugin)];
   const costRows = costs.flatMap(({ host, standing, onDemand, budgets }) =>
     budgets.map((budget, index) => [
       ...(index === 0 ? [titleOf(host), size(standing), size(onDemand)] : ["", "", ""]),
@@ -65,12 +68,12 @@ function pluginBlocks(plugin: InspectedPlugin, options: ReportOptions): string[]
     ]),
   );
   return [
-    [heading(printable(name), printable(version ?? ""))],
+    [heading(printable(name), printable(version ?? "")), ...(broken ? [styled("red", broken)] : [])],
     [heading("Whose code runs"), ...codeLines(plugin, options)],
     [
       heading("What it costs", "in characters, and ~estimated tokens"),
       ...table([dim(["", "Every request", "On demand", "Room for skills"]), ...costRows], options.columns),
-      ...table([...overflows(costs, options), ...(unknown ? [[printable(unknown)]] : [])], options.columns),
+      ...table([...overflows(costs, options), ...(uncounted ? [[printable(uncounted)]] : [])], options.columns),
     ],
     [heading("What loads when", "● native  ◐ emulated  ○ absent"), ...partLines(plugin, options)],
     ...(options.full ? costs.map(exactText) : []),
@@ -207,10 +210,11 @@ function overviewBlocks({ marketplace, plugins }: InspectResult, options: Report
     const flags = [
       collect(plugin, "urls").length > 0 && "remote",
       collect(plugin, "unpinned").length > 0 && "unpinned",
+      plugin.brokenIn.length > 0 && "has errors",
     ];
     const tokens = (host: HostName): string => {
-      const standing = plugin.costs.find((cost) => cost.host === host)?.standing;
-      return standing ? `~${figure(standing.tokens)}` : styled("dim", "absent");
+      const cost = plugin.costs.find((each) => each.host === host);
+      return cost ? standingTokens(cost) : styled("dim", "absent");
     };
     const runs = [codeCounts(plugin.code), ...flags.map((flag) => flag && styled("yellow", flag))];
     return [printable(plugin.name), ...hosts.map(tokens), runs.filter(Boolean).join(", ")];
@@ -223,6 +227,7 @@ function overviewBlocks({ marketplace, plugins }: InspectResult, options: Report
     [
       heading(printable(name), `${plural(plugins.length, "plugin")}, with ~estimated tokens in every request`),
       ...(rows.length > 0 ? table([dim(["", ...hosts.map(titleOf), "Code"]), ...rows], options.columns) : []),
+      ...(rows.flat().some((cell) => /^~[\d,]+\+$/.test(cell)) ? table([dim([PLUS_NOTE])]) : []),
     ],
     bars.length > 0
       ? [

@@ -20,6 +20,7 @@ export const claudeHabits: HostHabits = {
     ElicitationResult: "what the user answers to MCP servers",
     StopFailure: "the error and the model's last reply",
   },
+  readsHookFilter: true,
   serverInheritsEnvironment: true,
   inlineCommands,
   partHooks: ({ file, frontmatter, unreadable }) =>

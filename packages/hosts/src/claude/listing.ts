@@ -29,7 +29,7 @@ export const claudeListing: HostListing = {
   showsDescriptions: true,
   skills,
   rest,
-  idOf: (plugin, _kind, name) => `${plugin.name}:${name}`,
+  idOf: (plugin, kind, name) => `${kind === "server" ? "plugin:" : ""}${plugin.name}:${name}`,
 };
 
 const byLocale = new Intl.Collator("en").compare;

@@ -43,6 +43,7 @@ export const codexListing: HostListing = {
 };
 
 function idOf(plugin: FoundPlugin, kind: string, name: string): string {
+  if (kind === "server") return name;
   const asSkill = `source-command-${name.toLowerCase().replace(/[^a-z0-9]+/g, "-")}`;
   return `${plugin.name}:${kind === "command" ? asSkill : name}`;
 }

@@ -15,6 +15,8 @@ export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
 export const CODEX_CATALOGUE = ".agents/plugins/marketplace.json";
 const LONGEST_SKILL_NAME = 64;
 const LARGEST_COMMAND = 4000;
+/** The bytes that a command gains as a skill, which also names it three times. */
+const COMMAND_WRAPPING = 164;
 const DIALECT: Dialect = {
   encodings: ["utf-8"],
   fences: FENCE_LINES,
@@ -116,9 +118,13 @@ function allowsImplicitUse(tree: FileTree, { folder }: FoundSkill): boolean {
   return !text.includes(key) || parseDocument(text).getIn(["policy", key]) !== false;
 }
 
-function commandFault({ hasFrontmatter, description, body }: FoundMarkdown): string | undefined {
+function commandFault({ name, hasFrontmatter, description, body }: FoundMarkdown): string | undefined {
   if (!hasFrontmatter || !description) return "it has no description";
   if (/\$ARGUMENTS|\$\d/.test(body)) return "it takes arguments";
   if (/!\s?`/.test(body)) return "it runs an inline command";
-  return Buffer.byteLength(body) > LARGEST_COMMAND ? "it is over about 4,000 bytes" : undefined;
+  if (body.includes("{{") && body.includes("}}")) return "it holds {{ and }}";
+  if (/(?:^|\s)@\S/.test(body)) return "a word in it starts with @";
+  if (`source-command-${name}`.length > LONGEST_SKILL_NAME) return "its name is too long for a skill";
+  const size = COMMAND_WRAPPING + 3 * name.length + Buffer.byteLength(description + body.trim());
+  return size > LARGEST_COMMAND ? "it is over about 4,000 bytes" : undefined;
 }

@@ -9,5 +9,6 @@ const RENAMED = new Map([
 export const copilotHabits: HostHabits = {
   eventName: (written) => RENAMED.get(written) ?? written.charAt(0).toUpperCase() + written.slice(1),
   ownEventSees: { UserPromptTransformed: "every prompt", PreMcpToolCall: "the input of every MCP tool call" },
+  readsHookFilter: false,
   serverInheritsEnvironment: true,
 };

@@ -69,11 +69,17 @@ function entryOf(plugin: FoundPlugin, kind: SkillEntry["kind"], part: FoundMarkd
   const text = [
     "<skill>",
     `  <name>${escapeXml(id)}</name>`,
-    `  <description>${escapeXml(part.description ?? opening(part.body))}</description>`,
+    `  <description>${escapeXml(asWritten(part) ?? opening(part.body))}</description>`,
     "  <location>plugin</location>",
     "</skill>",
   ].join("\n");
   return [{ kind, plugin: plugin.name, name: part.name, id, file: part.file, text, fate: "listed" }];
+}
+
+/** Blanks stay, and so does the line end of a YAML block, unless the frontmatter ends there. */
+function asWritten({ description, frontmatter }: FoundMarkdown): string | undefined {
+  const text = description && asText(frontmatter.description);
+  return Object.keys(frontmatter).at(-1) === "description" ? text?.replace(/\n$/, "") : text;
 }
 
 /** What stands in for a missing description. */
@@ -99,9 +105,7 @@ function rest(plugin: FoundPlugin, servers: readonly KnownServer[]): ContextPart
   const agents = plugin.agents.filter(({ description }) => description);
   return {
     standing: [
-      ...agents.map((agent) =>
-        item("agent", agent, `- **${idOf(plugin, "agent", agent.name)}**: ${agent.description}`),
-      ),
+      ...agents.map((agent) => item("agent", agent, `- **${idOf(plugin, "agent", agent.name)}**: ${asWritten(agent)}`)),
       ...servers.flatMap((server) => server.tools.map((tool) => definition(plugin, server, tool))),
       ...plugin.rules.filter(({ description }) => description).map((rule) => item("rule", rule, rule.body.trim())),
     ],

@@ -7,6 +7,7 @@ import type { FoundPlugin, FoundSkill, PluginFiles } from "../found/model";
 import { declaredParts, dropIf, type HostReader, toPlugin } from "../found/plugin";
 import { FileTree } from "../found/tree";
 import { child, isTrue } from "../found/values";
+import { EVENTS } from "./event-names";
 
 export const COPILOT_FOLDER = "com.github.copilot";
 
@@ -86,7 +87,7 @@ function readClaudeLayout(tree: FileTree, files: PluginFiles): FoundPlugin | und
     ),
     agents,
     commands,
-    hooks,
+    hooks: hooks.map((hook) => dropIf(hook, !EVENTS.includes(hook.event) && "it has no such event")),
     servers,
   };
   return toPlugin(tree, { host: "copilot", layout: "claude", manifest, hookSources, serverSources, ...parts });

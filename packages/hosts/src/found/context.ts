@@ -83,7 +83,7 @@ export interface HostListing {
   /** Everything but the skill listing. */
   rest(plugin: FoundPlugin, servers: readonly KnownServer[], tree: FileTree): ContextParts;
   /** What the user or the model calls a part. */
-  idOf(plugin: FoundPlugin, kind: "skill" | "command" | "agent", name: string): string;
+  idOf(plugin: FoundPlugin, kind: "skill" | "command" | "agent" | "server" | "output-style", name: string): string;
 }
 
 export function sum(numbers: readonly number[]): number {

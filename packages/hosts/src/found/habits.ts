@@ -14,6 +14,8 @@ export interface HostHabits {
   ownEventSees?: Readonly<Record<string, string>>;
   /** What must happen before any hook runs, as a sentence. */
   hookCondition?: string;
+  /** Whether a hook's `if` narrows the calls that it is given. */
+  readsHookFilter: boolean;
   /** Whether a local server inherits all the host's environment variables. */
   serverInheritsEnvironment: boolean;
   /** How it stands in for commands, when it has none of its own: a clause. */

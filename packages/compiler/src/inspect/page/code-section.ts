@@ -21,7 +21,8 @@ export function codeSection(plugin: InspectedPlugin): Markup {
       : "Local code runs with the user's rights, and can read whatever the user can.";
   return html`<section class="code">
     <h2>Whose code runs</h2>
-    <p class="lead">${lead} ${hookHosts.map((host) => HABITS[host].hookCondition)}</p>
+    <p class="lead">${lead} ${hookHosts.length > 0 && "Hooks inherit the host's environment variables."}
+      ${hookHosts.map((host) => HABITS[host].hookCondition)}</p>
     ${cards.length > 0 && html`<div class="cards">${cards.map((entry) => card(entry, plugin))}</div>`}
     ${rows.length > 0 && rowList(rows)}
     <dl class="facts">

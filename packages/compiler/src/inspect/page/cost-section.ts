@@ -1,5 +1,14 @@
 import type { BudgetUse, CostItem, HostCost, InspectedPlugin } from "../model";
-import { casualties, ESTIMATE_NOTE, figure, kindName, roomUsed, titleOf, unknownServersNote } from "../words";
+import {
+  casualties,
+  ESTIMATE_NOTE,
+  figure,
+  kindName,
+  roomUsed,
+  standingTokens,
+  titleOf,
+  uncountedNote,
+} from "../words";
 import { html, type Markup } from "./html";
 
 const GROUPS = [
@@ -11,11 +20,11 @@ const GROUPS = [
 
 export function costSection(plugin: InspectedPlugin): Markup {
   const largest = Math.max(1, ...plugin.costs.map(({ standing }) => standing.characters));
-  const unknown = unknownServersNote(plugin);
+  const uncounted = uncountedNote(plugin);
   return html`<section class="costs">
     <h2>What it costs</h2>
-    <p class="lead">The text that it adds to the model's context, with no other plugin installed. ${ESTIMATE_NOTE}</p>
-    ${unknown && html`<p class="alert">${unknown}</p>`}
+    <p class="lead">The text that it adds to the model's context, with no other plugin installed. Grey is the host's own skills. ${ESTIMATE_NOTE}
+      ${uncounted}</p>
     <div class="cards">${plugin.costs.map((cost) => hostCard(cost, largest))}</div>
   </section>`;
 }
@@ -24,19 +33,20 @@ function width(part: number, whole: number): string {
   return `width:${((100 * part) / whole).toFixed(2)}%`;
 }
 
-function hostCard({ host, standing, onDemand, budgets }: HostCost, largest: number): Markup {
+function hostCard(cost: HostCost, largest: number): Markup {
+  const { host, standing, onDemand, budgets } = cost;
   const groups = GROUPS.map(({ label, kinds }) => {
     const items = standing.items.filter(({ kind }) => kinds.includes(kind));
     return { label, size: items.reduce((total, { characters }) => total + characters, 0) };
   }).filter(({ size }) => size > 0);
   return html`<article class="card">
     <h3>${titleOf(host)}</h3>
-    <p class="big">~${figure(standing.tokens)} <span>tokens in every request</span></p>
+    <p class="big">${standingTokens(cost)} <span>tokens in every request</span></p>
     <div class="bar" role="img" aria-label="${figure(standing.characters)} characters">
       ${groups.map(({ label, size }) => html`<b class="${label}" style="${width(size, largest)}"></b>`)}
     </div>
     <p class="legend">${groups.map(({ label, size }) => html`<span><b class="${label}"></b>${label} ${figure(size)}</span>`)}
-      ${groups.length === 0 && "nothing"}</p>
+      <span>${groups.length === 0 && "0 "}characters</span></p>
     <div class="budgets">${budgets.map(budgetBar)}</div>
     ${
       standing.items.length > 0 &&
@@ -57,15 +67,15 @@ export function budgetBar(budget: BudgetUse): Markup {
   const scale = Math.max(limit, builtIn + needed);
   const within = Math.min(needed, limit - builtIn);
   const lost = casualties(budget);
-  const summary = `${figure(needed)} of ${figure(limit - builtIn)} free ${unit}`;
+  const summary = `${figure(needed)} of ${figure(limit - builtIn)} ${unit} free for plugins`;
   return html`<div class="budget">
     <p><span>Skill listing, ${models}</span> <strong class="${lost.length > 0 && "over"}">${roomUsed(budget)}</strong></p>
     <div class="bar thin" role="img" aria-label="${summary}">
-      <b class="own" style="${width(builtIn, scale)}"></b>
+      <b class="own" title="The host's own skills: ${figure(builtIn)} ${unit}" style="${width(builtIn, scale)}"></b>
       ${within > 0 && html`<b class="skills" style="${width(within, scale)}"></b>`}
       ${needed > within && html`<b class="excess" style="${width(needed - within, scale)}"></b>`}
     </div>
-    <p class="note">${summary}; the host takes ${figure(builtIn)}</p>
+    <p class="note">${summary}</p>
     ${lost.map(({ what, ids }) => html`<details class="over"><summary>${what}</summary><pre>${ids.join("\n")}</pre></details>`)}
   </div>`;
 }

@@ -14,7 +14,7 @@ function render(content: Content): string {
   if (Array.isArray(content)) return content.map(render).join("");
   if (content === false || content === undefined) return "";
   return String(content)
-    .replace(HIDDEN, (mark) => `\\u${(mark.codePointAt(0) ?? 0).toString(16).padStart(4, "0")}`)
+    .replace(HIDDEN, (mark) => mark.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`))
     .replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
 }
 

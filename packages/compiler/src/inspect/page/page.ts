@@ -1,7 +1,19 @@
 import type { HostName } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
 import type { InspectedPart, InspectedPlugin, InspectResult } from "../model";
-import { codeCounts, collect, ESTIMATE_NOTE, figure, isOverview, kindName, plural, titleOf } from "../words";
+import {
+  brokenNote,
+  codeCounts,
+  collect,
+  ESTIMATE_NOTE,
+  figure,
+  isOverview,
+  kindName,
+  PLUS_NOTE,
+  plural,
+  standingTokens,
+  titleOf,
+} from "../words";
 import { codeSection } from "./code-section";
 import { budgetBar, costSection } from "./cost-section";
 import { html, Markup } from "./html";
@@ -59,7 +71,8 @@ function marketplaceHeader({ marketplace, plugins }: InspectResult): Markup {
 }
 
 function sections(plugin: InspectedPlugin): Markup {
-  return html`${codeSection(plugin)}${costSection(plugin)}${gridSection(plugin)}`;
+  const broken = brokenNote(plugin);
+  return html`${broken && html`<p class="alert">${broken}</p>`}${codeSection(plugin)}${costSection(plugin)}${gridSection(plugin)}`;
 }
 
 function gridSection({ parts, hosts }: InspectedPlugin): Markup {
@@ -104,7 +117,8 @@ function overview({ plugins, marketplace }: InspectResult): Markup {
     </section>
     <section>
       <h2>Plugins</h2>
-      <p class="lead">Those with code come first, each with its tokens in every request. ${ESTIMATE_NOTE}</p>
+      <p class="lead">Those with code come first, each with its tokens in every request. ${ESTIMATE_NOTE}
+        ${PLUS_NOTE}</p>
       ${sorted.map(pluginFold)}
       ${
         remote.length > 0 &&
@@ -120,8 +134,9 @@ function pluginFold(plugin: InspectedPlugin): Markup {
       <strong>${name} <small>${version}</small></strong>
       <span class="runs">${codeCounts(code) || html`<span class="none">no code</span>`}
         ${collect(plugin, "urls").length > 0 && html`<span class="chip warn">remote</span>`}
-        ${collect(plugin, "unpinned").length > 0 && html`<span class="chip bad">unpinned</span>`}</span>
-      <span class="note">${costs.map(({ host, standing }) => `${titleOf(host)} ~${figure(standing.tokens)}`).join(" · ")}</span>
+        ${collect(plugin, "unpinned").length > 0 && html`<span class="chip bad">unpinned</span>`}
+        ${plugin.brokenIn.length > 0 && html`<span class="chip bad">has errors</span>`}</span>
+      <span class="note">${costs.map((cost) => `${titleOf(cost.host)} ${standingTokens(cost)}`).join(" · ")}</span>
     </summary>
     ${description && html`<p class="about">${description}</p>`}
     ${sections(plugin)}

@@ -5,40 +5,10 @@ import { atMatcher, checkHookLaunch, checkMatcherSyntax } from "../../found/chec
 import { atKey, atMember, type HostChecks, type Report, suggest } from "../../found/check/report";
 import type { FoundHook, FoundPlugin } from "../../found/model";
 import { asTexts } from "../../found/values";
+import { EVENTS } from "../event-names";
 import { COPILOT_FOLDER } from "../read";
 
 const HOST = "Copilot";
-const EVENTS = [
-  ...[
-    "sessionStart",
-    "sessionEnd",
-    "userPromptSubmitted",
-    "userPromptTransformed",
-    "preToolUse",
-    "postToolUse",
-    "postToolUseFailure",
-  ],
-  ...[
-    "permissionRequest",
-    "agentStop",
-    "subagentStart",
-    "subagentStop",
-    "preMcpToolCall",
-    "preCompact",
-    "notification",
-    "errorOccurred",
-  ],
-  ...[
-    "SessionStart",
-    "SessionEnd",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PermissionRequest",
-  ],
-  ...["Stop", "SubagentStart", "SubagentStop", "PreCompact", "Notification", "ErrorOccurred"],
-];
 const catalogueShape = z.object({
   name: z.string(),
   owner: z.object({ name: z.string() }),
