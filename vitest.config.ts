@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts", "examples/*/test/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "**/*.host.test.ts"],
+          exclude: ["**/node_modules/**", "**/*.host.test.ts", "**/*.browser.test.ts"],
           ...timeouts,
         },
       },
@@ -27,6 +27,10 @@ export default defineConfig({
           ...timeouts,
         },
       },
+      // Only on request, since `npm test` needs nothing but Node and npm.
+      ...(process.env.HOSTPACK_TEST_BROWSER
+        ? [{ test: { name: "browser", include: ["tests/**/*.browser.test.ts"], ...timeouts } }]
+        : []),
     ],
   },
 });
