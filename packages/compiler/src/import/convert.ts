@@ -1,5 +1,6 @@
 import { type BoxFile, type Diagnostic, warning } from "@hostpack/core";
-import { declaredParts } from "@hostpack/hosts/found/plugin";
+import type { FoundPlugin } from "@hostpack/hosts/found/model";
+import { declaredParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
 import { MANIFESTS } from "@hostpack/hosts/readers";
 import { writeJson } from "@hostpack/hosts/text/json";
 import { CONFIG_FILE, Draft, type Original } from "./draft";
@@ -35,6 +36,16 @@ function reportNativeParts({ original, diagnostics }: Draft): void {
   }
 }
 
+/** Some collections put their plugins together in a build of their own. */
+function reportEmpty({ original, diagnostics }: Draft): void {
+  const hasParts = (reading: FoundPlugin): boolean => PART_KINDS.some((kind) => declaredParts(reading)[kind].length);
+  const isScoped = diagnostics.some(({ code }) => code === "import-scoped" || code === "import-unreadable");
+  if (isScoped || original.readings.some(hasParts)) return;
+  const message = "Its hosts find no skill, agent, command, hook or server in the original.";
+  const fix = "If a build step puts the plugin together, import what that step writes.";
+  diagnostics.push(warning("import-empty", message, fix, { file: CONFIG_FILE }));
+}
+
 /** One plugin's source tree. It reads nothing from the disk, and runs nothing. */
 export function convertPlugin(original: Original, name: string): { files: BoxFile[]; diagnostics: Diagnostic[] } {
   const draft = new Draft(original);
@@ -47,5 +58,6 @@ export function convertPlugin(original: Original, name: string): { files: BoxFil
   draft.add(CONFIG_FILE, definitionModule("definePlugin", { ...importManifests(draft, name), mcpServers }));
   draft.add("package.json", writeJson(packageFacts(draft, name)));
   reportNativeParts(draft);
+  reportEmpty(draft);
   return { files: draft.finish(), diagnostics: draft.diagnostics };
 }

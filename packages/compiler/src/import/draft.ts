@@ -4,6 +4,7 @@ import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
 import { FileTree } from "@hostpack/hosts/found/tree";
 import { asObject } from "@hostpack/hosts/found/values";
 import { writeJson } from "@hostpack/hosts/text/json";
+import type { OlderLayout } from "./older-layout";
 
 /** Kept in the project and shipped in no box: the build passes over a folder whose name starts with `_`. */
 export const UNUSED = "native/_unused";
@@ -16,6 +17,7 @@ export interface Original {
   readings: [FoundPlugin, ...FoundPlugin[]];
   /** Its entries in the marketplace's catalogues. */
   entries: JsonObject[];
+  older?: OlderLayout;
 }
 
 export function ownerOf(box: BoxName): HostName {

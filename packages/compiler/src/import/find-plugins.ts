@@ -11,6 +11,7 @@ import {
 } from "@hostpack/core";
 import type { PluginFiles } from "@hostpack/hosts/found/model";
 import { asText } from "@hostpack/hosts/found/values";
+import { IMPORTERS } from "@hostpack/hosts/importers";
 import { MANIFESTS, PART_PLACES } from "@hostpack/hosts/readers";
 import { readFolder, realFolder } from "../folder/read-folder";
 import {
@@ -23,8 +24,8 @@ import { ROOT_DOCUMENT } from "../load/load-config";
 import { toPerson } from "../source/package-facts";
 import { toPosix } from "../source/paths";
 import { UNUSED } from "./draft";
-import { listed } from "./loose-files";
 import { ownShare } from "./shared-folder";
+import { listed } from "./words";
 
 /** A plugin that has been found and not yet read. */
 export interface Candidate {
@@ -46,7 +47,8 @@ export interface Finding {
 }
 
 function hasManifest(dir: string): boolean {
-  return Object.values(MANIFESTS).some((manifest) => fs.existsSync(path.join(dir, manifest)));
+  const older = Object.values(IMPORTERS).flatMap((importer) => importer.older?.manifests ?? []);
+  return [...Object.values(MANIFESTS), ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
 }
 
 function pluginsBelow(dir: string, parent: string): string[] {

@@ -9,7 +9,7 @@ import { MANIFESTS } from "@hostpack/hosts/readers";
 import { decodeText } from "@hostpack/hosts/text/decode";
 import * as z from "zod/mini";
 import { hookOptions } from "../load/option-schemas";
-import type { Draft } from "./draft";
+import { type Draft, ownerOf } from "./draft";
 import { definitionModule } from "./typescript";
 
 /** What hosts allow a command that names no timeout. `defineHook` would allow 30. */
@@ -102,9 +102,16 @@ export function importHooks(draft: Draft): void {
     }
   }
   files.unshift(...typed.map((hook) => addTyped(draft, hook)));
+  const hosts = readings.map(({ host }) => HOSTS[host]);
+  const { older } = draft.original;
+  if (older?.hooks) {
+    const { path } = IMPORTERS[older.box].hooksFile(ownerOf(older.box));
+    draft.ship([older.box], path, decodeText(older.hooks.data, older.hooks.path));
+    files.push(`native/${older.box}/${path}`);
+    hosts.push(HOSTS[ownerOf(older.box)]);
+  }
   if (!files.length) return;
 
-  const hosts = readings.map(({ host }) => HOSTS[host]);
   const without = BOX_NAMES.filter((box) => !hosts.includes(BOXES[box].readers[0]));
   const message = `The hooks stay with ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
   const fix = "To have one in every host, rewrite it as defineHook({ event, run }).";

@@ -153,7 +153,7 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
   }
   const members = marketplace && converted.map(({ folder }) => folder);
   await writeProject(dir, files, () => addShell?.({ dir, name, members, files }));
-  recordExecBits(dir, files);
+  diagnostics.push(...recordExecBits(dir, files));
 
   const plans: [string, BuildPlan][] = [];
   for (const folder of ["", ...excluded.map((plugin) => plugin.folder)]) {

@@ -8,7 +8,14 @@ import { MANIFESTS } from "@hostpack/hosts/readers";
 import { writeJson } from "@hostpack/hosts/text/json";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
-import { type Draft, UNUSED } from "./draft";
+import { type Draft, ownerOf, UNUSED } from "./draft";
+import { isNamedFromRoot } from "./side-files";
+import { listed } from "./words";
+
+/** What serves the original's repository. In a box an ignore file would also keep files out of a release. */
+const REPOSITORY_FILE =
+  /^\.(?:(?:github|gitlab|circleci|husky|changeset|devcontainer|vscode|idea)\/|(?:git(?:ignore|attributes|modules)|editorconfig|gitlab-ci\.yml|pre-commit-config\.yaml)$)/;
+const MANY_FILES = 25;
 
 function filesOfParts(readings: readonly FoundPlugin[]): string[] {
   return readings.flatMap(({ skills, agents, commands, hooks, servers }) =>
@@ -27,6 +34,7 @@ function wouldWake(draft: Draft, box: BoxName, loose: readonly BoxFile[]): Set<s
 /** The boxes that need the scripts in hooks/. */
 function hookBoxes({ original, homes }: Draft): readonly BoxName[] {
   const hosts = original.readings.filter((reading) => declaredParts(reading).hooks.length).map(({ host }) => host);
+  if (original.older?.hooks) hosts.push(ownerOf(original.older.box));
   const boxes = BOX_NAMES.filter((box) => BOXES[box].readers.some(({ name }) => hosts.includes(name)));
   return boxes.length > 1 ? BOX_NAMES : boxes.length ? boxes : [homes[0]];
 }
@@ -47,6 +55,21 @@ function isPlainBin({ path, executable }: BoxFile): boolean {
   return executable && !!name && !CODE_EXTENSION.test(name) && !isHelper(name) && !/\.md(\.hbs)?$/i.test(name);
 }
 
+/** A plugin at the root of its repository brings that repository's tests, sources and documents along. */
+function reportPublic(draft: Draft, loose: readonly BoxFile[]): void {
+  const shipped = loose.filter(({ path }) => draft.has(`public/${path}`));
+  if (shipped.length < MANY_FILES) return;
+  const sizes = new Map<string, number>();
+  for (const { path, data } of shipped) {
+    const top = path.replace(/\/.*/, "/");
+    sizes.set(top, (sizes.get(top) ?? 0) + data.length);
+  }
+  const largestFirst = [...sizes].sort(([, a], [, b]) => b - a).map(([top]) => top);
+  const message = `Every box gets ${shipped.length} files that belong to no part: ${listed(largestFirst)}.`;
+  const fix = "Move out of public/ what the plugin does not use when it runs.";
+  draft.diagnostics.push(note("import-adapted", message, fix, { file: "public" }));
+}
+
 /** Every file that is no part keeps its path in the boxes, since scripts and text find it by that path. */
 export function importLooseFiles(draft: Draft): void {
   const loose = draft.original.files.files.filter(({ path }) => !draft.taken.has(path));
@@ -54,10 +77,17 @@ export function importLooseFiles(draft: Draft): void {
   const skills = loose.filter(({ path }) => /^skills\/.+\/SKILL\.md$/.test(path));
   const skillFolders = skills.map(({ path }) => `${posix.dirname(path)}/`);
   const unused: string[] = [];
+  const tops = new Set(loose.flatMap(({ path }) => REPOSITORY_FILE.exec(path) ?? []));
+  const setAside = [...tops].filter((top) => !isNamedFromRoot(draft, top));
   for (const file of loose) {
     const { path } = file;
     if (ROOT_DOCUMENT.test(path) || isPlainBin(file)) {
       draft.add(path, file);
+      continue;
+    }
+    if (setAside.some((top) => (top.endsWith("/") ? path.startsWith(top) : path === top))) {
+      // Without its dot, an ignore file has no say over its new neighbours.
+      draft.add(`${UNUSED}/${path.replace(/^\.(?=git\w+$)/, "_")}`, file);
       continue;
     }
     const isSkillLeftOut = (box: BoxName): boolean =>
@@ -71,6 +101,12 @@ export function importLooseFiles(draft: Draft): void {
       unused.push(path);
     }
   }
+  if (setAside.length) {
+    const message = `These served the original's repository, so no box has them: ${listed(setAside)}.`;
+    const fix = "Move what you still need to the project's root, and delete the rest.";
+    draft.diagnostics.push(note("import-adapted", message, fix, { file: UNUSED }));
+  }
+  reportPublic(draft, loose);
   if (unused.length) {
     const message = `The original's manifest keeps its host from loading ${listed(unused)}, so no box has that.`;
     draft.diagnostics.push(
@@ -96,9 +132,4 @@ function keepScriptsCommonJs(draft: Draft): void {
   if (!files.some(isNodeScript)) return;
   const description = "Keeps Node from reading this plugin's scripts by the type of a package.json further up.";
   draft.ship(BOX_NAMES, "package.json", writeJson({ private: true, description }));
-}
-
-/** Up to three names, and how many more there are. */
-export function listed(names: readonly string[]): string {
-  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
 }

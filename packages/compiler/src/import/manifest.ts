@@ -94,9 +94,13 @@ export function importManifests(draft: Draft, name: string): JsonObject {
       draft.overlay(box, MANIFESTS[box], rest);
       const message = `Only this layout's manifest gets ${Object.keys(rest).join(", ")}.`;
       const where = { file: `native/${box}/${MANIFESTS[box]}`, boxes: [box] };
-      draft.diagnostics.push(
-        warning("import-scoped", message, "If the plugin is of no use without it, set boxes in the config.", where),
-      );
+      // A word such as a category does nothing, and parts have their own warning.
+      const isInert = ([key, value]: [string, unknown]): boolean =>
+        [value].flat().every((each) => typeof each === "string" && !each.includes("/")) ||
+        reading.languageServers.some(({ path }) => path.includes(key));
+      const report = Object.entries(rest).every(isInert) ? note : warning;
+      const fix = "If the plugin is of no use without it, set boxes in the config.";
+      draft.diagnostics.push(report("import-scoped", message, fix, where));
     }
     const differing = ["name", "version", "description"].filter(
       (key) => fields[key] && fields[key] !== fieldOf(draft, key),

@@ -18,6 +18,8 @@ import { checkPaths } from "../plan/check-paths";
 import { hasSecretName, holdsSecret } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
+import { readOlderLayout } from "./older-layout";
+import { listed } from "./words";
 
 export const CATALOGUES: readonly string[] = [...new Set(HOST_NAMES.flatMap((host) => READERS[host].catalogues))];
 const KNOWN_PATHS = [
@@ -59,13 +61,11 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
     diagnostics.push(warning("import-left-out", `${path} was not copied: ${cause}`, fix));
     return false;
   };
-  for (const { path, leads } of links.filter((link) => link.leads !== "inside" && link.leads !== "marketplace")) {
-    const where = { outside: "outside the plugin and its marketplace", nowhere: "nowhere", loop: "in a loop" };
-    leave(
-      path,
-      `it is a link that leads ${where[leads as keyof typeof where]}.`,
-      "Copy the file in if the plugin needs it.",
-    );
+  const unfollowed = { outside: "outside the plugin and its marketplace", nowhere: "nowhere", loop: "in a loop" };
+  for (const [kind, where] of Object.entries(unfollowed)) {
+    const paths = links.filter(({ leads }) => leads === kind).map(({ path }) => path);
+    const message = `Links that lead ${where} were not copied: ${listed(paths)}.`;
+    if (paths.length) diagnostics.push(warning("import-left-out", message, "Copy in the files that the plugin needs."));
   }
   for (const path of unread.filter((folder) => /(?:node_modules|\.venv)$/.test(folder))) {
     leave(
@@ -99,7 +99,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
 }
 
 /** With no manifest and no other part, every folder that holds a SKILL.md is meant as a skill. */
-function asBareSkills(files: PluginFiles): PluginFiles {
+function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFiles {
   const [reading] = IMPORTERS[LENIENT_LAYOUT].read(files) as [FoundPlugin];
   const parts = declaredParts(reading);
   const isLoneSkill = files.files.some(({ path }) => path === "SKILL.md");
@@ -114,35 +114,21 @@ function asBareSkills(files: PluginFiles): PluginFiles {
   const usual = all.filter((folder) => folder.startsWith("skills/"));
   const folders = usual.length ? usual : all;
   const skills = folders.filter((folder) => !folders.some((outer) => folder.startsWith(`${outer}/`)));
+  if (skills.length && !usual.length) {
+    const message = `There is no manifest of a known layout, so the folders that hold a SKILL.md became one plugin: ${listed(skills)}.`;
+    diagnostics.push(note("import-adapted", message, "For several plugins, import each one's folder by itself."));
+  }
   return skills.length
     ? { ...files, entry: { file: "catalogue", path: [], value: { skills: skills.map((folder) => `./${folder}`) } } }
     : files;
 }
 
-/** A manifest that names no standard, with none of the standard's files beside it, is the lenient layout's, misplaced. */
-function withManifestInPlace(files: PluginFiles): PluginFiles {
-  const tree = new FileTree(files);
-  const layouts = layoutsOf({ ...files, entry: undefined }).filter((layout) => tree.file(MANIFESTS[layout]));
-  const [layout] = layouts;
-  const stray = layout
-    ? MANIFESTS[layout]
-    : [".plugin/plugin.json", ".github/plugin/plugin.json"].find((path) => tree.file(path));
-  if (layouts.length > 1 || !stray || (layout && stray.includes("/"))) return files;
-  const isMeant =
-    layout &&
-    (Object(tree.json(stray)?.value).$schema?.includes?.("agent-plugins") ||
-      tree.problems.length > 0 ||
-      files.files.some(({ path }) => path !== stray && IMPORTERS[layout].ownPaths.test(path)));
-  if (isMeant) return files;
-  const moved = files.files.map((file) => (file.path === stray ? { ...file, path: MANIFESTS[LENIENT_LAYOUT] } : file));
-  return { ...files, files: moved };
-}
-
 /** What the hosts load from a plugin's files. Throws a `DiagnosticError` when they would refuse it. */
 export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnostics: Diagnostic[]): Original {
-  let files = withManifestInPlace({ ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) });
+  const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
+  let { files, older } = readOlderLayout(usable, diagnostics);
   const manifests = files.files.filter(({ path }) => Object.values(MANIFESTS).includes(path));
-  if (!manifests.length && !files.entry) files = asBareSkills(files);
+  if (!manifests.length && !files.entry) files = asBareSkills(files, diagnostics);
   const all = layoutsOf(files).flatMap((layout) => IMPORTERS[layout].read(files));
   const [first, ...others] = all.filter(
     ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === MANIFESTS[layout]),
@@ -174,5 +160,5 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
     );
     files = { ...files, files: files.files.filter(({ path }) => path !== MANIFESTS[layout]) };
   }
-  return { files, entries, readings: [first, ...others] };
+  return { files, entries, older, readings: [first, ...others] };
 }

@@ -2,13 +2,14 @@ import { BOX_NAMES, type BoxName, HOST_NAMES, type JsonObject, note, warning } f
 import { type Fit, pruned, slug, without } from "@hostpack/hosts/found/import";
 import type { FoundSkill } from "@hostpack/hosts/found/model";
 import { asObject, isTrue } from "@hostpack/hosts/found/values";
-import { IMPORTERS } from "@hostpack/hosts/importers";
+import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
 import { closestName } from "@hostpack/hosts/text/suggest";
 import { isPartName } from "../source/discover";
 import { type Draft, ownerOf } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
+import { listed } from "./words";
 
 /** Keys that would be orders to the build, or that it would take for slips. */
 function clashingKeys(frontmatter: JsonObject): string[] {
@@ -113,7 +114,8 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
       .filter((box) => !lacking.includes(box))
       .map((box) => {
         const { frontmatter } = part;
-        return [box, IMPORTERS[box].fit({ kind, name, frontmatter, skills, original: readings.get(box) })];
+        const isOlder = draft.original.older?.box === box;
+        return [box, IMPORTERS[box].fit({ kind, name, frontmatter, skills, isOlder, original: readings.get(box) })];
       }),
   );
   const boxes = [...fits.keys()].filter((box) => !fits.get(box)?.unfit);
@@ -157,11 +159,37 @@ function separateSkills(skills: readonly FoundProse[]): void {
   }
 }
 
+/** In the lenient layout a skill and a command with one name hide each other. An original in that layout stays so. */
+function separateCommands(draft: Draft, found: readonly FoundProse[], skills: ReadonlySet<string>): void {
+  for (const command of found.filter(({ kind, name }) => kind === "command" && skills.has(name))) {
+    const name = `${command.name}-command`;
+    const isTaken = skills.has(name) || found.some((other) => other.kind === "command" && other.name === name);
+    if (command.readings.has(LENIENT_LAYOUT) || !command.readings.size || isTaken) continue;
+    if (sourceFault(command, new Set())) continue;
+    const message = `The command ${command.name} is now ${name}, since a skill has its name.`;
+    const fix = "Give the file a better name if you have one.";
+    draft.diagnostics.push(warning("import-adapted", message, fix, { file: `commands/${name}.md` }));
+    command.name = name;
+  }
+}
+
+/** A skill inside another's folder travels with that one, and most hosts do not look there. */
+function reportInnerSkills(draft: Draft, skills: readonly FoundProse[]): void {
+  const inner = draft.original.readings[0].skills.filter(({ file }) => !skills.some(({ part }) => part.file === file));
+  if (!inner.length) return;
+  const message = `These skills lie inside another skill's folder, so here they are only its side files: ${listed(inner.map(({ name }) => name))}.`;
+  const fix = "To have one listed in every host, move its folder up to skills/.";
+  const boxes = BOX_NAMES.filter((box) => box !== draft.homes[0]);
+  draft.diagnostics.push(warning("import-scoped", message, fix, { file: "skills", boxes }));
+}
+
 /** Skills, agents and commands stay Markdown, with a block for each box that needs something changed. */
 export function importProse(draft: Draft): void {
   const found = findProse(draft);
   const skills = found.filter(({ kind }) => kind === "skill");
   separateSkills(skills);
   const [names, used] = [new Set(skills.map(({ name }) => name)), new Set<string>()];
+  separateCommands(draft, found, names);
   for (const prose of found) importPart(draft, prose, names, used);
+  reportInnerSkills(draft, skills);
 }

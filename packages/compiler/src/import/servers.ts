@@ -36,7 +36,9 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
     const [file] = [...entries].map(([box, { value }]) => addNative(draft, box, name, value));
     const cause = found.dropped
       ? `its host skips it because ${found.dropped}`
-      : ((typed && missingFile(draft, home, typed.server)) ?? "mcpServers cannot express it");
+      : found.url === ""
+        ? "its url is empty"
+        : ((typed && missingFile(draft, home, typed.server)) ?? "mcpServers cannot express it");
     const message = `The server ${name} was kept as it is, for its own layout only: ${cause}.`;
     const fix = "For the other hosts, give it an https URL or a command under mcpServers in the config.";
     draft.diagnostics.push(

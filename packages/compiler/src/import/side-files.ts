@@ -27,7 +27,7 @@ export function sideFiles(draft: Draft, { folder, part }: FoundProse): [string, 
 }
 
 /** Whether any file of the original reaches something at or below `path` from the plugin's root. */
-function isNamedFromRoot({ original }: Draft, path: string): boolean {
+export function isNamedFromRoot({ original }: Draft, path: string): boolean {
   const mentions = ["}/", "/", '}"/', '"/'].map((lead) => `PLUGIN_ROOT${lead}${path}`);
   return original.files.files.some(({ path: file, data }) => {
     const text = Buffer.from(data.buffer, data.byteOffset, data.length);

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { type BoxFile, DiagnosticError, error } from "@hostpack/core";
+import { type BoxFile, type Diagnostic, DiagnosticError, error, note } from "@hostpack/core";
 import { isInside } from "../source/paths";
+import { listed } from "./words";
 
 /** The real path of something that may not exist yet. */
 function realPath(target: string): string {
@@ -48,13 +49,15 @@ export async function writeProject(dir: string, files: readonly BoxFile[], finis
  * The build takes an exec bit from a shebang or from git's index, so the files that have no shebang are added there.
  * Without git the build's own warning names them.
  */
-export function recordExecBits(dir: string, files: readonly BoxFile[]): void {
+export function recordExecBits(dir: string, files: readonly BoxFile[]): Diagnostic[] {
   const paths = files
     .filter(({ data, executable }) => executable && !(data[0] === 0x23 && data[1] === 0x21))
     .map((file) => file.path);
-  if (!paths.length) return;
+  if (!paths.length) return [];
   const git = (args: string[], input?: string): boolean => spawnSync("git", args, { cwd: dir, input }).status === 0;
   const isTracked = git(["rev-parse", "--is-inside-work-tree"]) && !git(["check-ignore", "--quiet", "."]);
-  if (isTracked || git(["init", "--quiet"]))
-    git(["update-index", "--add", "--chmod=+x", "-z", "--stdin"], paths.join("\0"));
+  const hasIndex = isTracked || git(["init", "--quiet"]);
+  if (!hasIndex || !git(["update-index", "--add", "--chmod=+x", "-z", "--stdin"], paths.join("\0"))) return [];
+  const message = `These are executable and have no shebang, so they were added to ${isTracked ? "git's" : "a new git repository's"} index, which keeps that bit: ${listed(paths)}.`;
+  return [note("import-adapted", message, "Commit them with the rest.")];
 }

@@ -6,6 +6,7 @@ export const IMPORT_CODES = {
   "import-moved": "A skill has another folder in the boxes, and its text points outside that folder.",
   "import-left-out": "Something in the original is in no box: a secret, a broken link, a remote entry, an unread file.",
   "import-unreadable": "A file of the original cannot be parsed, and was copied to its own box as it is.",
+  "import-empty": "The original has a manifest or a catalogue's entry, and no part that its hosts load.",
   "import-host-word": "A skill, agent or command names a tool that only its original host has.",
   "import-differs":
     "A part or file of the original is missing from the built box of the same layout, or differs there.",

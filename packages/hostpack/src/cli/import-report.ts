@@ -24,23 +24,35 @@ function partsLine(label: string, counts: readonly PartCounts[]): string {
   return `  ${styled("bold", label.padEnd(15))}${totals.join(", ") || "nothing that its host loads"}`;
 }
 
+/** What the import did, and text that works in one host only. Every build repeats the other warnings. */
+function isForNow({ code }: Diagnostic): boolean {
+  return code.startsWith("import-") || code === "host-syntax";
+}
+
 /** One example of each kind of finding, since findings with one remedy are one job. */
 function printFindings(diagnostics: readonly Diagnostic[]): void {
-  printDiagnostics(diagnostics.filter(({ severity }) => severity === "error"));
   const kinds = new Map<string, Diagnostic[]>();
-  for (const each of diagnostics) {
-    if (each.severity === "error" || (each.severity === "note" && !each.code.startsWith("import-"))) continue;
+  for (const each of diagnostics.filter((found) => found.severity !== "error" && isForNow(found))) {
     const key = `${each.code} ${each.fix}`;
     kinds.set(key, [...(kinds.get(key) ?? []), each]);
   }
   for (const [first, ...others] of kinds.values()) {
     // What was left out is named in full: it is in no file of the new project.
-    if (first?.code === "import-left-out" || others.length < 3) printDiagnostics([first as Diagnostic, ...others]);
+    if (first?.code === "import-left-out" || others.length < 2) printDiagnostics([first as Diagnostic, ...others]);
     else {
       const more = `  and ${others.length} more like this, the next in ${printable(others[0]?.file ?? ".")}: --json lists all`;
       console.error(`${formatDiagnostic(first as Diagnostic)}${styled("dim", more, process.stderr)}\n`);
     }
   }
+  printDiagnostics(diagnostics.filter(({ severity }) => severity === "error"));
+}
+
+function buildWarningsLine(diagnostics: readonly Diagnostic[]): string[] {
+  const codes = diagnostics.filter((each) => each.severity === "warning" && !isForNow(each)).map(({ code }) => code);
+  const counts = [...new Set(codes)].map((code) => `${codes.filter((each) => each === code).length} ${code}`);
+  return codes.length
+    ? [`  The build will explain ${counted(codes.length, "more warning")}: ${counts.join(", ")}.`]
+    : [];
 }
 
 export function printImportReport(result: ImportResult, packageManager: string): void {
@@ -64,6 +76,7 @@ export function printImportReport(result: ImportResult, packageManager: string):
     ...(emulated
       ? ["  A box stands in for what its host lacks, such as a skill for an agent. hostpack build lists each."]
       : []),
+    ...buildWarningsLine(diagnostics),
     "",
     ...(refused.length ? [`${counted(refused.length, "plugin")} could not be imported.`] : []),
     ok ? "Next:" : "See to the errors above. Then:",

@@ -12,13 +12,14 @@ import {
   slug,
   without,
 } from "../found/import";
-import { asObject, asText, asTexts } from "../found/values";
+import { asObject, asText, asTexts, child, insidePath } from "../found/values";
 import { flatName } from "../packing/references";
 import { MAX_DESCRIPTION } from "../packing/skills";
 import { SKILL_NAME } from "./pack-skills";
-import { STANDARD_SERVERS, standardSchema } from "./read";
+import { claimsStandard, STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema } from "./read";
 
 const OPENAI = "com.openai";
+const OWN_PATHS = /^(?:(?:com|dev|org|io|ai)(?:\.[a-z\d-]+)+\/|(?:plugin|mcp)\.json$)/;
 /** Copilot CLI's names for groups of tools, in the names that a Markdown agent uses. */
 const AGENT_TOOLS: [RegExp, string[]][] = [
   [/^(?:execute|shell|bash|powershell|runCommands)\b/i, ["Bash"]],
@@ -74,7 +75,21 @@ export const agentPluginsImporter: LayoutImporter = {
     [copilotReader, codexReader]
       .flatMap((reader) => reader.read({ ...files, links: [] }) ?? [])
       .filter(({ layout }) => layout === "agent-plugins"),
-  ownPaths: /^(?:(?:com|dev|org|io|ai)(?:\.[a-z\d-]+)+\/|(?:plugin|mcp)\.json$)/,
+  older: {
+    manifests: [STANDARD_MANIFEST, ".plugin/plugin.json", ".github/plugin/plugin.json"],
+    isCurrent: (tree) =>
+      claimsStandard(tree) ||
+      !tree.json(STANDARD_MANIFEST) ||
+      tree.under(".").some((path) => path !== STANDARD_MANIFEST && OWN_PATHS.test(path)),
+    ownHooks(tree, { hooks }) {
+      const paths = typeof hooks === "string" ? [insidePath(hooks) ?? ""] : ["hooks.json", "hooks/hooks.json"];
+      const path = paths.find((each) => tree.file(each)) ?? "";
+      // Only Copilot CLI has events that start with a small letter.
+      const events = Object.keys(asObject(child(tree.json(path), "hooks")?.value) ?? {});
+      return events.some((event) => /^[a-z]/.test(event)) ? tree.file(path) : undefined;
+    },
+  },
+  ownPaths: OWN_PATHS,
   partPath: (kind, name) =>
     kind === "skill" ? `skills/${name}` : `${COPILOT_FOLDER}/${kind}s/${name}${kind === "agent" ? ".agent" : ""}.md`,
 
@@ -82,7 +97,10 @@ export const agentPluginsImporter: LayoutImporter = {
   fit(prose) {
     const { kind, name, original, skills } = prose;
     if (kind === "skill") return fitSkill(prose);
-    if (kind === "agent") return original ? fitOwnAgent(prose) : {};
+    if (kind === "agent" && original) return fitOwnAgent(prose);
+    // The build reports the other keys that it does not write; an older layout's file has no place to stay in.
+    if (kind === "agent") return prose.isOlder ? { ...fitOwnAgent(prose), unfit: undefined } : {};
+    if (original && flatName(name) !== original.name.replaceAll(":", "-")) return { block: { name: original.name } };
     if (original || !skills.has(flatName(name)) || !slug(name)) return {};
     const called = `${slug(name)}-command`;
     return { block: { name: called }, changes: [`is called ${called}, since a skill has its name`] };

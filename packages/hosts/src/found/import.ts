@@ -1,7 +1,8 @@
-import { type HostName, isObject, type Json, type JsonObject, type McpServer } from "@hostpack/core";
+import { type BoxFile, type HostName, isObject, type Json, type JsonObject, type McpServer } from "@hostpack/core";
 import type { ZodMiniObject } from "zod/mini";
 import * as z from "zod/mini";
 import type { FoundHook, FoundMarkdown, FoundPlugin, FoundServer, PluginFiles } from "./model";
+import type { FileTree } from "./tree";
 import { asObject, asText } from "./values";
 
 export type ProseKind = "skill" | "agent" | "command";
@@ -14,6 +15,8 @@ export interface Prose {
   frontmatter: JsonObject;
   /** How this box's host read it, when the original has this layout. */
   original?: FoundMarkdown;
+  /** It was written for this box's host, in that host's older layout. */
+  isOlder?: boolean;
   /** The names of the plugin's skills. */
   skills: ReadonlySet<string>;
 }
@@ -42,6 +45,14 @@ export interface TypedServer {
 export interface LayoutImporter {
   /** One reading for each host that the layout is made for; the first is the box's owner's. */
   read(files: PluginFiles): FoundPlugin[];
+  /** What its host read before this layout. That has the folders of the layout that needs no manifest. */
+  older?: {
+    manifests: readonly string[];
+    /** Whether a manifest in this layout's own place is meant for this layout. */
+    isCurrent(tree: FileTree): boolean;
+    /** The hooks file, if no other host reads its format. */
+    ownHooks(tree: FileTree, manifest: JsonObject): BoxFile | undefined;
+  };
   /** Paths that mean something in this layout, and so must not go into the other boxes. */
   ownPaths: RegExp;
   /** Where its host finds a part that the build only copies. A skill's is its folder. */

@@ -27,8 +27,9 @@ export function splitEntries(lines: readonly string[], repairs: string[]): Entry
     // Agent descriptions often hold unindented `<example>` dialogues, whose `user:` lines are not keys.
     if (!inExample && (match || QUOTED_KEY.test(line))) entries.push({ key: match?.[1] ?? match?.[2], lines: [line] });
     else entries.at(-1)?.lines.push(line);
-    if (line.trim() === "<example>" && index < lastExampleEnd) inExample = true;
-    else if (line.includes("</example>")) inExample = false;
+    const [opens, closes] = [line.lastIndexOf("<example>"), line.lastIndexOf("</example>")];
+    if (opens !== closes)
+      inExample = opens > closes && index < lastExampleEnd && !/^[\w-]+: +(["']).*\1\s*$/.test(line);
   }
   return entries;
 }

@@ -1,0 +1,49 @@
+import { BOX_NAMES, type BoxFile, type BoxName, type Diagnostic, note } from "@hostpack/core";
+import { without } from "@hostpack/hosts/found/import";
+import type { PluginFiles } from "@hostpack/hosts/found/model";
+import { FileTree } from "@hostpack/hosts/found/tree";
+import { asObject } from "@hostpack/hosts/found/values";
+import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
+import { layoutsOf, MANIFESTS } from "@hostpack/hosts/readers";
+import { writeJson } from "@hostpack/hosts/text/json";
+
+/** A plugin that was written for a box's host before that host had the box's layout. */
+export interface OlderLayout {
+  box: BoxName;
+  /** Its hooks, when they are in a format that only that host reads. */
+  hooks?: BoxFile;
+}
+
+/** The manifest of an older layout, if the plugin has no other. */
+function findManifest(tree: FileTree): [BoxName, string] | undefined {
+  const present = layoutsOf({ ...tree.source, entry: undefined }).map((layout) => MANIFESTS[layout]);
+  for (const box of BOX_NAMES) {
+    const { older } = IMPORTERS[box];
+    const path = older?.manifests.find((each) => tree.file(each));
+    if (!path || present.some((other) => other !== path && tree.file(other))) continue;
+    if (path !== MANIFESTS[box] || !older?.isCurrent(tree)) return [box, path];
+  }
+  return undefined;
+}
+
+/** An older layout has the lenient one's folders, so it is read as that once its manifest is in place. */
+export function readOlderLayout(
+  given: PluginFiles,
+  diagnostics: Diagnostic[],
+): { files: PluginFiles; older?: OlderLayout } {
+  const tree = new FileTree(given);
+  const [box, path] = findManifest(tree) ?? [];
+  if (!box || !path) return { files: given };
+  const manifest = asObject(tree.json(path)?.value);
+  const hooks = manifest && IMPORTERS[box].older?.ownHooks(tree, manifest);
+  const files = given.files
+    .filter((file) => file !== hooks)
+    .map((file) => {
+      if (file.path !== path) return file;
+      const data = hooks ? Buffer.from(writeJson(without(manifest, ["hooks"]))) : file.data;
+      return { ...file, path: MANIFESTS[LENIENT_LAYOUT], data };
+    });
+  const message = `${path} does not follow the ${box} layout, so it was read like ${MANIFESTS[LENIENT_LAYOUT]}.`;
+  diagnostics.push(note("import-adapted", message, `Its host now installs the ${box} box.`));
+  return { files: { ...given, files }, older: { box, hooks } };
+}
