@@ -17,7 +17,10 @@ const CLI = fileURLToPath(new URL("../packages/hostpack/bin/hostpack.js", import
 const CODEX_SAMPLE = 20;
 
 function hostpack<Result>(...args: string[]): Result {
-  const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, "--json"], { encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, "--json"], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  });
   if (!stdout) throw new Error(`hostpack ${args.join(" ")} failed:\n${stderr}`);
   return JSON.parse(stdout);
 }
@@ -40,7 +43,10 @@ function importAndBuild(checkout: string, project: string): Subject[] {
   console.log(`${path.basename(checkout)} at ${commit?.trim() || "no commit"}`);
   const { plugins = [], refused = [], diagnostics } = hostpack<ImportResult>("import", checkout, project);
   const faults = diagnostics.filter(({ severity, code }) => severity === "error" || code === "import-differs");
-  fail("import", faults.map(({ file, message }) => `${file}: ${message}`));
+  fail(
+    "import",
+    faults.map(({ file, message }) => `${file}: ${message}`),
+  );
 
   const built = new Map<string, boolean>();
   const subjects = plugins.flatMap((plugin): Subject[] => {
@@ -49,7 +55,9 @@ function importAndBuild(checkout: string, project: string): Subject[] {
     if (!built.has(dir)) built.set(dir, hostpack<{ ok: boolean }>("build", dir).ok);
     if (!built.get(dir)) fail(plugin.name, ["it does not build"]);
     const places = { original: path.join(checkout, plugin.from), source: path.join(project, plugin.folder) };
-    return built.get(dir) ? [{ ...plugin, ...places, parts: plugin.original, checkout, dist: path.join(dir, "dist") }] : [];
+    return built.get(dir)
+      ? [{ ...plugin, ...places, parts: plugin.original, checkout, dist: path.join(dir, "dist") }]
+      : [];
   });
   console.log(`  ${plugins.length} imported, ${refused.length} refused, ${subjects.length} built:`, total(plugins));
   return subjects;

@@ -8,18 +8,29 @@ async function details(sandbox: HostSandbox, args: string[]): Promise<string[]> 
   const { stdout, stderr } = await sandbox.exec(args);
   const lines = [...stdout.matchAll(/^ +([A-Z][\w ]+ \(\d+\))(.*)$/gm)];
   if (!lines.length) throw new Error(`claude ${args.join(" ")} listed no parts:\n${stdout}${stderr}`);
-  return lines.map(([, kind, names = ""]) => `${kind} ${names.trim().split(/,\s*|\s{2,}/).sort().join(" ")}`);
+  return lines.map(
+    ([, kind, names = ""]) =>
+      `${kind} ${names
+        .trim()
+        .split(/,\s*|\s{2,}/)
+        .sort()
+        .join(" ")}`,
+  );
 }
 
 /** A plugin with no manifest may have its parts in its entry, so it is installed through a catalogue of that entry. */
 async function originalArgs(sandbox: HostSandbox, { checkout, original, name }: Subject): Promise<string[]> {
   const catalogue = path.join(checkout, ".claude-plugin/marketplace.json");
   const hasManifest = fs.existsSync(path.join(original, ".claude-plugin/plugin.json"));
-  const entries = !hasManifest && fs.existsSync(catalogue) ? JSON.parse(fs.readFileSync(catalogue, "utf8")).plugins : [];
+  const entries =
+    !hasManifest && fs.existsSync(catalogue) ? JSON.parse(fs.readFileSync(catalogue, "utf8")).plugins : [];
   const entry = entries.find((each: { name: string }) => each.name === name);
   if (!entry) return ["--plugin-dir", original, "plugin", "details", name];
   const market = path.join(sandbox.project, "before");
-  fs.cpSync(original, path.join(market, entry.source), { recursive: true, filter: (file) => path.basename(file) !== ".git" });
+  fs.cpSync(original, path.join(market, entry.source), {
+    recursive: true,
+    filter: (file) => path.basename(file) !== ".git",
+  });
   fs.mkdirSync(path.join(market, ".claude-plugin"), { recursive: true });
   const listing = { name: "before", owner: { name: "before" }, plugins: [entry] };
   fs.writeFileSync(path.join(market, ".claude-plugin/marketplace.json"), JSON.stringify(listing));
@@ -47,7 +58,9 @@ export async function askCodex({ original, dist, name }: Subject): Promise<{ sum
   const listed = offered.skills.filter(({ fromPlugin }) => fromPlugin).map((skill) => skill.path?.split("/").at(-2));
   const fileOf = (folder: string): string => path.join(original, "skills", folder, "SKILL.md");
   const skills = fs.readdirSync(path.join(original, "skills")).filter((folder) => fs.existsSync(fileOf(folder)));
-  const wanted = skills.filter((folder) => !/^disable-model-invocation: true/m.test(fs.readFileSync(fileOf(folder), "utf8")));
+  const wanted = skills.filter(
+    (folder) => !/^disable-model-invocation: true/m.test(fs.readFileSync(fileOf(folder), "utf8")),
+  );
   const missing = wanted.filter((folder) => !listed.includes(folder));
   return {
     summary: `${wanted.length - missing.length} of ${skills.length} skills listed, ${skills.length - wanted.length} for the user only, ${listed.length} entries in all`,

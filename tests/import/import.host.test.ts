@@ -1,0 +1,41 @@
+import path from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
+import { CLAUDE_PLUGIN, imported } from "./support";
+
+let kit;
+beforeAll(async () => {
+  kit = await imported(CLAUDE_PLUGIN);
+});
+
+test("Claude Code reports the same parts before and after", async () => {
+  const sandbox = await createHostSandbox("claude");
+  try {
+    const parts = async (dir) => {
+      const { stdout } = await sandbox.exec(["--plugin-dir", dir, "plugin", "details", "kit"]);
+      return stdout.match(/^ +[A-Z][\w ]+ \(\d+\).*$/gm).join("\n");
+    };
+    const before = await parts(kit.from);
+    expect(before).toMatch(/Skills \([1-9][\s\S]*Hooks \(1\)/);
+    expect(await parts(path.join(kit.dist, "claude/kit"))).toBe(before);
+  } finally {
+    await sandbox.dispose();
+  }
+});
+
+test.each(["claude", "codex", "copilot"])("%s loads the skills and calls the server", async (host) => {
+  const { steps, offered } = await runInHost({
+    host,
+    dist: kit.dist,
+    steps: [
+      step.skill("plain"),
+      step.tool("count"),
+      step.shell("echo forbidden", { expect: host === "claude" ? "denied" : "ok" }),
+    ],
+  });
+  expect(steps[0].text).toContain("Body of plain");
+  expect(steps[1].text).toContain("ROWS-42");
+  expect(steps[2].text.includes("GUARD-SAYS-NO")).toBe(host === "claude");
+  const names = offered.skills.filter(({ fromPlugin }) => fromPlugin).map(({ name }) => name.replace("kit:", ""));
+  expect(names).toEqual(expect.arrayContaining(["plain", "extras", "wordy"]));
+});
