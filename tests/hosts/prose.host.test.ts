@@ -4,7 +4,8 @@ import { HOST_NAMES } from "../../packages/core/src/index";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { buildProject, part } from "../support/project";
 
-const PROSE = "It costs $1 each, $0/mo or $1.50; {{x}}, $ARGUMENTS, $who, $whoever, $1a and $HOME; awk '{print $1}'.";
+const PROSE = `It costs $1 each, $0/mo or $1.50; {{x}}, $ARGUMENTS, $ARGUMENTS[0], $ARGUMENTSX, $1a and $HOME; \
+$who, $whoever, $who_x, $who-x, $who[0]; awk '{print $1}'.`;
 let dist: string;
 
 beforeAll(async () => {

@@ -8,8 +8,9 @@ export const CLAUDE_SYNTAX = /\$ARGUMENTS\b|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\
 const UNESCAPABLE =
   /\$\{(?:CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SKILL_DIR|SESSION_ID|EFFORT)|user_config\.\w+)\}/;
 
+/** A backslash before a longer word, such as `$whoever` beside an argument `who`, would stay in the text. */
 function argumentPattern({ arguments: names }: ProsePart): string {
-  return `\\$(?=${["\\d", "ARGUMENTS", ...names].join("|")})`;
+  return `\\$(?=${["\\d", "ARGUMENTS", ...names.map((name) => `${name}(?![\\w[])`)].join("|")})`;
 }
 
 function escapeLiteral(text: string, part: ProsePart): string {
