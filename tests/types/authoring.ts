@@ -32,10 +32,12 @@ defineTool({ ...about, input: z3.object({ a: z3.number() }), run: ({ a }) => a.t
 defineTool({ ...about, input: mini.object({ a: mini.number() }), run: async ({ a }) => md`${a}` });
 defineTool({
   ...about,
-  output: z.object({ state: z.enum(["on", "off"]) }),
-  run: async () => ({ state: "on" as const }),
+  output: z.object({ lamps: z.array(z.object({ state: z.enum(["on", "off"]), at: z.tuple([z.literal(1)]) })) }),
+  run: async () => ({ lamps: [{ state: "on", at: [1] }] }),
 });
 defineTool({ ...about, output: z.object({ state: z.enum(["on", "off"]) }), run: () => ({ state: "on" }) });
+// @ts-expect-error the enum has no such value
+defineTool({ ...about, output: z.object({ state: z.enum(["on", "off"]) }), run: () => ({ state: "" }) });
 // @ts-expect-error the result is unlike `output`
 defineTool({ ...about, output: z.object({ count: z.number() }), run: () => ({ count: "3" }) });
 // @ts-expect-error an object needs an `output`

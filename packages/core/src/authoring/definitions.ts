@@ -84,6 +84,14 @@ export interface Schema<Input = unknown, Output = Input> {
 export type SchemaInput<S extends Schema> = NonNullable<S["~standard"]["types"]>["input"];
 export type SchemaOutput<S extends Schema> = NonNullable<S["~standard"]["types"]>["output"];
 
+type Literals = "" | 0 | boolean | [] | readonly Literals[] | { readonly [key: string]: Literals };
+
+/**
+ * TypeScript reads a `run` without parameters before it knows `Output`, and would widen `"on"` to `string`. Until
+ * then this stands for `Literals`, which prevents that; afterwards it is `never`.
+ */
+type KeepLiterals<Output> = [Output] extends [never] ? Literals : never;
+
 export type Effect = "read-only" | "write" | "destructive";
 
 export interface ToolDefinition<Input extends Schema | undefined, Output extends Schema | undefined> extends Scoped {
@@ -106,7 +114,7 @@ export interface ToolDefinition<Input extends Schema | undefined, Output extends
   run(
     input: Input extends Schema ? SchemaOutput<Input> : Record<string, never>,
     context: ToolContext,
-  ): MaybePromise<NoInfer<Output extends Schema ? SchemaInput<Output> : TextLike | Content>>;
+  ): MaybePromise<NoInfer<Output extends Schema ? SchemaInput<Output> : TextLike | Content> | KeepLiterals<Output>>;
 }
 
 export interface HookOptions extends Scoped {
