@@ -25,6 +25,10 @@ interface HookList {
   data: { hooks: { pluginId?: string; enabled: boolean; trustStatus: string }[] }[];
 }
 
+interface ConfigAnswer {
+  config: { marketplaces?: Record<string, { source?: string }>; plugins?: Record<string, { enabled?: boolean }> };
+}
+
 const SERVER_VARIABLES = ["HOME", "PATH", "LANG", "TERM", "TMPDIR", "USER"];
 
 function pluginsFolder(...steps: string[]): string {
@@ -64,7 +68,43 @@ async function readAroundBroken({ query }: HostProgram, wanted: string, failure:
   );
 }
 
+function askAppServer<Answer, Result>(
+  { converse }: HostProgram,
+  request: { method: string; params: object },
+  read: (answer: Answer) => Result,
+): Promise<Result> {
+  const messages = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "hostpack", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, ...request },
+  ];
+  return converse(["app-server"], messages, read);
+}
+
+/** 0.177.3 lists a marketplace under its catalogue's name of today, and removes it only by the name that it first had. */
+function withFormerName(program: HostProgram, state: HostState, listed: AddedMarketplace): Promise<HostState> {
+  return askAppServer(program, { method: "config/read", params: {} }, ({ config }: ConfigAnswer) => {
+    const { marketplaces = {}, plugins = {} } = config;
+    const name = Object.keys(marketplaces).find((each) => marketplaces[each]?.source === listed.source);
+    if (!name || Object.hasOwn(marketplaces, listed.name)) return state;
+    const stranded = Object.entries(plugins)
+      .filter(([id]) => id.endsWith(`@${name}`))
+      .map(([id, { enabled = true }]) => ({ name: id.slice(0, -name.length - 1), enabled }));
+    return {
+      marketplaces: state.marketplaces.map((each) => (each === listed ? { ...each, name } : each)),
+      plugins: [...state.plugins, ...stranded.map((each) => ({ ...each, marketplace: name, version: "", errors: [] }))],
+    };
+  });
+}
+
 async function readState(program: HostProgram, wanted: string): Promise<HostState> {
+  const state = await readLists(program, wanted);
+  const listed = state.marketplaces.find(({ name, folder }) => name === wanted && folder);
+  const mayBeRenamed = listed && !state.unlisted && !state.plugins.some(({ marketplace }) => marketplace === wanted);
+  return mayBeRenamed ? withFormerName(program, state, listed) : state;
+}
+
+async function readLists(program: HostProgram, wanted: string): Promise<HostState> {
   try {
     return {
       marketplaces: await program.query(
@@ -84,13 +124,8 @@ async function readState(program: HostProgram, wanted: string): Promise<HostStat
 }
 
 /** Only its app server tells whether a hook is trusted. */
-function pluginsAwaitingApproval({ converse }: HostProgram): Promise<string[]> {
-  const messages = [
-    { id: 1, method: "initialize", params: { clientInfo: { name: "hostpack", version: "1" } } },
-    { method: "initialized" },
-    { id: 2, method: "hooks/list", params: { cwds: [process.cwd()] } },
-  ];
-  return converse(["app-server"], messages, ({ data }: HookList) =>
+function pluginsAwaitingApproval(program: HostProgram): Promise<string[]> {
+  return askAppServer(program, { method: "hooks/list", params: { cwds: [process.cwd()] } }, ({ data }: HookList) =>
     data
       .flatMap(({ hooks }) => hooks)
       .filter(({ enabled, trustStatus }) => !enabled || !["trusted", "managed"].includes(trustStatus))
