@@ -45,7 +45,7 @@ test.each([
     expect(await sandbox.exec(["mcp", "add", ...argumentsFor(server.url)])).toMatchObject({ exitCode: 0 });
     const run = await sandbox.run({
       steps: [step.tool("stamp", { label: "lab" })],
-      config: host === "claude" ? {} : undefined,
+      args: host === "claude" ? ["--allowedTools", "mcp__kit"] : [],
     });
     expect(run.steps[0].text).toContain(`lab stamped by ${server.child.pid}`);
   } finally {

@@ -31,9 +31,9 @@ function* change(name: string, path: string, fields: object, context: StepContex
 }
 
 function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepContext): Performance {
-  const pattern = new RegExp(
-    `^mcp__plugin_${plugin ? mcpName(plugin) : ".+"}_${server ? mcpName(server) : ".+"}__${mcpName(name)}$`,
-  );
+  // A server that the user added has no plugin in its name.
+  const owner = plugin ? `plugin_${mcpName(plugin)}_` : "(?:plugin_.+_)?";
+  const pattern = new RegExp(`^mcp__${owner}${server ? mcpName(server) : ".+"}__${mcpName(name)}$`);
   const tool = pickOne(
     `the tool "${name}"`,
     context.offered.tools.filter((offered) => offered.name.startsWith("mcp__")),

@@ -57,6 +57,9 @@ function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepC
   const matches = (tool: OfferedTool): boolean =>
     isMcp(tool) && tool.name === mcpName(name) && (!servers || isIn(servers, tool));
   yield* discover([mcpName(name)], matches, context);
+  // The index drops common words such as "where", so a tool of that name is found only through its server.
+  const serverNames = context.offered.servers.map((each) => each.name);
+  if (!isCodeMode(context) && serverNames.length) yield* discover(serverNames, matches, context);
   const known = new Map(context.offered.tools.filter(isMcp).map((tool) => [`${tool.namespace}__${tool.name}`, tool]));
   const tool = pickOne(
     `the tool "${name}"`,
