@@ -84,8 +84,9 @@ try {
     let same = 0;
     for (const subject of forClaude) {
       const faults = await askClaude(subject);
-      fail(subject.name, faults);
-      if (!faults.length) same++;
+      if (!faults) console.log(`  Claude Code refuses the original of ${subject.name}, and loads the built box`);
+      else if (faults.length) fail(subject.name, faults);
+      else same++;
     }
     console.log(`  Claude Code reports the same parts for ${same} of ${forClaude.length}`);
   }

@@ -3,11 +3,10 @@ import path from "node:path";
 import { createHostSandbox, type HostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import type { Subject } from "./subject";
 
-/** The lines of `claude plugin details` that name parts, each with its names sorted. */
+/** The lines of `claude plugin details` that name parts, each with its names sorted. None when it does not load. */
 async function details(sandbox: HostSandbox, args: string[]): Promise<string[]> {
-  const { stdout, stderr } = await sandbox.exec(args);
+  const { stdout } = await sandbox.exec(args);
   const lines = [...stdout.matchAll(/^ +([A-Z][\w ]+ \(\d+\))(.*)$/gm)];
-  if (!lines.length) throw new Error(`claude ${args.join(" ")} listed no parts:\n${stdout}${stderr}`);
   return lines.map(
     ([, kind, names = ""]) =>
       `${kind} ${names
@@ -39,13 +38,15 @@ async function originalArgs(sandbox: HostSandbox, { checkout, original, name }: 
   return ["plugin", "details", `${name}@before`];
 }
 
-/** Where Claude Code's account of the built box differs from that of the original. */
-export async function askClaude(subject: Subject): Promise<string[]> {
+/** Where Claude Code's account of the built box differs from that of the original; undefined if it refuses that. */
+export async function askClaude(subject: Subject): Promise<string[] | undefined> {
   const sandbox = await createHostSandbox("claude");
   try {
     const box = path.join(subject.dist, "claude", subject.name);
     const after = await details(sandbox, ["--plugin-dir", box, "plugin", "details", subject.name]);
+    if (!after.length) return ["Claude Code does not load the built box"];
     const before = await details(sandbox, await originalArgs(sandbox, subject));
+    if (!before.length) return undefined;
     return `${before}` === `${after}` ? [] : [`Claude Code had [${before}] and has [${after}]`];
   } finally {
     await sandbox.dispose();

@@ -66,7 +66,7 @@ test("a resident hook sees and decides the same as a process, on every event tha
 
 test("with no tools there is still a server, whose entry the model can neither see nor call", async () => {
   const { dist } = await buildProject({ "hooks/guard.ts": GUARD });
-  const call = step.raw(`mcp__plugin_kit_kit__${RESIDENT_TOOL}`, { hook: "guard" });
+  const call = step.raw(`mcp__plugin_kit_kit__${RESIDENT_TOOL}`, { hook: "guard" }, { force: true });
   const run = await runInHost({
     host: "claude",
     dist,

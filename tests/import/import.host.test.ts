@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { CLAUDE_PLUGIN, imported } from "./support";
 
-let kit;
+let kit: Awaited<ReturnType<typeof imported>>;
 beforeAll(async () => {
   kit = await imported(CLAUDE_PLUGIN);
 });

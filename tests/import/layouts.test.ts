@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { CLAUDE_PLUGIN, imported, json, manifest, markdown, original, skill, snapshot } from "./support";
 
 describe("a Claude Code plugin", () => {
-  let kit;
-  let before;
+  let kit: Awaited<ReturnType<typeof imported>>;
+  let before: Record<string, string>;
   beforeAll(async () => {
     const from = original(CLAUDE_PLUGIN);
     before = snapshot(from);

@@ -7,7 +7,7 @@ const READ_FILES = [SKILL, "agents/reviewer.md", ".claude-plugin/plugin.json", "
 const saved = (save) => Object.fromEntries(READ_FILES.map((file) => [file, save(CLEAN[file])]));
 const renamed = (from, to) => ({ [from]: null, [to]: CLEAN[from] });
 
-let boxes;
+let boxes: Record<string, string>;
 beforeAll(async () => {
   boxes = snapshot((await imported(CLEAN)).dist);
 });

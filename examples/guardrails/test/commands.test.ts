@@ -86,7 +86,7 @@ const LEFT_ALONE = [
   "cat > notes.md <<'END'\nNever run $(rm -rf ~) or cat .env\nEND",
   `git commit -m "$(cat <<'END'\nDon't read .env (ever)\nEND\n)"`,
   "echo .env >> .gitignore && git check-ignore .env && ls -l .env",
-  "cat .env.example * .git/config",
+  "cat .env.example *env .git/config",
   "jq .key src/a.ts",
   'for f in src/*.ts; do [ -f "$f" ] && wc -l "$f"; done',
   "git push -u origin main",

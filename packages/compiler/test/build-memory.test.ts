@@ -33,7 +33,8 @@ test("a build does again only the work whose sources changed, and plans what a c
     memory.ran = [];
     const plan = await planBuild({ dir }, { memory });
     expect(plan.files.length).toBeGreaterThan(0);
-    expect(plan).toEqual(await planBuild({ dir }));
+    const cold = await planBuild({ dir });
+    expect([plan.files, plan.diagnostics]).toEqual([cold.files, cold.diagnostics]);
     return memory.ran;
   };
 

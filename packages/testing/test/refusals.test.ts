@@ -50,7 +50,7 @@ test.each([
   [{ env: { NOTES: join(home, "moved") } }, "a host's real config folder"],
   [{ args: [`--config-dir=${join(home, ".copilot")}`] }, "a host's real config folder"],
   [{ dist: home }, "Run `hostpack build` with the codex box"],
-  [{ dist: undefined }, "`dist` must be"],
+  [{ dist: 7 }, "`dist` must be"],
   [{ plugin: "other" }, "Set `plugin` to one of the plugins"],
   [{ box: "claude" }, "Codex does not read the claude box"],
   [{ stubs: { "kit-server": { tools: {} } } }, "stubs.kit-server names no remote server"],
