@@ -84,10 +84,17 @@ function checkServerName(plugin: Plugin): Diagnostic[] {
 /** Source to model. It goes on past any fault, so that one run reports them all. */
 export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin> {
   const { tree, configFile, discovery, evaluation, bundler, programs } = folder;
-  const diagnostics = [...discovery.diagnostics, ...bundler.diagnostics];
+  const diagnostics = [...discovery.diagnostics];
+  const facts = readPackageFacts(tree, diagnostics);
+  // The bundler trips over a broken package.json too, and says less about it.
+  const broken = diagnostics.filter(({ code }) => code === "json-invalid").map(({ file }) => file);
+  const isNews = ({ code, file }: Diagnostic): boolean => code !== "syntax-error" || !broken.includes(file);
+  diagnostics.push(...bundler.diagnostics.filter(isNews));
   // A module that needs a native addon cannot load either; saying so once is enough.
   const needsAddon = diagnostics.some(({ code }) => code === "native-addon");
-  diagnostics.push(...evaluation.diagnostics.filter(({ code }) => !needsAddon || code !== "load-failed"));
+  diagnostics.push(
+    ...evaluation.diagnostics.filter((each) => isNews(each) && (!needsAddon || each.code !== "load-failed")),
+  );
   const loading: Loading = { tree, definitions: evaluation.definitions, diagnostics };
   const all = async <T>(
     kind: PartKind,
@@ -100,7 +107,7 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
   };
 
   const plugin: Plugin = {
-    ...readPackageFacts(tree, diagnostics),
+    ...facts,
     ...loadConfig(loading, configFile),
     ...loadCopiedFiles(loading, discovery.root),
     settings: loadSettings(loading, evaluation.settings, configFile),
