@@ -293,7 +293,9 @@ test("a symbolic link that leads outside, nowhere or in a loop is an error", asy
 });
 
 test("a broken package.json is reported once", async () => {
-  const { diagnostics } = await build({ dir: makeProject({ "package.json": '{ "version": "1.0.0", }' }) });
+  const { diagnostics } = await build({
+    dir: makeProject({ "package.json": '{ "version": "1.0.0", }', "tools/a.ts": tool() }),
+  });
   expect(diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([
     { code: "json-invalid", file: "package.json", fix: "Remove the comma after the last item." },
   ]);
