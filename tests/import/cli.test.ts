@@ -21,6 +21,8 @@ test("writes a whole project, reports each box, and runs none of the plugin's co
   expect(listFiles(path.join(cwd, "new"))).toEqual(
     expect.arrayContaining(["hostpack.config.ts", "tsconfig.json", ".gitattributes", ".changeset/config.json"]),
   );
+  const { scripts } = JSON.parse(fs.readFileSync(path.join(cwd, "new/package.json"), "utf8"));
+  expect(scripts).toMatchObject({ build: "hostpack build", check: "hostpack check" });
   expect((await hostpack(["build", "new"], { cwd })).code).toBe(0);
   expect(fs.readdirSync(cwd)).toEqual(["new"]);
 });

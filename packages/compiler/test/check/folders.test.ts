@@ -222,6 +222,15 @@ test("a README's words are counted as Claude Code's validator counts them", asyn
   expect(await found(readme(18), { level: "directory" })).toEqual(["error readme-missing"]);
 });
 
+test.each([
+  ["claude-kit", true],
+  ["kit-claude-official", true],
+  ["kit-for-claude", false],
+])("whether a directory refuses the name %s: %s", async (name, isRefused) => {
+  const codes = await found(claude(LISTED, { name }), { level: "directory" });
+  expect(codes.includes("error plugin-name-reserved")).toBe(isRefused);
+});
+
 test("a marketplace's README and licence count for its plugins", async () => {
   const plugins = marketplace({ kit: claude({ ...LISTED, "README.md": undefined }, { license: undefined }) });
   expect(await found({ ...plugins, "README.md": LISTED["README.md"], LICENSE: "MIT" }, { level: "directory" })).toEqual(

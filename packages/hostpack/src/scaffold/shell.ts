@@ -16,6 +16,8 @@ export interface ShellOptions {
   members?: readonly string[];
   /** The one that the scripts and workflows use. A lone plugin installs with either. */
   packageManager?: PackageManager;
+  /** Scripts in place of the usual ones of those names. */
+  scripts?: Record<string, string>;
 }
 
 export interface ShellResult {
@@ -37,7 +39,7 @@ export async function memberFiles(name: string, root: string, facts: Manifest = 
 
 /** The files around a project's parts. `facts` go into each package.json. */
 export async function shellFiles(
-  { name, members, packageManager }: Omit<ShellOptions, "dir"> & { packageManager: PackageManager },
+  { name, members, packageManager, scripts }: Omit<ShellOptions, "dir"> & { packageManager: PackageManager },
   facts: Manifest = {},
 ): Promise<NewFile[]> {
   const memberGlobs = members && [...new Set(members.map((folder) => folder.replace(/\/[^/]+$/, "/*")))];
@@ -45,12 +47,14 @@ export async function shellFiles(
   const workspace = Boolean(members);
   const values = { name, packageManager, pnpm, workspace, turbo: workspace && pnpm, memberGlobs: memberGlobs ?? [] };
   const tarball = ownTarball();
+  const root = rootManifest(tarball.path, packageManager, memberGlobs);
   const manifest = {
     // A package manager refuses a root that has the name of one of its members.
     ...(members ? { name: `${name}-workspace` } : { name, version: "0.1.0" }),
     type: "module",
     ...facts,
-    ...rootManifest(tarball.path, packageManager, memberGlobs),
+    ...root,
+    scripts: { ...Object(root.scripts), ...scripts },
   };
   const files = [
     { path: "package.json", data: writeJson(manifest) },
@@ -58,8 +62,8 @@ export async function shellFiles(
     ...(await renderFolder("_shell", values)),
   ];
   for (const folder of members ?? []) {
-    const root = folder.replace(/[^/]+/g, "..");
-    files.push(...inFolder(folder, await memberFiles(path.posix.basename(folder), root, facts)));
+    const wayUp = folder.replace(/[^/]+/g, "..");
+    files.push(...inFolder(folder, await memberFiles(path.posix.basename(folder), wayUp, facts)));
   }
   return files;
 }
@@ -93,7 +97,7 @@ function mergedText(dir: string, file: NewFile): string | undefined {
  */
 export async function writeProjectShell({ dir, name, members, ...options }: ShellOptions): Promise<ShellResult> {
   const packageManager = options.packageManager ?? defaultPackageManager(Boolean(members));
-  const files = await shellFiles({ name, members, packageManager });
+  const files = await shellFiles({ name, members, packageManager, scripts: options.scripts });
   const buildTest = await renderFolder("_build-test", { name });
   for (const folder of members ?? ["."]) {
     if (!exists(path.join(dir, folder, "test"))) files.push(...inFolder(folder, buildTest));

@@ -26,7 +26,8 @@ export const run: Run = async ({ positionals: [from = "", to = ""], flag }) => {
     from,
     to,
     async addShell({ files, ...project }) {
-      ({ packageManager } = await writeProjectShell(project));
+      // Most existing plugins draw a warning or two, which must not fail the new project's first CI run.
+      ({ packageManager } = await writeProjectShell({ ...project, scripts: { check: "hostpack check" } }));
       excludeSideFiles(project.dir, files);
     },
   });

@@ -4,6 +4,7 @@ import type { FoundPlugin } from "../../found/model";
 import { asText, insidePath } from "../../found/values";
 import { encodingOf } from "../../text/decode";
 import { CLAUDE_MANIFEST } from "../read";
+import { isRefusedName } from "../reserved-name";
 
 const KIB = 1024;
 const IMAGE_OR_FONT = /\.(?:png|jpe?g|gif|webp|svg|ttf|otf|woff2?)$/i;
@@ -35,6 +36,10 @@ export function checkDirectory(plugin: FoundPlugin, report: Report): void {
       'Keep such letters for "displayName".',
       manifest && atMember(manifest, "name"),
     );
+  }
+  if (isRefusedName(plugin.name)) {
+    const message = `Anthropic's directory keeps the name "${plugin.name}" for Anthropic's own plugins.`;
+    report.error("plugin-name-reserved", message, "Name it for what it does.", manifest && atMember(manifest, "name"));
   }
   checkIcon(plugin, report);
   checkSize(report);
