@@ -24,7 +24,10 @@ test("the shell adds to what is there and overwrites nothing", async () => {
   expect(result.written).toContain(manifest.devDependencies.hostpack.replace(/^file:/, ""));
   expect(result.written).toContain("test/build.test.ts");
 
-  expect(await writeProjectShell({ dir, name: "kit" })).toMatchObject({ written: [], merged: [] });
+  expect(await writeProjectShell({ dir, name: "kit", packageManager: "npm" })).toMatchObject({
+    written: [],
+    merged: [],
+  });
 });
 
 test("a broken package.json stops it before anything is written", async () => {
