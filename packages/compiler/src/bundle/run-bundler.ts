@@ -5,7 +5,7 @@ import { decodeText } from "@hostpack/hosts/text/decode";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
 import type { Reads } from "../load/build-memory";
 import { toPosix } from "../source/paths";
-import { esbuild } from "./esbuild";
+import { bundleWithEsbuild } from "./esbuild";
 import { fromBundlerError, fromBundlerWarning } from "./messages";
 import { shipped } from "./shipped";
 
@@ -112,7 +112,7 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
   for (;;) {
     let errors: Message[];
     try {
-      const result = await esbuild().build({
+      const result = await bundleWithEsbuild({
         ...job.options,
         absWorkingDir: job.dir,
         outdir: job.dir,
