@@ -28,25 +28,42 @@ export interface ProgressReport {
   message?: string;
 }
 
+interface CallState {
+  readonly signal: AbortSignal;
+  readonly over: boolean;
+}
+
+const SOURCES: unique symbol = Symbol();
+type Sourced = { [SOURCES]: { running: Running; call: CallState } };
+
+// Shared by every context, since an object literal with getters of its own is slow to make. They stay own
+// properties, so that `{ ...context }` has them.
+const DATA_DIR: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Sourced): string {
+    return ensureDataDir(this[SOURCES].running);
+  },
+};
+const SIGNAL: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Sourced): AbortSignal {
+    return this[SOURCES].call.signal;
+  },
+};
+
 /** `report` is absent when the client did not ask for progress. */
 export function createToolContext(
   running: Running,
-  call: { readonly signal: AbortSignal; readonly over: boolean },
+  call: CallState,
   projectDir: string | undefined,
   report?: (progress: ProgressReport) => void,
   auth?: unknown,
 ): ToolContext {
   let reached = Number.NEGATIVE_INFINITY;
-  return {
+  const context: Omit<ToolContext, "dataDir" | "signal"> = {
     host: running.host,
     projectDir,
     pluginRoot: running.root,
-    get dataDir(): string {
-      return ensureDataDir(running);
-    },
-    get signal(): AbortSignal {
-      return call.signal;
-    },
     log,
     auth,
     progress(progress: number, total?: number, message?: string): void {
@@ -56,4 +73,7 @@ export function createToolContext(
       report({ progress, total: Number.isFinite(total) ? total : undefined, message });
     },
   };
+  Object.defineProperty(context, SOURCES, { value: { running, call } });
+  Object.defineProperty(context, "dataDir", DATA_DIR);
+  return Object.defineProperty(context, "signal", SIGNAL) as ToolContext;
 }
