@@ -15,6 +15,12 @@ class CountingMemory extends BuildMemory {
   }
 }
 
+/** `code` has closures, which are never equal; what they make is in the files. */
+const comparable = (plan) => ({
+  ...plan,
+  plugins: plan.plugins.map((each) => ({ ...each, code: each.code.programs })),
+});
+
 test("a build does again only the work whose sources changed, and plans what a cold build plans", async () => {
   const markdown = (body: string) => `---\ndescription: Use when asked.\n---\n${body}`;
   const coded = (body: string, before = "") => part("Skill", `description: "Use when asked.", body: ${body}`, before);
@@ -33,8 +39,7 @@ test("a build does again only the work whose sources changed, and plans what a c
     memory.ran = [];
     const plan = await planBuild({ dir }, { memory });
     expect(plan.files.length).toBeGreaterThan(0);
-    const cold = await planBuild({ dir });
-    expect([plan.files, plan.diagnostics]).toEqual([cold.files, cold.diagnostics]);
+    expect(comparable(plan)).toEqual(comparable(await planBuild({ dir })));
     return memory.ran;
   };
 
