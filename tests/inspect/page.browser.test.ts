@@ -1,4 +1,4 @@
-// The page of `hostpack inspect --html`, in Chromium. docs/inspect.md says how to run this.
+// The page of `hostpack inspect --html`, in Chromium. docs/architecture.md says how to run this.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
