@@ -16,3 +16,4 @@ export * from "./model";
 export * from "./names";
 export * from "./running";
 export * from "./support";
+export * from "./words";

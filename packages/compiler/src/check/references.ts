@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { someOf } from "@hostpack/core";
 import { type BodyLine, bodyLines, isInstruction } from "@hostpack/hosts/found/check/prose";
 import { type HostChecks, type Report, suggest } from "@hostpack/hosts/found/check/report";
 import type { FoundMarkdown, FoundPlugin } from "@hostpack/hosts/found/model";
@@ -29,7 +30,7 @@ export function checkLinkedFiles(plugin: FoundPlugin, report: Report): void {
     const [first] = missing.values();
     if (first === undefined) continue;
     const names = [...missing.keys()];
-    const listed = names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+    const listed = someOf(names, 5);
     report.warning("link-broken", `It names ${listed}, which the plugin lacks.`, "Add the file, or correct the path.", {
       file: part.file,
       line: first,

@@ -1,6 +1,5 @@
 import { type BoxFile, type Diagnostic, warning } from "@hostpack/core";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { declaredParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
+import { declaredParts, declaresParts } from "@hostpack/hosts/found/plugin";
 import { MANIFESTS } from "@hostpack/hosts/readers";
 import { writeJson } from "@hostpack/hosts/text/json";
 import { CONFIG_FILE, Draft, type Original } from "./draft";
@@ -38,9 +37,8 @@ function reportNativeParts({ original, diagnostics }: Draft): void {
 
 /** Some collections put their plugins together in a build of their own. */
 function reportEmpty({ original, diagnostics }: Draft): void {
-  const hasParts = (reading: FoundPlugin): boolean => PART_KINDS.some((kind) => declaredParts(reading)[kind].length);
   const isScoped = diagnostics.some(({ code }) => code === "import-scoped" || code === "import-unreadable");
-  if (isScoped || original.readings.some(hasParts)) return;
+  if (isScoped || original.readings.some(declaresParts)) return;
   const message = "Its hosts find no skill, agent, command, hook or server in the original.";
   const fix = "If a build step puts the plugin together, import what that step writes.";
   diagnostics.push(warning("import-empty", message, fix, { file: CONFIG_FILE }));

@@ -7,6 +7,7 @@ import {
   DiagnosticError,
   type JsonObject,
   note,
+  someOf,
   warning,
 } from "@hostpack/core";
 import type { PluginFiles } from "@hostpack/hosts/found/model";
@@ -25,7 +26,6 @@ import { toPerson } from "../source/package-facts";
 import { toPosix } from "../source/paths";
 import { UNUSED } from "./draft";
 import { ownShare } from "./shared-folder";
-import { listed } from "./words";
 
 /** A plugin that has been found and not yet read. */
 export interface Candidate {
@@ -110,7 +110,7 @@ function reportCatalogues(
 ): Diagnostic[] {
   const diagnostics = problems.map((problem): Diagnostic => ({ ...problem, severity: "warning" }));
   const add = (report: typeof note, names: readonly string[], message: string, fix: string): void => {
-    if (names.length) diagnostics.push(report("import-left-out", `${message}: ${listed([...new Set(names)])}.`, fix));
+    if (names.length) diagnostics.push(report("import-left-out", `${message}: ${someOf([...new Set(names)])}.`, fix));
   };
   const absent = catalogues
     .flatMap(({ entries }) => entries)

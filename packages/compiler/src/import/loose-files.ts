@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { BOX_NAMES, type BoxFile, type BoxName, note, warning } from "@hostpack/core";
+import { BOX_NAMES, type BoxFile, type BoxName, note, someOf, warning } from "@hostpack/core";
 import { BOXES } from "@hostpack/hosts";
 import type { FoundPlugin } from "@hostpack/hosts/found/model";
 import { declaredParts } from "@hostpack/hosts/found/plugin";
@@ -10,7 +10,6 @@ import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
 import { type Draft, ownerOf, UNUSED } from "./draft";
 import { isNamedFromRoot } from "./side-files";
-import { listed } from "./words";
 
 /** What serves the original's repository. In a box an ignore file would also keep files out of a release. */
 const REPOSITORY_FILE =
@@ -65,7 +64,7 @@ function reportPublic(draft: Draft, loose: readonly BoxFile[]): void {
     sizes.set(top, (sizes.get(top) ?? 0) + data.length);
   }
   const largestFirst = [...sizes].sort(([, a], [, b]) => b - a).map(([top]) => top);
-  const message = `Every box gets ${shipped.length} files that belong to no part: ${listed(largestFirst)}.`;
+  const message = `Every box gets ${shipped.length} files that belong to no part: ${someOf(largestFirst)}.`;
   const fix = "Move out of public/ what the plugin does not use when it runs.";
   draft.diagnostics.push(note("import-adapted", message, fix, { file: "public" }));
 }
@@ -102,13 +101,13 @@ export function importLooseFiles(draft: Draft): void {
     }
   }
   if (setAside.length) {
-    const message = `These served the original's repository, so no box has them: ${listed(setAside)}.`;
+    const message = `These served the original's repository, so no box has them: ${someOf(setAside)}.`;
     const fix = "Move what you still need to the project's root, and delete the rest.";
     draft.diagnostics.push(note("import-adapted", message, fix, { file: UNUSED }));
   }
   reportPublic(draft, loose);
   if (unused.length) {
-    const message = `The original's manifest keeps its host from loading ${listed(unused)}, so no box has that.`;
+    const message = `The original's manifest keeps its host from loading ${someOf(unused)}, so no box has that.`;
     draft.diagnostics.push(
       note("import-left-out", message, "Move out what you want, and delete the rest.", { file: UNUSED }),
     );

@@ -7,10 +7,11 @@ import {
   HOST_NAMES,
   type JsonObject,
   note,
+  someOf,
   warning,
 } from "@hostpack/core";
 import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
-import { declaredParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
+import { declaredParts, declaresParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
 import { FileTree } from "@hostpack/hosts/found/tree";
 import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
 import { layoutsOf, MANIFESTS, PART_PLACES, READERS } from "@hostpack/hosts/readers";
@@ -19,7 +20,6 @@ import { hasSecretName, holdsSecret } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
 import { readOlderLayout } from "./older-layout";
-import { listed } from "./words";
 
 export const CATALOGUES: readonly string[] = [...new Set(HOST_NAMES.flatMap((host) => READERS[host].catalogues))];
 const KNOWN_PATHS = [
@@ -64,7 +64,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
   const unfollowed = { outside: "outside the plugin and its marketplace", nowhere: "nowhere", loop: "in a loop" };
   for (const [kind, where] of Object.entries(unfollowed)) {
     const paths = links.filter(({ leads }) => leads === kind).map(({ path }) => path);
-    const message = `Links that lead ${where} were not copied: ${listed(paths)}.`;
+    const message = `Links that lead ${where} were not copied: ${someOf(paths)}.`;
     if (paths.length) diagnostics.push(warning("import-left-out", message, "Copy in the files that the plugin needs."));
   }
   for (const path of unread.filter((folder) => /(?:node_modules|\.venv)$/.test(folder))) {
@@ -115,7 +115,7 @@ function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFile
   const folders = usual.length ? usual : all;
   const skills = folders.filter((folder) => !folders.some((outer) => folder.startsWith(`${outer}/`)));
   if (skills.length && !usual.length) {
-    const message = `There is no manifest of a known layout, so the folders that hold a SKILL.md became one plugin: ${listed(skills)}.`;
+    const message = `There is no manifest of a known layout, so the folders that hold a SKILL.md became one plugin: ${someOf(skills)}.`;
     diagnostics.push(note("import-adapted", message, "For several plugins, import each one's folder by itself."));
   }
   return skills.length
@@ -142,12 +142,7 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
       problems[0] ?? error("json-invalid", "The manifest holds no object.", 'Write { "name": "..." }.', { file }),
     );
   }
-  const isEmpty =
-    first &&
-    !first.manifest &&
-    !given.entry &&
-    !first.problems.length &&
-    PART_KINDS.every((kind) => !declaredParts(first)[kind].length);
+  const isEmpty = first && !first.manifest && !given.entry && !first.problems.length && !declaresParts(first);
   if (!first || isEmpty) {
     const fix = "Give a folder with a plugin manifest, a marketplace catalogue, a SKILL.md or folders that hold one.";
     throw new DiagnosticError(error("not-a-plugin", `${given.name} holds no plugin.`, fix));

@@ -1,4 +1,4 @@
-import { BOX_NAMES, type BoxName, HOST_NAMES, type JsonObject, note, warning } from "@hostpack/core";
+import { BOX_NAMES, type BoxName, HOST_NAMES, type JsonObject, note, someOf, warning } from "@hostpack/core";
 import { type Fit, pruned, slug, without } from "@hostpack/hosts/found/import";
 import type { FoundSkill } from "@hostpack/hosts/found/model";
 import { asObject, isTrue } from "@hostpack/hosts/found/values";
@@ -9,7 +9,6 @@ import { type Draft, ownerOf } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
-import { listed } from "./words";
 
 /** Keys that would be orders to the build, or that it would take for slips. */
 function clashingKeys(frontmatter: JsonObject): string[] {
@@ -177,7 +176,7 @@ function separateCommands(draft: Draft, found: readonly FoundProse[], skills: Re
 function reportInnerSkills(draft: Draft, skills: readonly FoundProse[]): void {
   const inner = draft.original.readings[0].skills.filter(({ file }) => !skills.some(({ part }) => part.file === file));
   if (!inner.length) return;
-  const message = `These skills lie inside another skill's folder, so here they are only its side files: ${listed(inner.map(({ name }) => name))}.`;
+  const message = `These skills lie inside another skill's folder, so here they are only its side files: ${someOf(inner.map(({ name }) => name))}.`;
   const fix = "To have one listed in every host, move its folder up to skills/.";
   const boxes = BOX_NAMES.filter((box) => box !== draft.homes[0]);
   draft.diagnostics.push(warning("import-scoped", message, fix, { file: "skills", boxes }));

@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { type BoxFile, type Diagnostic, DiagnosticError, error, note } from "@hostpack/core";
+import { type BoxFile, type Diagnostic, DiagnosticError, error, note, someOf } from "@hostpack/core";
 import { isInside } from "../source/paths";
-import { listed } from "./words";
 
 /** The real path of something that may not exist yet. */
 function realPath(target: string): string {
@@ -58,6 +57,6 @@ export function recordExecBits(dir: string, files: readonly BoxFile[]): Diagnost
   const isTracked = git(["rev-parse", "--is-inside-work-tree"]) && !git(["check-ignore", "--quiet", "."]);
   const hasIndex = isTracked || git(["init", "--quiet"]);
   if (!hasIndex || !git(["update-index", "--add", "--chmod=+x", "-z", "--stdin"], paths.join("\0"))) return [];
-  const message = `These are executable and have no shebang, so they were added to ${isTracked ? "git's" : "a new git repository's"} index, which keeps that bit: ${listed(paths)}.`;
+  const message = `These are executable and have no shebang, so they were added to ${isTracked ? "git's" : "a new git repository's"} index, which keeps that bit: ${someOf(paths)}.`;
   return [note("import-adapted", message, "Commit them with the rest.")];
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type BoxFile, DiagnosticError, error } from "@hostpack/core";
+import { type BoxFile, DiagnosticError, error, someOf } from "@hostpack/core";
 import { writeJson } from "@hostpack/hosts/text/json";
 
 /** Lists the files that a build made, which are the only ones that a later build may remove. */
@@ -34,7 +34,7 @@ function ownFiles(out: string): Set<string> {
   const present = !stats.isDirectory() ? [path.basename(out)] : recorded.size ? listFiles(out) : fs.readdirSync(out);
   const foreign = present.filter((file) => !recorded.has(file) && !LITTER.test(file));
   if (!foreign.length) return new Set(present);
-  const named = foreign.slice(0, 3).join(", ") + (foreign.length > 3 ? ` and ${foreign.length - 3} more` : "");
+  const named = someOf(foreign);
   const fix = "Move that away, or give --out a new or empty folder. Nothing was changed.";
   throw new DiagnosticError(error("out-refused", `${out} holds what hostpack did not make: ${named}.`, fix));
 }

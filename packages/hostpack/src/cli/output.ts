@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError, type Severity } from "@hostpack/core";
+import { type Diagnostic, DiagnosticError, type Severity, spellHidden } from "@hostpack/core";
 
 const STYLES = {
   bold: [1, 22],
@@ -16,17 +16,9 @@ export function styled(style: keyof typeof STYLES, text: string, stream: NodeJS.
   return stream.isTTY && stream.hasColors() ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
 
-/** Controls, direction overrides, and invisible characters that a model reads and a person does not. */
-const HIDDEN = /[\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-
-/** In UTF-16 units, as JSON spells it. */
-function escaped(mark: string): string {
-  return mark.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
 /** Text from a plugin stays text: line breaks and hidden characters are spelled out. */
 export function printable(text: string): string {
-  return text.replace(HIDDEN, (mark) => (mark === "\n" ? "\\n" : escaped(mark)));
+  return spellHidden(text, "\n").replaceAll("\n", "\\n");
 }
 
 /** An argument as a user would type it into this system's shell. */
@@ -40,7 +32,7 @@ export function counted(count: number, noun: string): string {
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2).replace(HIDDEN, (mark) => (mark === "\n" ? mark : escaped(mark))));
+  console.log(spellHidden(JSON.stringify(value, null, 2), "\n"));
 }
 
 export function formatDiagnostic(

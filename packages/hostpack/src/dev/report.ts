@@ -1,8 +1,8 @@
 import fs from "node:fs";
+import { someOf } from "@hostpack/core";
 import { HOSTS } from "@hostpack/hosts";
 import { localPath, printProblems } from "../cli/build-report";
 import { counted, printable, styled } from "../cli/output";
-import { someOf } from "../install/findings";
 import { printHostChange } from "../install/report";
 import type { DevBuild } from "./dev";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { readFolder } from "@hostpack/compiler/folder/read-folder";
-import { type BoxFile, type Diagnostic, DiagnosticError, error, warning } from "@hostpack/core";
+import { type BoxFile, type Diagnostic, DiagnosticError, error, someOf, warning } from "@hostpack/core";
 import { type AddedMarketplace, type HostState, idOf, type ListedPlugin } from "@hostpack/hosts/installer";
 import { readPlugin } from "@hostpack/hosts/readers";
 import { type Built, type BuiltPlugin, differingPaths, isAddedFrom } from "./built";
@@ -9,10 +9,6 @@ import type { LocalHost } from "./local-host";
 // What `install` and `doctor` both look for in a host.
 
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
-
-export function someOf(names: readonly string[]): string {
-  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
-}
 
 export function installAgain(host: LocalHost): string {
   return `hostpack install --host ${host.name}`;

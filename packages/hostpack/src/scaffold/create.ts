@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { DiagnosticError, error } from "@hostpack/core";
+import { DiagnosticError, error, someOf } from "@hostpack/core";
 import { HOST_CLIS } from "@hostpack/hosts/clis";
 import type { Answers } from "./answers";
 import { exists, inFolder, type NewFile, writeNewFiles, writing } from "./files";
@@ -17,8 +17,7 @@ export function folderFault(dir: string): string | undefined {
   if (!fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return `${dir} is not a folder.`;
   const content = writing(dir, () => fs.readdirSync(dir)).filter((name) => !HARMLESS.includes(name));
   if (!content.length) return undefined;
-  const more = content.length > 3 ? ` and ${content.length - 3} more` : "";
-  return `${dir === "." ? "This folder" : dir} is not empty: it holds ${content.slice(0, 3).join(", ")}${more}.`;
+  return `${dir === "." ? "This folder" : dir} is not empty: it holds ${someOf(content)}.`;
 }
 
 export function requireEmpty(dir: string): void {

@@ -46,6 +46,10 @@ export function declaredParts(plugin: FoundPlugin): FoundParts {
   return mapParts((kind) => [...plugin[kind], ...plugin.dropped[kind]]);
 }
 
+export function declaresParts(plugin: FoundPlugin): boolean {
+  return PART_KINDS.some((kind) => plugin[kind].length + plugin.dropped[kind].length > 0);
+}
+
 /** Marks a part as dropped when there is a reason; an earlier reason stays. */
 export function dropIf<Part extends Found>(part: Part, reason: string | undefined | false): Part {
   return reason && !part.dropped ? { ...part, dropped: reason } : part;

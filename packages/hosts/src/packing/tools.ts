@@ -1,4 +1,4 @@
-import { isScopedTo, type JsonObject, NATIVE, type Plugin, type Tool } from "@hostpack/core";
+import { isScopedTo, type JsonObject, NATIVE, type Plugin, someOf, type Tool } from "@hostpack/core";
 import type { Box } from "../box";
 import type { Host } from "../host";
 import type { Packing } from "./packing";
@@ -40,8 +40,7 @@ export function toolListing(
   box?: Pick<Box, "toolFields">,
 ): { instructions?: string; tools: JsonObject[] } {
   const names = plugin.tools.map(({ name }) => name);
-  const listed =
-    names.length > 20 ? `${names.slice(0, 20).join(", ")} and ${names.length - 20} more` : names.join(", ");
+  const listed = someOf(names, 20);
   const tools = plugin.tools.map((tool) => ({
     name: tool.name,
     title: tool.title,

@@ -1,3 +1,4 @@
+import { someOf } from "@hostpack/core";
 import parse from "semver/functions/parse";
 
 /**
@@ -49,7 +50,7 @@ export function bumpBetween(released: string, current: string): Bump {
 }
 
 export function listed(items: readonly string[], most = 5): string {
-  return items.length > most ? `${items.slice(0, most).join(", ")} and ${items.length - most} more` : items.join(", ");
+  return someOf(items, most);
 }
 
 /** Each key of either object with its two values. */
