@@ -282,12 +282,18 @@ importers:
       '@hostpack/core':
         specifier: workspace:*
         version: link:../core
+      '@hostpack/host-kit':
+        specifier: workspace:*
+        version: link:../host-kit
       '@hostpack/hosts':
         specifier: workspace:*
         version: link:../hosts
       '@hostpack/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@hostpack/text':
+        specifier: workspace:*
+        version: link:../text
       '@jridgewell/sourcemap-codec':
         specifier: ^1.6.0
         version: 1.6.0
@@ -328,6 +334,24 @@ importers:
         specifier: workspace:../hostpack
         version: link:../hostpack
 
+  packages/host-kit:
+    dependencies:
+      '@hostpack/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hostpack/text':
+        specifier: workspace:*
+        version: link:../text
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/hostpack:
     dependencies:
       esbuild:
@@ -343,6 +367,9 @@ importers:
       '@hostpack/core':
         specifier: workspace:*
         version: link:../core
+      '@hostpack/host-kit':
+        specifier: workspace:*
+        version: link:../host-kit
       '@hostpack/hosts':
         specifier: workspace:*
         version: link:../hosts
@@ -355,6 +382,9 @@ importers:
       '@hostpack/testing':
         specifier: workspace:*
         version: link:../testing
+      '@hostpack/text':
+        specifier: workspace:*
+        version: link:../text
       '@types/cross-spawn':
         specifier: ^6.0.6
         version: 6.0.6
@@ -376,12 +406,12 @@ importers:
       '@hostpack/core':
         specifier: workspace:*
         version: link:../core
-      '@humanwhocodes/momoa':
-        specifier: ^3.3.15
-        version: 3.3.15
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
+      '@hostpack/host-kit':
+        specifier: workspace:*
+        version: link:../host-kit
+      '@hostpack/text':
+        specifier: workspace:*
+        version: link:../text
       image-meta:
         specifier: ^0.3.1
         version: 0.3.1
@@ -403,9 +433,12 @@ importers:
       '@hostpack/core':
         specifier: workspace:*
         version: link:../core
-      '@hostpack/hosts':
+      '@hostpack/host-kit':
         specifier: workspace:*
-        version: link:../hosts
+        version: link:../host-kit
+      '@hostpack/text':
+        specifier: workspace:*
+        version: link:../text
       '@humanwhocodes/momoa':
         specifier: ^3.3.15
         version: 3.3.15
@@ -440,15 +473,30 @@ importers:
       '@hostpack/core':
         specifier: workspace:*
         version: link:../core
-      '@hostpack/hosts':
+      '@hostpack/host-kit':
         specifier: workspace:*
-        version: link:../hosts
-      '@hostpack/runtime':
+        version: link:../host-kit
+      '@hostpack/text':
         specifier: workspace:*
-        version: link:../runtime
+        version: link:../text
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
+
+  packages/text:
+    dependencies:
+      '@hostpack/core':
+        specifier: workspace:*
+        version: link:../core
+      '@humanwhocodes/momoa':
+        specifier: ^3.3.15
+        version: 3.3.15
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
 packages:
 

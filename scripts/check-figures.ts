@@ -1,11 +1,14 @@
 // Prints the figures of docs/check.md.
 //   npx tsx scripts/check-figures.ts                 the broken boxes, against `claude plugin validate --strict`
 //   npx tsx scripts/check-figures.ts FOLDER...       what `check` finds in each marketplace, and where the validator differs
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { check } from "../packages/compiler/src/check/check";
-import { readMarketplace } from "../packages/compiler/src/folder/read-marketplace";
+import { BUILT_IN_HOSTS } from "../packages/compiler/src/hosts";
+import { readMarketplace } from "../packages/compiler/src/open/read-marketplace";
+import { Readers } from "../packages/compiler/src/open/readers";
 import { writeBox } from "../packages/compiler/test/check/boxes";
 import { BROKEN } from "../packages/compiler/test/check/broken";
 import { createHostSandbox } from "../packages/testing/src/index";
@@ -45,7 +48,11 @@ async function survey(dir: string): Promise<void> {
   }
   console.table(counts);
   for (const { severity, file, message } of diagnostics) if (severity === "error") console.log(`${file}: ${message}`);
-  await compareVerdicts([...new Set(readMarketplace(dir)?.plugins.map(({ folder }) => join(resolve(dir), folder)))]);
+  await compareVerdicts([
+    ...new Set(
+      readMarketplace(dir, await Readers.load(BUILT_IN_HOSTS))?.plugins.map(({ folder }) => join(resolve(dir), folder)),
+    ),
+  ]);
 }
 
 /** Each plugin folder on its own, as the validator takes it. It runs none of a plugin's code. */

@@ -1,4 +1,5 @@
-// Fails when a package imports another that the architecture does not allow, or shipped code imports a library.
+// Fails when a package imports another that the architecture does not allow, shared code imports a host's folder,
+// or shipped code imports a library.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,31 +8,37 @@ import ts from "typescript";
 const MAY_IMPORT: Record<string, readonly string[]> = {
   core: [],
   runtime: ["core"],
-  hosts: ["core"],
-  compiler: ["core", "hosts", "runtime"],
-  release: ["core", "hosts", "compiler"],
-  testing: ["core", "hosts", "compiler", "runtime"],
-  hostpack: ["core", "runtime", "hosts", "compiler", "release", "testing"],
+  text: ["core"],
+  "host-kit": ["core", "text"],
+  hosts: ["core", "text", "host-kit"],
+  compiler: ["core", "text", "host-kit", "hosts", "runtime"],
+  release: ["core", "text", "host-kit", "compiler"],
+  testing: ["core", "text", "host-kit", "compiler"],
+  hostpack: ["core", "runtime", "text", "host-kit", "hosts", "compiler", "release", "testing"],
   "create-hostpack": ["hostpack"],
 };
 /** What starts with every hook or conversation. The HTTP server is not in a box, and stands on the SDK. */
-const LIBRARY_FREE =
-  /^(runtime\/src\/(?!http\/)|hosts\/src\/(codec\/|server-hosts|[^/]+\/(codec|server-host|tool-names|settings-source)\.ts))/;
+const SHIPPED =
+  /^(runtime\/src\/(?!http\/)|host-kit\/src\/runtime\/|hosts\/src\/[^/]+\/(runtime|tool-names|settings-source)\.ts)/;
+const MAY_SHIP = /^(node:|@hostpack\/(core|host-kit\/runtime)$)/;
+const HOST_FOLDER = /^hosts\/src\/[^/]+\//;
+/** The list of built-in hosts, and the types of the three that need no import. */
+const HOST_LISTS = ["hosts/src/index.ts", "hosts/src/default-types.ts"];
 
 /** Why `file`, relative to `packages/`, may not import `specifier`; nothing when it may. */
 export function importProblem(file: string, specifier: string): string | undefined {
   const [owner = ""] = file.split("/");
   if (specifier.startsWith(".")) {
-    return path.posix.join(file, "..", specifier).startsWith(`${owner}/`)
-      ? undefined
-      : "reaches into another package by path";
+    const reached = path.posix.join(file, "..", specifier);
+    if (!reached.startsWith(`${owner}/`)) return "reaches into another package by path";
+    const isShared = !HOST_FOLDER.test(file) && !HOST_LISTS.includes(file);
+    return isShared && HOST_FOLDER.test(reached) ? "is a host's folder, which shared code may not import" : undefined;
   }
+  if (/^@hostpack\/hosts\/./.test(specifier)) return "is a host's folder, which shared code may not import";
+  if (SHIPPED.test(file) && !MAY_SHIP.test(specifier)) return "is not allowed in a file that ships in every box";
   const target = /^(?:@hostpack\/([^/]+)|(hostpack)(?:\/|$))/.exec(specifier)?.slice(1).find(Boolean);
   if (target) return MAY_IMPORT[owner]?.includes(target) ? undefined : `is not among what ${owner} may import`;
-  if (owner === "core") return "is not allowed: core has no I/O and no dependencies";
-  return LIBRARY_FREE.test(file) && !specifier.startsWith("node:")
-    ? "is a library, and this file ships in every box"
-    : undefined;
+  return owner === "core" ? "is not allowed: core has no I/O and no dependencies" : undefined;
 }
 
 function problemsIn(packages: string): string[] {

@@ -1,12 +1,15 @@
 // Prints the figures of docs/inspect.md, for each marketplace that is named.
 //   npx tsx scripts/inspect-figures.ts FOLDER...
 // The hosts get copies with only skills, commands and agents, so none of a plugin's code can run.
+
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { readMarketplace } from "../packages/compiler/src/folder/read-marketplace";
+import { BUILT_IN_HOSTS } from "../packages/compiler/src/hosts";
 import { inspect } from "../packages/compiler/src/inspect/inspect";
 import type { HostCost } from "../packages/compiler/src/inspect/model";
+import { readMarketplace } from "../packages/compiler/src/open/read-marketplace";
+import { Readers } from "../packages/compiler/src/open/readers";
 import type { HostName } from "../packages/core/src/index";
 import { createHostSandbox } from "../packages/testing/src/index";
 import installHosts from "../tests/support/install-hosts";
@@ -75,7 +78,9 @@ installHosts();
 const hosts: HostName[] = ["claude", "codex"];
 const outcomes = new Map(hosts.map((host) => [host, [] as Outcome[]]));
 for (const dir of process.argv.slice(2)) {
-  const folders = new Map(readMarketplace(dir)?.plugins.map(({ name, folder }) => [name, folder]));
+  const folders = new Map(
+    readMarketplace(dir, await Readers.load(BUILT_IN_HOSTS))?.plugins.map(({ name, folder }) => [name, folder]),
+  );
   for (const [name, folder] of folders) {
     const dist = mkdtempSync(join(tmpdir(), "hostpack-figures-"));
     try {

@@ -1,7 +1,7 @@
 // Runs after tsup, and adds to dist/ what is not compiled from src/.
 import fs from "node:fs";
-import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "@hostpack/compiler/bundle/packages";
-import { bundleShipped, SHIPPED_NAMES } from "@hostpack/compiler/bundle/shipped-sources";
+import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "@hostpack/compiler";
+import { bundleShipped, SHIPPED_NAMES } from "@hostpack/compiler/shipped-sources";
 
 fs.mkdirSync("dist/shipped", { recursive: true });
 for (const name of SHIPPED_NAMES) fs.writeFileSync(`dist/shipped/${name}.js`, await bundleShipped(name));

@@ -2,8 +2,22 @@ import fs from "node:fs";
 import path from "node:path";
 import { defineConfig, type Options } from "tsup";
 
-const libraries = { index: "src/index.ts", api: "src/api.ts", claude: "src/claude.ts", testing: "src/testing.ts" };
-const privatePackages = fs.readdirSync("..").filter((name) => fs.existsSync(`../${name}/src/index.ts`));
+const libraries = {
+  index: "src/index.ts",
+  api: "src/api.ts",
+  claude: "src/claude.ts",
+  host: "src/host.ts",
+  testing: "src/testing.ts",
+};
+
+/** The source file behind each entry point of the private packages. */
+const privateEntries = fs.readdirSync("..").flatMap((folder) => {
+  const { name, exports, private: isPrivate } = JSON.parse(fs.readFileSync(`../${folder}/package.json`, "utf8"));
+  return Object.entries<string>(isPrivate ? exports : {}).map(([entry, file]) => [
+    name + entry.slice(1),
+    [path.resolve("..", folder, file)],
+  ]);
+});
 
 const usePrebuilt: NonNullable<Options["esbuildPlugins"]>[number] = {
   name: "use-prebuilt",
@@ -17,6 +31,16 @@ const buildCommandApart: NonNullable<Options["esbuildPlugins"]>[number] = {
   name: "build-command-apart",
   setup(build): void {
     build.onResolve({ filter: /^\.\/commands\/build$/ }, () => ({ path: "./build-command.js", external: true }));
+  },
+};
+
+/** A build calls none of an adapter's lazy parts. Bundled, they would still add to the code that it shares with them. */
+const withoutLazyAdapterParts: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "without-lazy-adapter-parts",
+  setup(build): void {
+    build.onResolve({ filter: /^\.\/(read\/index|install|testing\/index)$/ }, ({ kind }) =>
+      kind === "dynamic-import" ? { external: true } : undefined,
+    );
   },
 };
 
@@ -37,7 +61,7 @@ fs.rmSync("dist", { recursive: true, force: true });
 export default defineConfig([
   {
     ...common,
-    entry: { ...libraries, cli: "src/cli.ts" },
+    entry: { ...libraries, cli: "src/cli.ts", "plugin-hosts": "src/plugin-hosts/answer.ts" },
     metafile: true,
     esbuildPlugins: [usePrebuilt, buildCommandApart],
     dts: process.env.HOSTPACK_SKIP_TYPES
@@ -46,12 +70,7 @@ export default defineConfig([
           entry: libraries,
           // Without these the declarations would import packages that are never published.
           compilerOptions: {
-            paths: Object.fromEntries(
-              privatePackages.flatMap((name) => [
-                [`@hostpack/${name}`, [path.resolve(`../${name}/src/index.ts`)]],
-                [`@hostpack/${name}/*`, [path.resolve(`../${name}/src/*.ts`)]],
-              ]),
-            ),
+            paths: Object.fromEntries(privateEntries),
           },
         },
   },
@@ -60,6 +79,6 @@ export default defineConfig([
     entry: { "build-command": "src/cli/commands/build.ts" },
     minifyWhitespace: true,
     minifySyntax: true,
-    esbuildPlugins: [usePrebuilt],
+    esbuildPlugins: [usePrebuilt, withoutLazyAdapterParts],
   },
 ]);

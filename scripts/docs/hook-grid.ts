@@ -1,12 +1,7 @@
-import { HOST_NAMES } from "../../packages/core/src/index";
-import {
-  allHookCells,
-  HOSTS,
-  type HookCell,
-  type Host,
-  hookSupport,
-  untestedReason,
-} from "../../packages/hosts/src/index";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import type { Host } from "../../packages/host-kit/src/adapter";
+import type { HookCell } from "../../packages/host-kit/src/hook-support";
+import { allHookCells, hookSupport, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { code, table } from "./markdown";
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
@@ -39,7 +34,7 @@ export function hookGrid(): string {
     return [most?.[0] ?? "unsupported", ...exceptions].join("<br>");
   }
 
-  const hosts = HOST_NAMES.map((name) => HOSTS[name]);
+  const hosts = BUILT_IN_HOSTS.all;
   const rowName = ({ event, result }: HookCell): string => (result ? code(result) : `**${event}**`);
   const rows = [...groupBy(allHookCells(), ({ event, result }) => `${event} ${result}`).values()].map((cells) => [
     rowName(cells[0] as HookCell),

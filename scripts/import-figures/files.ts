@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { readMarkdown } from "../../packages/hosts/src/text/frontmatter";
+import { readMarkdown } from "../../packages/text/src/frontmatter";
 import type { Subject } from "./subject";
 
 type Fields = Record<string, unknown>;

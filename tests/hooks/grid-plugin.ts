@@ -1,5 +1,6 @@
-import { EVENT_RESULTS, HOST_NAMES, isToolEvent, TOOL_KINDS } from "../../packages/core/src/index";
-import { HOSTS, hookSupport } from "../../packages/hosts/src/index";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import { EVENT_RESULTS, isToolEvent, TOOL_KINDS } from "../../packages/core/src/index";
+import { hookSupport } from "../../packages/host-kit/src/hook-support";
 import { type Files, part } from "../support/project";
 
 // Every hook records what it saw, and answers as GRID_PLAN says: { event: { kind or "*": result } }.
@@ -29,7 +30,9 @@ export function gridPlugin(): Files {
   };
   for (const event of Object.keys(EVENT_RESULTS)) {
     for (const kind of isToolEvent(event) ? TOOL_KINDS : [undefined]) {
-      const hosts = HOST_NAMES.filter((host) => hookSupport(HOSTS[host], { event, kind }).level !== "unsupported");
+      const hosts = BUILT_IN_HOSTS.names.filter(
+        (host) => hookSupport(BUILT_IN_HOSTS.host(host), { event, kind }).level !== "unsupported",
+      );
       const options = JSON.stringify({ event, hosts, tools: kind && [kind] }).slice(1, -1);
       if (hosts.length)
         files[`hooks/${event}-${kind ?? "any"}.ts`] = part(

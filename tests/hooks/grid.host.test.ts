@@ -1,9 +1,12 @@
 // Shows in the real hosts every cell that the support tables call native or emulated, unless they mark it untested.
+
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { HOST_NAMES, type HostName, type ToolKind } from "../../packages/core/src/index";
-import { allHookCells, HOSTS, type HookCell, hookSupport, untestedReason } from "../../packages/hosts/src/index";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import type { HostName, ToolKind } from "../../packages/core/src/index";
+import type { HookCell } from "../../packages/host-kit/src/hook-support";
+import { allHookCells, hookSupport, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { runInHost, type Step, step } from "../../packages/testing/src/index";
 import { buildProject } from "../support/project";
 import { gridCalls, PROJECT_FILES } from "./grid-calls";
@@ -140,7 +143,7 @@ function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<type
     expect(call?.text).not.toContain(`ORIGINAL-${kind}`);
     if (effects) expect(run.files[effects]).toBeUndefined();
   }
-  if (result === "allow" && hookSupport(HOSTS[host], cell).level === "emulated") {
+  if (result === "allow" && hookSupport(BUILT_IN_HOSTS.host(host), cell).level === "emulated") {
     // No opinion: the hook did not fail, which would have blocked the call, and the host's own answer stands.
     expect(call?.text).not.toMatch(/hook/i);
     if (effects) expect(run.files[effects]).toBeUndefined();
@@ -167,10 +170,12 @@ function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<type
   }
 }
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   const sessionFor = sessionsIn(host);
   const cells = allHookCells().filter(
-    (cell) => hookSupport(HOSTS[host], cell).level !== "unsupported" && !untestedReason(HOSTS[host], cell),
+    (cell) =>
+      hookSupport(BUILT_IN_HOSTS.host(host), cell).level !== "unsupported" &&
+      !untestedReason(BUILT_IN_HOSTS.host(host), cell),
   );
   for (const cell of cells) {
     test([cell.event, cell.result ?? "fires", cell.kind].filter(Boolean).join(" "), { timeout: 600_000 }, async () =>

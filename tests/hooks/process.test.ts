@@ -1,10 +1,12 @@
 // Runs built hooks as processes, the way hosts do.
+
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
-import { HOST_NAMES, type HostName } from "../../packages/core/src/index";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import type { HostName } from "../../packages/core/src/index";
 import { buildProject, part, runProgram, tempFolder } from "../support/project";
 import { FAULTS, faultyGuards, STUCK } from "./faulty-guards";
 import { denialIn } from "./host-rules";
@@ -55,7 +57,7 @@ const fire = (host: HostName, name: string, input: string, env = {}) =>
   });
 const contextIn = (stdout: string) => (JSON.parse(stdout).hookSpecificOutput ?? JSON.parse(stdout)).additionalContext;
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   test.each(Object.keys(FAULTS))("a guard that %s denies, with clean output", async (name) => {
     expect(denialIn(host, (await fire(host, name, shellCall(`echo ${name}`))).stdout)).toMatch(
       FAULTS[name]?.reason as RegExp,

@@ -1,15 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  DECISIONS,
-  EVENT_RESULTS,
-  type EventName,
-  HOST_NAMES,
-  type HookReply,
-  type HostName,
-} from "../../packages/core/src/index";
-import { HOOK_CODECS } from "../../packages/hosts/src/codecs";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import { DECISIONS, EVENT_RESULTS, type EventName, type HookReply, type HostName } from "../../packages/core/src/index";
 import { decide } from "../../packages/runtime/src/hook/decide";
+import { codecs } from "../support/codecs";
 import { ACCEPTED, denialIn } from "./host-rules";
 
 function answer(host: HostName, event: EventName, input: string, run: (event: never) => unknown): HookReply {
@@ -24,7 +18,7 @@ function answer(host: HostName, event: EventName, input: string, run: (event: ne
   };
   const running = { ...facts, root: "/", host, dataDir: () => "/" };
   const replies: HookReply[] = [];
-  const codec = { ...HOOK_CODECS[host], startsInPluginRoot: false };
+  const codec = { ...codecs[host], startsInPluginRoot: false };
   decide(
     { codec, facts, running, load: () => ({ default: { run } }) as never },
     { readInput: () => input, onStart() {}, done: (reply) => replies.push(reply) },
@@ -75,7 +69,7 @@ const returned = fc.oneof(
 );
 const settings = { seed: 3, numRuns: 1000 };
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   test("whatever comes in and whatever the hook returns, the host accepts the answer", () => {
     const events = fc.constantFrom(...(Object.keys(EVENT_RESULTS) as EventName[]));
     fc.assert(

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { HOST_NAMES } from "../../packages/core/src/index";
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { buildProject, part } from "../support/project";
 
@@ -46,7 +46,7 @@ test("in Claude Code literal text is read as written and runs nothing, while the
   expect(run.files).toEqual({});
 });
 
-test.each(HOST_NAMES)("in %s the commands that a skill names really run", async (host) => {
+test.each(BUILT_IN_HOSTS.names)("in %s the commands that a skill names really run", async (host) => {
   const sandbox = await createHostSandbox(host);
   try {
     await sandbox.install({ dist });

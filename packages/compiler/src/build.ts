@@ -9,6 +9,7 @@ import {
   hasErrors,
   type SupportEntry,
 } from "@hostpack/core";
+import { SOURCE_FOLDERS } from "./parts/index";
 import { sizeOf } from "./plan/check-paths";
 import { type BuildPlan, type PlanOptions, planBuild } from "./plan/plan-build";
 import type { PlannedRemote } from "./plan/plan-remote";
@@ -76,8 +77,6 @@ export interface BuildResult {
   plugins: { name: string; version: string; boxes: BuiltBox[]; remote?: BuiltRemote }[];
   diagnostics: Diagnostic[];
 }
-
-const SOURCE_FOLDERS = ["skills", "agents", "commands", "hooks", "tools", "bin", "public", "native"];
 
 function write(plan: BuildPlan, out: string): boolean {
   const sources = plan.plugins.flatMap(({ folder }) => SOURCE_FOLDERS.map((name) => path.join(plan.dir, folder, name)));

@@ -1,7 +1,7 @@
 import { BUILD_CODES } from "./codes/build";
 import { CHECK_CODES } from "./codes/check";
+import { CLI_CODES } from "./codes/cli";
 import { IMPORT_CODES } from "./codes/import";
-import { LOOP_CODES } from "./codes/loop";
 import { RELEASE_CODES } from "./codes/release";
 import { TEXT_CODES } from "./codes/text";
 import type { BoxName } from "./names";
@@ -11,7 +11,7 @@ export const CODE_GROUPS = {
   "Reading files": TEXT_CODES,
   Building: BUILD_CODES,
   Checking: CHECK_CODES,
-  "Scaffolding, installing and evaluating": LOOP_CODES,
+  "Scaffolding, installing and evaluating": CLI_CODES,
   Releasing: RELEASE_CODES,
   Importing: IMPORT_CODES,
 };
@@ -107,5 +107,10 @@ export class DiagnosticError extends Error {
     super(diagnostics.map(({ file, message, fix }) => `${file ? `${file}: ` : ""}${message} ${fix}`).join("\n"));
     this.name = "DiagnosticError";
     this.diagnostics = diagnostics;
+  }
+
+  /** By name, because an adapter may throw it from another copy of hostpack. */
+  static override [Symbol.hasInstance](thrown: unknown): thrown is DiagnosticError {
+    return thrown instanceof Error && thrown.name === "DiagnosticError";
   }
 }

@@ -6,6 +6,20 @@ export interface BoxFile {
   executable: boolean;
   /** The author's file that it came from, relative to the plugin's folder; absent for a generated one. */
   source?: string;
+  /** In generated JSON: the part that each entry was made from. */
+  origins?: Origin[];
+}
+
+export interface Origin {
+  /** The keys that lead to the entry. */
+  path: readonly (string | number)[];
+  kind: string;
+  name: string;
+}
+
+/** The parts behind the value at `path`, or behind an entry that holds it. */
+export function originsAt(file: BoxFile | undefined, path: Origin["path"]): Origin[] {
+  return file?.origins?.filter((origin) => origin.path.every((step, index) => path[index] === step)) ?? [];
 }
 
 /** A package whose code was bundled into a box. */

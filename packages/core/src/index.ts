@@ -1,6 +1,7 @@
 export * from "./authoring/content";
 export * from "./authoring/define";
 export * from "./authoring/definitions";
+export * from "./authoring/origin";
 export * from "./authoring/references";
 export * from "./authoring/settings";
 export * from "./authoring/text";
@@ -16,4 +17,4 @@ export * from "./model";
 export * from "./names";
 export * from "./running";
 export * from "./support";
-export * from "./words";
+export * from "./text";

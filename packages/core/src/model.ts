@@ -6,7 +6,6 @@ import type { BoxFile, JsonObject } from "./files";
 import type { ResultKey } from "./hooks/results";
 import type { ToolKind } from "./hooks/tool-call";
 import type { BoxName, HostName } from "./names";
-import type { PartKind } from "./support";
 
 // The plugin as plain data, after loading: what every box is made from.
 
@@ -28,7 +27,8 @@ export interface Part {
 export interface ProsePart extends Part {
   /** Empty only for a Markdown file that has none. */
   description: string;
-  body: Record<BoxName, Piece[]>;
+  /** Its text in each box that the plugin builds. */
+  body: Partial<Record<BoxName, Piece[]>>;
   arguments: string[];
   /** Frontmatter keys of a Markdown part that the model has no field for. Each box keeps those that it knows. */
   frontmatter: JsonObject;
@@ -89,6 +89,23 @@ export interface Bin extends Part {
   verbatim?: BoxFile;
 }
 
+interface PartTypes {
+  skill: Skill;
+  agent: Agent;
+  command: Command;
+  hook: Hook;
+  tool: Tool;
+  bin: Bin;
+}
+
+export const PART_KINDS = ["skill", "agent", "command", "hook", "tool", "bin"] as const;
+
+export type PartKind = (typeof PART_KINDS)[number];
+export type PartOf<Kind extends PartKind> = PartTypes[Kind];
+
+/** `skills`, `agents` and so on. */
+export type PartLists = { [Kind in PartKind as `${Kind}s`]: PartOf<Kind>[] };
+
 export interface PackageFacts {
   version: string;
   author?: Person;
@@ -98,7 +115,7 @@ export interface PackageFacts {
   keywords?: string[];
 }
 
-export interface Plugin extends PackageFacts {
+export interface Plugin extends PackageFacts, PartLists {
   name: string;
   description: string;
   displayName?: string;
@@ -111,12 +128,7 @@ export interface Plugin extends PackageFacts {
   blocks: HostBlocks;
   check: CheckOptions;
   settings: Record<string, Setting>;
-  skills: Skill[];
-  agents: Agent[];
-  commands: Command[];
-  hooks: Hook[];
-  tools: Tool[];
-  bins: Bin[];
+
   /** The parts that failed to load, as `kind:name`, so that references to them are not reported as well. */
   unloaded: string[];
   /** README, licence, changelog and `public/`: for the root of every box. */
@@ -131,9 +143,15 @@ export interface Marketplace {
 }
 
 export function partsOf(plugin: Plugin): Part[] {
-  return [...plugin.skills, ...plugin.agents, ...plugin.commands, ...plugin.hooks, ...plugin.tools, ...plugin.bins];
+  return PART_KINDS.flatMap((kind): Part[] => plugin[`${kind}s`]);
 }
 
 export function isScopedTo(host: HostName, { hosts }: { hosts?: readonly HostName[] }): boolean {
   return hosts?.includes(host) ?? true;
+}
+
+/** The plugin with only the parts that `keep` accepts. */
+export function withParts(plugin: Plugin, keep: (part: Part) => boolean): Plugin {
+  const lists = PART_KINDS.map((kind) => [`${kind}s`, (plugin[`${kind}s`] as Part[]).filter(keep)]);
+  return { ...plugin, ...Object.fromEntries(lists) };
 }

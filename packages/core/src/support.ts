@@ -1,3 +1,4 @@
+import type { PartKind } from "./model";
 import type { HostName } from "./names";
 
 /**
@@ -20,8 +21,6 @@ export function emulated(how: string): Support {
 export function unsupported(why: string): Support {
   return { level: "unsupported", detail: why };
 }
-
-export type PartKind = "skill" | "agent" | "command" | "hook" | "tool" | "bin";
 
 /**
  * How one host takes one part, or one option of it, from one box.

@@ -1,12 +1,8 @@
-export { type BuildOptions, type BuildResult, type BuiltBox, type BuiltRemote, build } from "@hostpack/compiler/build";
-export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check/check";
-export type { CheckLevel } from "@hostpack/compiler/check/plugin";
-export { type InspectOptions, inspect } from "@hostpack/compiler/inspect/inspect";
-export type * from "@hostpack/compiler/inspect/model";
-export { inspectionPage } from "@hostpack/compiler/inspect/page/page";
+export { type BuildOptions, type BuildResult, type BuiltBox, type BuiltRemote, build } from "@hostpack/compiler";
+export type { CheckLevel } from "@hostpack/compiler/check";
+export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check";
+export type * from "@hostpack/compiler/inspect";
+export { type InspectOptions, inspect, inspectionPage } from "@hostpack/compiler/inspect";
 export type { Diagnostic, DiagnosticCode, Severity, Support, SupportEntry } from "@hostpack/core";
-export type { Bump, Change } from "@hostpack/release/diff/change";
-export type { PluginDiff } from "@hostpack/release/diff/compare";
-export type { ReleaseOptions } from "@hostpack/release/publish/release";
-export type { ReleasedPlugin, ReleaseResult } from "@hostpack/release/publish/result";
+export type { Bump, Change, PluginDiff, ReleasedPlugin, ReleaseOptions, ReleaseResult } from "@hostpack/release";
 export { release } from "./release";

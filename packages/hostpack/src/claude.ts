@@ -1,2 +1,1 @@
-export type { ClaudeBlocks } from "@hostpack/hosts/claude/block-types";
-export type { ClaudeEvent, ClaudeEventFields, ClaudeEventName, ClaudeResult } from "@hostpack/hosts/claude/events";
+export type { ClaudeBlocks, ClaudeEvent, ClaudeEventFields, ClaudeEventName, ClaudeResult } from "@hostpack/hosts";

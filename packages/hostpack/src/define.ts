@@ -12,9 +12,9 @@ import {
   type SkillDefinition,
   type ToolDefinition,
   type ToolSelector,
+  withOrigin,
 } from "@hostpack/core";
-import { withOrigin } from "@hostpack/core/authoring/origin";
-import type { Blocks } from "./blocks";
+import type { Blocks } from "@hostpack/hosts";
 import type { AnyEventName, HookDefinition } from "./hook-types";
 
 /**

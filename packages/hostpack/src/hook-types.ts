@@ -10,8 +10,7 @@ import type {
   ToolKind,
   ToolSelector,
 } from "@hostpack/core";
-import type { ClaudeEvent, ClaudeEventName, ClaudeResult } from "@hostpack/hosts/claude/events";
-import type { Blocks } from "./blocks";
+import type { Blocks, ClaudeEvent, ClaudeEventName, ClaudeResult } from "@hostpack/hosts";
 
 export type AnyEventName = EventName | ClaudeEventName;
 

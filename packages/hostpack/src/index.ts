@@ -9,6 +9,7 @@ export type {
   HookEvent,
   HookResult,
   HostName,
+  HostRegistry,
   McpSelector,
   McpServer,
   Person,

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { ShippedName } from "@hostpack/compiler/bundle/shipped-sources";
+import type { ShippedName } from "@hostpack/compiler/shipped-sources";
 
 const texts = new Map<ShippedName, string>();
 

@@ -1,5 +1,4 @@
-import type { ReleaseOptions } from "@hostpack/release/publish/release";
-import type { ReleaseResult } from "@hostpack/release/publish/result";
+import type { ReleaseOptions, ReleaseResult } from "@hostpack/release";
 import packageJson from "../package.json" with { type: "json" };
 
 /**
@@ -9,5 +8,5 @@ import packageJson from "../package.json" with { type: "json" };
  * const { ok, plugins, diagnostics } = await release({ dir: "my-plugin", dryRun: true });
  */
 export async function release(options: ReleaseOptions = {}): Promise<ReleaseResult> {
-  return (await import("@hostpack/release/publish/release")).release(options, packageJson.version);
+  return (await import("@hostpack/release")).release(options, packageJson.version);
 }

@@ -1,1 +1,2 @@
 export * from "@hostpack/testing";
+export { pluginHosts } from "./plugin-hosts/ask";

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { config, makeProject, part, tempFolder, writeFiles } from "../../../tests/support/project";
-import { HOST_NAMES } from "../../core/src";
+import { BUILT_IN_HOSTS } from "../../compiler/src/hosts";
 import { step } from "../../testing/src/host/step";
 import { startDev } from "./dev-session";
 import { programFolder, sandboxed, systemTools } from "./sandboxed";
@@ -33,7 +33,7 @@ const kit = (label: string) => ({
   "hooks/guard.ts": GUARD,
 });
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   const approval = (severity: string) => (host === "codex" ? [`${severity} hooks-untrusted`] : []);
 
   test("install, install again, replace and uninstall, with the data and settings kept", {

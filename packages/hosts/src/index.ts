@@ -1,19 +1,16 @@
-import type { BoxName, HostName } from "@hostpack/core";
-import { agentPluginsBox } from "./agent-plugins/box";
-import type { Box } from "./box";
-import { claudeBox } from "./claude/box";
-import { claude } from "./claude/host";
-import { codexBox } from "./codex/box";
-import { codex } from "./codex/host";
-import { copilot } from "./copilot/host";
-import type { Host } from "./host";
+import type { BoxName } from "@hostpack/core";
+import type { HostAdapter } from "@hostpack/host-kit";
+import claude from "./claude/index";
+import codex from "./codex/index";
+import copilot from "./copilot/index";
 
-export const HOSTS: Record<HostName, Host> = { claude, codex, copilot };
-export const BOXES: Record<BoxName, Box> = { claude: claudeBox, codex: codexBox, "agent-plugins": agentPluginsBox };
+export type * from "./default-types";
 
-export * from "./box";
-export * from "./hook-support";
-export * from "./host";
-export { packBox } from "./packing/packing";
-export { referenceProblem } from "./packing/references";
-export { toolListing } from "./packing/tools";
+/** What a config with no `boxes` builds for. This list stays as it is, so that no existing build changes. */
+export const DEFAULT_ADAPTERS: readonly HostAdapter[] = [claude, codex, copilot];
+
+/** Every adapter that comes with hostpack. A new built-in host is added here. */
+export const BUILT_IN_ADAPTERS: readonly HostAdapter[] = [...DEFAULT_ADAPTERS];
+
+/** The layout of `dist/remote/`, since any host may read that folder. */
+export const REMOTE_BOX: BoxName = "agent-plugins";

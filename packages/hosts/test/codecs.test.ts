@@ -3,8 +3,8 @@ import path from "node:path";
 import type { HookFacts, HostName } from "@hostpack/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { patchPaths } from "../src/codec/patch";
-import { HOOK_CODECS } from "../src/codecs";
+import { codecs } from "../../../tests/support/codecs";
+import { patchPaths } from "../../host-kit/src/runtime/patch";
 
 const at = (file: string) => path.resolve("/project", file);
 
@@ -12,7 +12,7 @@ const at = (file: string) => path.resolve("/project", file);
 function decode(host: HostName, name: string, changes = {}, facts: Partial<HookFacts> = {}) {
   const payload = JSON.parse(fs.readFileSync(new URL(`./payloads/${host}/${name}.json`, import.meta.url), "utf8"));
   const event = name.split(".")[0] as string;
-  return HOOK_CODECS[host].decode(
+  return codecs[host].decode(
     { plugin: "p", toRoot: "..", hook: "h", event, results: [], timeoutSeconds: 1, ...facts },
     { ...payload, ...changes },
   );

@@ -1,4 +1,7 @@
-export { type DiffOptions, type DiffResult, diff } from "./diff/diff";
-export { type ReleaseOptions, release } from "./publish/release";
+export type { Bump, Change } from "./diff/change";
+export type { PluginDiff } from "./diff/compare";
+export * from "./diff/diff";
+export * from "./publish/release";
 export type { ReleasedPlugin, ReleaseResult } from "./publish/result";
-export { type VerifyOptions, type VerifyResult, verify } from "./verify/verify";
+export type { Difference } from "./verify/files";
+export * from "./verify/verify";

@@ -1,6 +1,6 @@
 import type { BuildPlan } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, hasErrors } from "@hostpack/core";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 
 /** The plan with only the named plugins, so that a neighbour's faults do not hold them back. */
 export function selectPlugins(plan: BuildPlan, given: string | readonly string[] | undefined): BuildPlan {

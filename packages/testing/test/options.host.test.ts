@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { HOST_NAMES } from "@hostpack/core";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { BUILT_IN_HOSTS } from "../../compiler/src/hosts";
 import { HostRunError, runInHost, step } from "../src/index";
 import { writeDist } from "./fixture";
 
@@ -14,7 +14,7 @@ async function servePage() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   test("takes other plugins, stubs, settings, a compaction and the user's turns", async () => {
     const script = {
       invoke: step.invoke("hello", { args: "ARG-ONE", expect: { copilot: "unsupported" } }),
@@ -160,7 +160,7 @@ test.each(["codex", "copilot"])("%s: a server entry that the host drops is a fai
   await expect(runInHost({ host, dist: odd, box: "agent-plugins", steps: [] })).rejects.toThrow(/\[load-failed\].*odd/);
 });
 
-test.each(HOST_NAMES)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
+test.each(BUILT_IN_HOSTS.names)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
   const everyBox = {
     "hook.cjs":
       'if (!/crash/.test(require("node:fs").readFileSync(0, "utf8"))) process.exit(); throw new Error("failed to run");',

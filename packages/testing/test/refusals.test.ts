@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOST_NAMES } from "@hostpack/core";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { BUILT_IN_HOSTS } from "../../compiler/src/hosts";
 import { HostRunError, installedHosts, runInHost, step } from "../src/index";
 import { tempFolder, writeDist } from "./fixture";
 
@@ -12,7 +12,7 @@ const bin = tempFolder();
 writeFileSync(join(bin, "codex"), '#!/bin/sh\necho "cannot do $2" >&2; exit $FAIL\n', { mode: 0o755 });
 
 beforeEach(() => {
-  for (const host of HOST_NAMES) vi.stubEnv(`HOSTPACK_${host.toUpperCase()}_BIN`, undefined);
+  for (const host of BUILT_IN_HOSTS.names) vi.stubEnv(`HOSTPACK_${host.toUpperCase()}_BIN`, undefined);
   vi.stubEnv("PATH", bin);
   vi.stubEnv("HOME", home);
   vi.stubEnv("TMPDIR", temp);

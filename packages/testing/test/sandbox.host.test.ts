@@ -5,9 +5,8 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { HOST_NAMES } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { BUILT_IN_HOSTS } from "../../compiler/src/hosts";
 import { createHostSandbox, runInHost, step } from "../src/index";
 import { tempFolder, writeDist } from "./fixture";
 
@@ -61,7 +60,7 @@ function isAlive(pid) {
   }
 }
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   test("installs from git on loopback, runs, updates and runs again", async () => {
     const sandbox = await createHostSandbox(host);
     onTestFinished(() => sandbox.dispose());
@@ -79,7 +78,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
 
     publish("1.0.0");
     const source = `http://${await serveGit(dirname(repository))}/kit.git`;
-    await exec(HOST_CLIS[host].installCommands({ source, marketplace: "kit", plugin: "kit" }));
+    await exec(BUILT_IN_HOSTS.host(host).installCommands({ source, marketplace: "kit", plugin: "kit" }));
     expect((await sandbox.run({ steps })).steps[0].text).toContain("SKILL-BODY of kit 1.0.0");
 
     publish("1.1.0");
@@ -92,7 +91,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
           ],
     );
     expect((await sandbox.run({ steps })).steps[0].text).toContain("SKILL-BODY of kit 1.1.0");
-    expect((await sandbox.exec(["--version"])).stdout).toContain(HOST_CLIS[host].testedVersion);
+    expect((await sandbox.exec(["--version"])).stdout).toContain(BUILT_IN_HOSTS.host(host).testedVersion);
 
     await sandbox.dispose();
     await expect(sandbox.exec(["--version"])).rejects.toThrow("disposed");
@@ -132,7 +131,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
 
 // Side by side, since each mostly waits.
 describe.concurrent("a command that hangs", () => {
-  test.for(HOST_NAMES)("in %s is ended, and the error says where", async (host, { expect }) => {
+  test.for(BUILT_IN_HOSTS.names)("in %s is ended, and the error says where", async (host, { expect }) => {
     const steps = [step.shell("echo $$ > shell.pid; sleep 600")];
     const timeout = 25_000;
     const error = await runInHost({ host, dist, steps, timeout }).catch((caught) => caught);

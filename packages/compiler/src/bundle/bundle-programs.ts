@@ -2,7 +2,7 @@ import path from "node:path";
 import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference } from "@hostpack/core";
 import type { OnLoadResult, PartialMessage } from "esbuild";
 import type { Reads } from "../load/build-memory";
-import type { PartSource } from "../source/discover";
+import type { PartSource } from "../parts/part-kind";
 import { toPosix } from "../source/paths";
 import { type LineRow, toLineTable } from "./line-table";
 import { nativeAddonError, packageNameOf } from "./messages";

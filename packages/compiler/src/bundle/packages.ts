@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type BundledPackage, compareText } from "@hostpack/core";
-import { decodeText } from "@hostpack/hosts/text/decode";
+import { decodeText } from "@hostpack/text";
 
 export interface LicensedPackage extends BundledPackage {
   /** The text of its licence and notice files. */

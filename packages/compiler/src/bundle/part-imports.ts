@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type Reference, type ReferenceKind, reference } from "@hostpack/core";
 import type { Plugin } from "esbuild";
-import type { PartSource } from "../source/discover";
+import type { PartSource } from "../parts/part-kind";
 import { CODE_EXTENSION } from "../source/paths";
 import { esbuild } from "./esbuild";
 import { loaderOf, readSource } from "./run-bundler";

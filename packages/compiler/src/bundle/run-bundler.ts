@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Diagnostic } from "@hostpack/core";
-import { decodeText } from "@hostpack/hosts/text/decode";
+import { decodeText } from "@hostpack/text";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
 import type { Reads } from "../load/build-memory";
 import { toPosix } from "../source/paths";

@@ -1,12 +1,14 @@
+import { createRequire } from "node:module";
+import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { HOOK_CODECS } from "@hostpack/hosts/codecs";
+import { BUILT_IN_ADAPTERS } from "@hostpack/hosts";
 import { type BuildOptions, build } from "esbuild";
-import { HOOK_RUNNERS, type HookRunnerName } from "./hook-runners";
+import type { RuntimeExport } from "./runtime-entry";
+import { runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
 
-/** Our own code that runs outside the CLI's process: each is an entry in `entries/`, or a hook runner for one host. */
-export const SHIPPED_NAMES = [
-  ...(Object.keys(HOOK_RUNNERS) as HookRunnerName[]),
+const ENTRIES = [
+  "hook",
   "server",
   "resident",
   "script",
@@ -14,30 +16,34 @@ export const SHIPPED_NAMES = [
   "evaluator",
   "authoring-in-box",
   "authoring-in-build",
-  ...HTTP_NAMES,
+  "host-in-box",
 ] as const;
 
-export type ShippedName = (typeof SHIPPED_NAMES)[number];
+export type ShippedName = (typeof ENTRIES | typeof HTTP_NAMES)[number] | `${RuntimeExport}-of-${string}`;
+
+/** Our own code that runs outside the CLI's process: the entries in `entries/`, and each built-in host's runtime. */
+export const SHIPPED_NAMES: readonly ShippedName[] = [
+  ...ENTRIES,
+  ...HTTP_NAMES,
+  ...BUILT_IN_ADAPTERS.flatMap(({ name }) => [`codec-of-${name}`, `server-of-${name}`] as const),
+];
+
+const LIBRARY = /-in-(box|build)$/;
 
 function entryOf(name: ShippedName): string {
-  const host = HOOK_RUNNERS[name as HookRunnerName]?.host;
-  if (host)
-    return `import { codec } from "@hostpack/hosts/${host}/codec"; import { start } from "./hook"; start(codec);`;
-  return name.startsWith("authoring") ? `export * from "./${name}";` : `import "./${name}";`;
-}
-
-function labelsToDrop(name: ShippedName): string[] {
-  const runner = HOOK_RUNNERS[name as HookRunnerName];
-  if (!runner) return [];
-  return [...runner.without, ...(HOOK_CODECS[runner.host].timeoutFailsOpen ? [] : ["WATCHDOG"])];
+  const [wanted, host] = name.split("-of-");
+  const adapter = BUILT_IN_ADAPTERS.find((each) => each.name === host);
+  if (!adapter) return LIBRARY.test(name) ? `export * from "./${name}";` : `import "./${name}";`;
+  const hostsIndex = createRequire(import.meta.url).resolve("@hostpack/hosts");
+  return runtimeEntry(path.join(hostsIndex, "..", adapter.name, adapter.runtime), wanted as RuntimeExport);
 }
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
 export async function bundleShipped(name: ShippedName): Promise<string> {
   const http = HTTP_NAMES.find((each) => each === name);
   if (http) return bundleHttp(http);
-  // The authoring modules are bundled again with the author's code, which drops what is unused and minifies the rest.
-  const form: BuildOptions = name.startsWith("authoring")
+  // A library is bundled again with the code that imports it, which drops what is unused and minifies the rest.
+  const form: BuildOptions = LIBRARY.test(name)
     ? { format: "esm", minifySyntax: true }
     : { format: "cjs", minify: true };
   const folder = fileURLToPath(new URL("../entries/", import.meta.url));
@@ -45,7 +51,7 @@ export async function bundleShipped(name: ShippedName): Promise<string> {
     ...form,
     stdin: { contents: entryOf(name), resolveDir: folder },
     absWorkingDir: folder,
-    dropLabels: labelsToDrop(name),
+
     bundle: true,
     write: false,
     platform: "node",

@@ -1,45 +1,46 @@
-import { type Diagnostic, HOST_NAMES } from "@hostpack/core";
-import { CHECKS } from "@hostpack/hosts/checks";
-import { atKey, Report } from "@hostpack/hosts/found/check/report";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { FileTree } from "@hostpack/hosts/found/tree";
-import { readPlugin } from "@hostpack/hosts/readers";
+import type { Diagnostic } from "@hostpack/core";
+import type { HostView } from "@hostpack/host-kit/read";
+import { atKey, FileTree, Report } from "@hostpack/host-kit/read";
+import type { Readers } from "../open/readers";
 import { checkOverflow } from "./budget";
 import { findAlike, listedText } from "./descriptions";
 import type { Subject } from "./subject";
+import { relocated } from "./subject";
 
 interface Neighbour {
-  plugin: FoundPlugin;
+  plugin: HostView;
   /** Absent for a plugin that is only there to be compared with. */
   report?: Report;
 }
 
 /** Look-alike skills, clashing servers and a full listing, among the plugins that one host would have side by side. */
-export function checkAcross(subjects: readonly Subject[], others: readonly Subject[]): Diagnostic[] {
-  return HOST_NAMES.flatMap((host) => {
+export function checkAcross(readers: Readers, subjects: readonly Subject[], others: readonly Subject[]): Diagnostic[] {
+  return readers.all.flatMap((host) => {
+    const viewsOf = ({ readings }: Subject): HostView[] =>
+      readings.map(({ plugin }) => plugin).filter((plugin) => plugin.host === host.name);
     // A host that has a box of its own is not given the shared one as well.
     const own = firstOfEachName(
-      subjects.flatMap(({ files, readings, relocate }) =>
-        readings
-          .filter((plugin) => plugin.host === host)
-          .map((plugin) => ({ plugin, relocate, report: new Report(new FileTree(files), [plugin.layout]) })),
+      subjects.flatMap((subject) =>
+        viewsOf(subject).map((plugin) => ({
+          plugin,
+          subject,
+          report: new Report(new FileTree(subject.files), [plugin.layout]),
+        })),
       ),
     );
     if (own.length === 0) return [];
-    const read = others.flatMap(({ readings }) => readings.filter((plugin) => plugin.host === host));
-    const tolerated = others.flatMap(({ files, readings }) => readPlugin(files, host) ?? readings.slice(0, 1));
+    const read = others.flatMap(viewsOf);
+    const tolerated = others.flatMap(({ files, readings }) => host.reader.read(files) ?? readings[0]?.plugin ?? []);
     const foreign = firstOfEachName([...read, ...tolerated].map((plugin) => ({ plugin })));
     const rivals = foreign
       .map(({ plugin }) => plugin)
       .filter(({ name }) => !own.some(({ plugin }) => plugin.name === name));
     // Few users install a whole marketplace, so its plugins are not added up.
-    for (const { plugin, report } of own) checkOverflow(plugin, rivals, report);
+    for (const { plugin, report } of own) checkOverflow(host, plugin, rivals, report);
     const all = [...rivals.map((plugin) => ({ plugin })), ...own];
     checkLookAlikes(all);
-    checkServerNames(all, CHECKS[host].title, CHECKS[host].toolPrefix);
-    return own.flatMap(({ report, relocate }) =>
-      report.diagnostics.flatMap((diagnostic) => relocate(diagnostic) ?? []),
-    );
+    checkServerNames(all, host.title, host.reader.checks.toolPrefix);
+    return own.flatMap(({ subject, report }) => relocated(subject, report));
   });
 }
 

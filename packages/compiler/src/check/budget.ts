@@ -1,19 +1,17 @@
-import { CHECKS } from "@hostpack/hosts/checks";
-import type { Report } from "@hostpack/hosts/found/check/report";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { LISTINGS, pluginContext, skillListing } from "@hostpack/hosts/listings";
+import type { HostView, ReadingHost, Report } from "@hostpack/host-kit/read";
+import { pluginContext, skillListing } from "@hostpack/host-kit/read";
 
 const figure = (count: number): string => count.toLocaleString("en-US");
 
 /** Names the skills that give way when the plugin is installed after `others`. On a smaller model it is only a note. */
-export function checkOverflow(plugin: FoundPlugin, others: readonly FoundPlugin[], report: Report): void {
-  for (const [index, budget] of LISTINGS[plugin.host].budgets.entries()) {
-    const { entries, needed } = skillListing(plugin.host, [...others, plugin], budget);
+export function checkOverflow(host: ReadingHost, plugin: HostView, others: readonly HostView[], report: Report): void {
+  for (const [index, budget] of host.reader.contextCost.budgets.entries()) {
+    const { entries, needed } = skillListing(host, [...others, plugin], budget);
     const losers = entries.filter((entry) => entry.plugin === plugin.name && entry.fate !== "listed");
     if (losers.length === 0) continue;
     const dropsOut = losers[0]?.fate === "drops-out";
     const message =
-      `${CHECKS[plugin.host].title} has ${figure(budget.limit - budget.builtIn)} ${budget.unit} for skills on ${budget.models}, ` +
+      `${host.title} has ${figure(budget.limit - budget.builtIn)} ${budget.unit} for skills on ${budget.models}, ` +
       `and ${figure(needed)} are needed${others.length > 0 ? " with the other plugins" : ""}. ` +
       `${dropsOut ? "Left out" : "Listed with no description"}: ${losers.map(({ name }) => name).join(", ")}.`;
     const fix = `Shorten the ${dropsOut ? "names" : "descriptions"}, keep some skills for the user alone, or split the plugin.`;
@@ -23,11 +21,11 @@ export function checkOverflow(plugin: FoundPlugin, others: readonly FoundPlugin[
 }
 
 /** The author's own limit on what stands in every request. */
-export function checkBudget(plugin: FoundPlugin, budget: number, report: Report): void {
-  const { characters, standing } = pluginContext(plugin, report.tree.source);
+export function checkBudget(host: ReadingHost, plugin: HostView, budget: number, report: Report): void {
+  const { characters, standing } = pluginContext(host, plugin, report.tree.source);
   if (characters <= budget) return;
   const largest = standing.toSorted((a, b) => b.text.length - a.text.length).slice(0, 3);
-  const message = `The plugin keeps ${figure(characters)} characters in the context of ${CHECKS[plugin.host].title}; its budget is ${figure(budget)}.`;
+  const message = `The plugin keeps ${figure(characters)} characters in the context of ${host.title}; its budget is ${figure(budget)}.`;
   const fix = `Shorten the largest entries, or raise check.budget: ${largest.map(({ kind, name, text }) => `${kind} ${name} (${figure(text.length)})`).join(", ")}.`;
   report.warning("budget-exceeded", message, fix);
 }

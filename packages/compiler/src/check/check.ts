@@ -1,12 +1,13 @@
-import { type Diagnostic, DiagnosticError, error, type HostName, mergeDiagnostics } from "@hostpack/core";
-import { findConfig } from "../load/load-workspace";
-import { type BuildPlan, planBuild } from "../plan/plan-build";
+import { type Diagnostic, error, type HostName, mergeDiagnostics } from "@hostpack/core";
+import type { Opened } from "../open/open";
+import { open, openPlan } from "../open/open";
+import type { BuildPlan } from "../plan/plan-build";
 import { checkAcross } from "./across";
-import { openFolder } from "./folder-target";
+import { subjectsOfFolders } from "./from-folders";
+import { subjectsOfPlan } from "./from-plan";
 import { isIgnored, unknownCodes } from "./options";
 import { type CheckLevel, checkPlugin } from "./plugin";
-import { openPlan } from "./source-target";
-import type { Subject, Target } from "./subject";
+import type { Subject } from "./subject";
 
 /**
  * What to check, and how hard.
@@ -47,27 +48,36 @@ export interface CheckResult {
  * const { ok, diagnostics } = await check({ dir: "my-plugin", strict: true });
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  return checkTarget(await open(options.dir ?? ".", options), options);
+  return checkOpened(await open(options.dir ?? ".", options), options);
 }
 
 /** Checks the very bytes of a plan that the caller goes on to use. */
-export function checkPlan(plan: BuildPlan, options: Omit<CheckOptions, "dir"> = {}): Promise<CheckResult> {
-  return checkTarget(openPlan(plan), options);
+export async function checkPlan(plan: BuildPlan, options: Omit<CheckOptions, "dir"> = {}): Promise<CheckResult> {
+  return checkOpened(await openPlan(plan), options);
 }
 
-async function checkTarget({ subjects, diagnostics: own }: Target, options: CheckOptions): Promise<CheckResult> {
+function subjectsOf(opened: Opened, diagnostics: Diagnostic[]): Subject[] {
+  diagnostics.push(...opened.diagnostics);
+  return opened.plan
+    ? subjectsOfPlan(opened.plan, opened.readers, diagnostics)
+    : subjectsOfFolders(opened, diagnostics);
+}
+
+async function checkOpened(opened: Opened, options: CheckOptions): Promise<CheckResult> {
   const { level = "install", strict = false, against = [], ignore = [] } = options;
   const found = unknownCodes(ignore);
   if (level !== "install" && level !== "directory") {
     found.push(error("check-option-invalid", `"${level}" is not a level.`, "Use install or directory."));
   }
 
+  const subjects = subjectsOf(opened, found);
   const others: Subject[] = [];
   for (const other of against) {
-    const target = await open(other, options);
-    others.push(...target.subjects);
-    if (target.subjects.length > 0) continue;
-    const cause = target.diagnostics[0]?.message ?? "It lists no local plugin.";
+    const problems: Diagnostic[] = [];
+    const theirs = subjectsOf(await open(other, options), problems);
+    others.push(...theirs);
+    if (theirs.length > 0) continue;
+    const cause = problems[0]?.message ?? "It lists no local plugin.";
     found.push(
       error(
         "check-option-invalid",
@@ -79,28 +89,20 @@ async function checkTarget({ subjects, diagnostics: own }: Target, options: Chec
 
   const all = [
     ...found,
-    ...own,
-    ...subjects.flatMap((subject) => checkPlugin(subject, level)),
-    ...checkAcross(subjects, others),
+
+    ...subjects.flatMap((subject) => checkPlugin(subject, opened.readers, level)),
+    ...checkAcross(opened.readers, subjects, others),
   ];
   const diagnostics = mergeDiagnostics(all.filter((diagnostic) => !isIgnored(diagnostic, ignore)));
   const ok = !diagnostics.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
   return { ok, level, plugins: listPlugins(subjects), diagnostics };
 }
 
-async function open(dir: string, { readOnly }: CheckOptions): Promise<Target> {
-  if (!readOnly && findConfig(dir)) return openPlan(await planBuild({ dir }));
-  try {
-    return openFolder(dir);
-  } catch (cause) {
-    if (cause instanceof DiagnosticError) return { subjects: [], diagnostics: cause.diagnostics };
-    throw cause;
-  }
-}
-
 function listPlugins(subjects: readonly Subject[]): CheckResult["plugins"] {
   const plugins = new Map<string, Set<HostName>>();
-  for (const { name, host } of subjects.flatMap(({ readings }) => readings))
+  for (const {
+    plugin: { name, host },
+  } of subjects.flatMap(({ readings }) => readings))
     plugins.set(name, (plugins.get(name) ?? new Set()).add(host));
   return [...plugins].map(([name, hosts]) => ({ name, hosts: [...hosts] }));
 }

@@ -1,6 +1,5 @@
-import { atKey, type Report } from "@hostpack/hosts/found/check/report";
-import type { FoundPlugin, FoundSkill } from "@hostpack/hosts/found/model";
-import { asText } from "@hostpack/hosts/found/values";
+import type { FoundSkill, HostView } from "@hostpack/host-kit/read";
+import { asText, atKey, type Report } from "@hostpack/host-kit/read";
 
 const TRIGGER =
   /\b(?:when(?:ever)?|if|before|after|while|during|once|trigger\w*|invoke\w*|activat\w+|proactively|asks?|asked|(?:use[ds]?|useful|load|apply|call|run)(?: this(?: skill)?| it)? (?:for|to|on|in|at|as|with))\b/i;
@@ -21,7 +20,7 @@ export function listedText({ description = "", frontmatter }: FoundSkill): strin
 }
 
 /** Only English is judged. */
-export function checkTriggers({ skills }: FoundPlugin, report: Report): void {
+export function checkTriggers({ skills }: HostView, report: Report): void {
   for (const skill of skills) {
     const text = listedText(skill);
     const isUnlisted = !skill.modelInvocable || skill.frontmatter.when_to_use;

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BoxFile } from "@hostpack/core";
-import { bodyLines } from "@hostpack/hosts/found/check/prose";
-import type { Report } from "@hostpack/hosts/found/check/report";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
+import type { HostView, Report } from "@hostpack/host-kit/read";
+import { bodyLines } from "@hostpack/host-kit/read";
 
 const FEWEST_README_WORDS = 40;
 const README = /^readme(?:\.\w+)?$/i;
@@ -17,7 +16,7 @@ export function readRootPapers(dir: string): BoxFile[] {
 }
 
 /** What any public directory needs in order to list a plugin. */
-export function checkListing({ manifest }: FoundPlugin, report: Report, inherited: readonly BoxFile[] = []): void {
+export function checkListing({ manifest }: HostView, report: Report, inherited: readonly BoxFile[] = []): void {
   const { files, links = [] } = report.tree.source;
   const readme = report.tree.file("README.md") ?? [...files, ...inherited].find(({ path }) => README.test(path));
   const prose = bodyLines({ body: new TextDecoder().decode(readme?.data), bodyLine: 1 }).filter(

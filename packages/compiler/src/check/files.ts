@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { BoxFile } from "@hostpack/core";
-import type { Report } from "@hostpack/hosts/found/check/report";
-import { lineAt } from "@hostpack/hosts/text/decode";
+import type { Report } from "@hostpack/host-kit/read";
+import { lineAt } from "@hostpack/text";
 
 /** Only shapes that a provider gives to real credentials: a guess from entropy would cry wolf at every bundle. */
 const SECRETS: readonly [kind: string, shape: RegExp][] = [

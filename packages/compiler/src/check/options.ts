@@ -1,5 +1,5 @@
 import { CODE_GROUPS, type Diagnostic, error } from "@hostpack/core";
-import { suggest } from "@hostpack/hosts/found/check/report";
+import { suggest } from "@hostpack/host-kit/read";
 
 /** An error for each code to ignore that does not exist, since a misspelt one would silently do nothing. */
 export function unknownCodes(ignore: readonly string[], file?: string): Diagnostic[] {

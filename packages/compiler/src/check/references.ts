@@ -1,9 +1,19 @@
 import { posix } from "node:path";
 import { someOf } from "@hostpack/core";
-import { type BodyLine, bodyLines, isInstruction } from "@hostpack/hosts/found/check/prose";
-import { type HostChecks, type Report, suggest } from "@hostpack/hosts/found/check/report";
-import type { FoundMarkdown, FoundPlugin } from "@hostpack/hosts/found/model";
-import { asObject, asText, child, insidePath, items } from "@hostpack/hosts/found/values";
+import type { FoundMarkdown, HostView } from "@hostpack/host-kit/read";
+import {
+  asObject,
+  asText,
+  type BodyLine,
+  bodyLines,
+  child,
+  type HostChecks,
+  insidePath,
+  isInstruction,
+  items,
+  type Report,
+  suggest,
+} from "@hostpack/host-kit/read";
 
 const LINK = /\]\(<?([^()\s<>#?]+\.[A-Za-z]\w{0,4})>?(?:[#?\s][^()]*)?\)/g;
 const VARIABLE_PATH = /\$\{\w*(PLUGIN_ROOT|SKILL_DIR)\}"?\/([\w./-]+\.[A-Za-z]\w{0,4})(?![\w./*<{$-]*[\w/*<{$])/g;
@@ -12,7 +22,7 @@ const SIDE_FILE =
 const SAMPLE = /\b(?:e\.g\.|examples?\b|for instance|such as|would be)/i;
 
 /** Files that a skill, command or agent tells the model to open or run. */
-export function checkLinkedFiles(plugin: FoundPlugin, report: Report): void {
+export function checkLinkedFiles(plugin: HostView, report: Report): void {
   const sideFiles = new Set(
     plugin.skills.flatMap(({ folder }) => report.tree.under(folder).map((path) => path.slice(folder.length + 1))),
   );
@@ -61,7 +71,7 @@ function* namedFiles(
 }
 
 /** Names of the plugin's own tools, where the box lists them. */
-export function checkNamedTools(plugin: FoundPlugin, { toolPrefix }: HostChecks, report: Report): void {
+export function checkNamedTools(plugin: HostView, { toolPrefix }: HostChecks, report: Report): void {
   const listed = items(child(report.tree.json("server/tools.json"), "tools"));
   const tools = listed.flatMap(({ value }) => asText(asObject(value)?.name) ?? []);
   const server = plugin.servers.find(({ args }) => args.some((arg) => /(?:^|\/)server\/[^/]+$/.test(arg)));

@@ -1,4 +1,5 @@
 // What `import ... from "hostpack"` gives the code in a box.
-export * from "@hostpack/core/authoring/functions";
-export { reference as __reference } from "@hostpack/core/authoring/references";
+
+export { reference as __reference } from "@hostpack/core";
+export * from "@hostpack/core/authoring";
 export { defineSettings } from "@hostpack/runtime/settings";

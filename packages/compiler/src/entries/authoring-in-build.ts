@@ -1,3 +1,4 @@
 // What `import ... from "hostpack"` gives the author's modules while the build evaluates them.
-export * from "@hostpack/core/authoring/functions";
-export { declareSettings as defineSettings } from "@hostpack/core/authoring/settings";
+
+export { declareSettings as defineSettings } from "@hostpack/core";
+export * from "@hostpack/core/authoring";

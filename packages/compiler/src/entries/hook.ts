@@ -1,14 +1,13 @@
 import type { HookCodec, HookFacts } from "@hostpack/core";
-import type { HookSetup } from "@hostpack/runtime/hook/decide";
-import { startHook } from "@hostpack/runtime/hook/start-hook";
+import type { HookSetup } from "@hostpack/runtime/hook";
+import { startHook } from "@hostpack/runtime/hook";
 
-// The build writes these two around this bundle.
+// The build writes these around this bundle.
 declare const __facts: HookFacts;
+declare const __hosts: [HookCodec];
 declare function __load(exports: object): Promise<unknown> | undefined;
 
-export function start(codec: HookCodec): void {
-  startHook(codec, __facts, __dirname, () => {
-    const exports = {};
-    return (__load(exports) ?? exports) as ReturnType<HookSetup["load"]>;
-  });
-}
+startHook(__hosts[0], __facts, __dirname, () => {
+  const exports = {};
+  return (__load(exports) ?? exports) as ReturnType<HookSetup["load"]>;
+});

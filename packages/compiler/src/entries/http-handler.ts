@@ -1,5 +1,5 @@
-import { handlerFactory } from "@hostpack/runtime/http/handler";
-import type { Handler, HttpFacts, HttpProgram } from "@hostpack/runtime/http/types";
+import type { Handler, HttpFacts, HttpProgram } from "@hostpack/runtime/http";
+import { handlerFactory } from "@hostpack/runtime/http";
 
 // The build writes these two before this bundle.
 declare const __facts: HttpFacts;

@@ -1,4 +1,4 @@
-import { startNodeServer } from "@hostpack/runtime/http/node-main";
+import { startNodeServer } from "@hostpack/runtime/http";
 
 // The build writes its import before this bundle.
 declare const __createHandler: Parameters<typeof startNodeServer>[0];

@@ -1,3 +1,3 @@
-import { serveResidentHook } from "@hostpack/runtime/hook/resident-worker";
+import { serveResidentHook } from "@hostpack/runtime/hook";
 
 serveResidentHook();

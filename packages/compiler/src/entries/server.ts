@@ -1,7 +1,7 @@
-import type { ServerFacts } from "@hostpack/core";
-import { SERVER_HOSTS } from "@hostpack/hosts/server-hosts";
-import { startServer } from "@hostpack/runtime/server/stdio";
+import type { ServerFacts, ServerHost } from "@hostpack/core";
+import { startServer } from "@hostpack/runtime/server";
 
 declare const __facts: ServerFacts;
+declare const __hosts: ServerHost[];
 
-startServer(__facts, SERVER_HOSTS, __dirname);
+startServer(__facts, __hosts, __dirname);

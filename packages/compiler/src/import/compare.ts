@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { BoxFile } from "@hostpack/core";
-import type { FoundMarkdown, FoundPlugin, FoundSkill, PluginFiles } from "@hostpack/hosts/found/model";
-import { FileTree } from "@hostpack/hosts/found/tree";
-import { IMPORTERS, withNeutralVariables } from "@hostpack/hosts/importers";
+import type { FoundMarkdown, FoundSkill, HostView, PluginFiles } from "@hostpack/host-kit/read";
+import { FileTree } from "@hostpack/host-kit/read";
 import type { Original } from "./draft";
+import { importerOf, withNeutralVariables } from "./layouts";
 
 function sideFileFaults(skill: FoundSkill, twin: FoundSkill, before: FileTree, after: FileTree): string[] {
   return before.under(skill.folder).flatMap((path) => {
@@ -17,7 +17,7 @@ function sideFileFaults(skill: FoundSkill, twin: FoundSkill, before: FileTree, a
   });
 }
 
-function faultsIn(original: FoundPlugin, built: FoundPlugin, before: FileTree, after: FileTree): string[] {
+function faultsIn(original: HostView, built: HostView, before: FileTree, after: FileTree): string[] {
   const faults: string[] = [];
   const twinOf = <Part extends FoundMarkdown>(kind: string, part: Part, all: readonly Part[]): Part | undefined => {
     // A box may hold a command as a skill, with a line before its text.
@@ -32,7 +32,7 @@ function faultsIn(original: FoundPlugin, built: FoundPlugin, before: FileTree, a
   for (const agent of original.agents) twinOf("agent", agent, built.agents);
   for (const command of original.commands) twinOf("command", command, [...built.commands, ...built.skills]);
 
-  const hooksOf = ({ hooks }: FoundPlugin): string[] =>
+  const hooksOf = ({ hooks }: HostView): string[] =>
     hooks.map(({ event, matcher, type, command, args = [] }) =>
       withNeutralVariables([event, matcher, type, command, ...args].filter(Boolean).join(" ")),
     );
@@ -53,11 +53,13 @@ function faultsIn(original: FoundPlugin, built: FoundPlugin, before: FileTree, a
 }
 
 /** What the original's hosts load from it and would not get from the built box of one layout, a clause each. */
-export function compareWithBox(original: Original, box: FoundPlugin["layout"], files: PluginFiles): string[] {
+export function compareWithBox(original: Original, box: HostView["layout"], files: PluginFiles): string[] {
   const [before, after] = [new FileTree(original.files), new FileTree(files)];
-  const faults = IMPORTERS[box].read(files).flatMap((built) => {
-    const reading = original.readings.find(({ host, layout }) => host === built.host && layout === box);
-    return reading ? faultsIn(reading, built, before, after) : [];
-  });
+  const faults = importerOf(box)
+    .read(files)
+    .flatMap((built) => {
+      const reading = original.readings.find(({ host, layout }) => host === built.host && layout === box);
+      return reading ? faultsIn(reading, built, before, after) : [];
+    });
   return [...new Set(faults)];
 }

@@ -1,9 +1,9 @@
 import { type BoxFile, type Diagnostic, warning } from "@hostpack/core";
-import { declaredParts, declaresParts } from "@hostpack/hosts/found/plugin";
-import { MANIFESTS } from "@hostpack/hosts/readers";
-import { writeJson } from "@hostpack/hosts/text/json";
+import { declaredParts, declaresParts } from "@hostpack/host-kit/read";
+import { writeJson } from "@hostpack/text";
 import { CONFIG_FILE, Draft, type Original } from "./draft";
 import { importHooks } from "./hooks";
+import { manifestOf } from "./layouts";
 import { importLooseFiles } from "./loose-files";
 import { importManifests, packageFacts } from "./manifest";
 import { importProse } from "./prose";
@@ -15,7 +15,7 @@ function takeSources(draft: Draft): void {
   for (const reading of draft.original.readings) {
     const sources = [...reading.hooks, ...declaredParts(reading).servers];
     for (const { file } of sources) draft.taken.add(file);
-    draft.taken.add(MANIFESTS[reading.layout]);
+    draft.taken.add(manifestOf(reading.layout));
   }
 }
 

@@ -1,9 +1,8 @@
-import { BOX_NAMES, type BoxFile, type BoxName, type Diagnostic, type HostName, type JsonObject } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
-import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
-import { FileTree } from "@hostpack/hosts/found/tree";
-import { asObject } from "@hostpack/hosts/found/values";
-import { writeJson } from "@hostpack/hosts/text/json";
+import type { BoxFile, BoxName, Diagnostic, JsonObject } from "@hostpack/core";
+import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
+import { asObject, FileTree } from "@hostpack/host-kit/read";
+import { writeJson } from "@hostpack/text";
+import { LAYOUTS } from "./layouts";
 import type { OlderLayout } from "./older-layout";
 
 /** Kept in the project and shipped in no box: the build passes over a folder whose name starts with `_`. */
@@ -14,14 +13,10 @@ export const CONFIG_FILE = "hostpack.config.ts";
 export interface Original {
   files: PluginFiles;
   /** What its hosts load from it, the main layout's first. */
-  readings: [FoundPlugin, ...FoundPlugin[]];
+  readings: [HostView, ...HostView[]];
   /** Its entries in the marketplace's catalogues. */
   entries: JsonObject[];
   older?: OlderLayout;
-}
-
-export function ownerOf(box: BoxName): HostName {
-  return BOXES[box].readers[0].name;
 }
 
 function merged(base: JsonObject, added: JsonObject): JsonObject {
@@ -50,13 +45,13 @@ export class Draft {
   }
 
   /** How the owner of a box read the original, if that has the box's layout. */
-  readingOf(box: BoxName): FoundPlugin | undefined {
+  readingOf(box: BoxName): HostView | undefined {
     return this.original.readings.find(({ layout }) => layout === box);
   }
 
   /** The boxes for something that `holders` have: those, and the new ones if the main layout is among them. */
   boxesFor(holders: readonly BoxName[]): BoxName[] {
-    return BOX_NAMES.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
+    return LAYOUTS.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
   }
 
   add(path: string, content: BoxFile | string): void {
@@ -66,7 +61,7 @@ export class Draft {
 
   /** Ships a file as it is, at `path` in these boxes. */
   ship(boxes: readonly BoxName[], path: string, content: BoxFile | string): void {
-    if (BOX_NAMES.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
+    if (LAYOUTS.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
     else for (const box of boxes) this.add(`native/${box}/${path}`, content);
   }
 

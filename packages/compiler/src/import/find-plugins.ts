@@ -10,21 +10,15 @@ import {
   someOf,
   warning,
 } from "@hostpack/core";
-import type { PluginFiles } from "@hostpack/hosts/found/model";
-import { asText } from "@hostpack/hosts/found/values";
-import { IMPORTERS } from "@hostpack/hosts/importers";
-import { MANIFESTS, PART_PLACES } from "@hostpack/hosts/readers";
-import { readFolder, realFolder } from "../folder/read-folder";
-import {
-  type FoundMarketplace,
-  type ListedPlugin,
-  readListedPlugin,
-  readMarketplace,
-} from "../folder/read-marketplace";
+import type { PluginFiles } from "@hostpack/host-kit/read";
+import { asText } from "@hostpack/host-kit/read";
 import { ROOT_DOCUMENT } from "../load/load-config";
+import { readFolder, realFolder } from "../open/read-folder";
+import { type FoundMarketplace, type ListedPlugin, readListedPlugin, readMarketplace } from "../open/read-marketplace";
 import { toPerson } from "../source/package-facts";
 import { toPosix } from "../source/paths";
 import { UNUSED } from "./draft";
+import { IMPORTERS, readers } from "./layouts";
 import { ownShare } from "./shared-folder";
 
 /** A plugin that has been found and not yet read. */
@@ -47,8 +41,8 @@ export interface Finding {
 }
 
 function hasManifest(dir: string): boolean {
-  const older = Object.values(IMPORTERS).flatMap((importer) => importer.older?.manifests ?? []);
-  return [...Object.values(MANIFESTS), ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
+  const older = IMPORTERS.flatMap((importer) => importer.older?.manifests ?? []);
+  return [...readers.manifests, ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
 }
 
 function pluginsBelow(dir: string, parent: string): string[] {
@@ -89,7 +83,7 @@ function fromCatalogue(marketplace: FoundMarketplace, plugin: ListedPlugin, all:
 function findAlone(dir: string): Candidate {
   const real = realFolder(dir);
   for (let above = path.dirname(real), depth = 0; depth < 3; above = path.dirname(above), depth++) {
-    const marketplace = readMarketplace(above);
+    const marketplace = readMarketplace(above, readers);
     const folder = toPosix(path.relative(above, real));
     const [plugin, second] = marketplace ? distinct(marketplace).filter((each) => each.folder === folder) : [];
     if (marketplace && plugin && !second) return { ...fromCatalogue(marketplace, plugin, [plugin]), folder: "." };
@@ -156,7 +150,7 @@ function reportCatalogues(
 
 /** The plugins in a folder: itself, those that its catalogues list, or those in its subfolders. */
 export function findPlugins(dir: string): Finding {
-  const found = readMarketplace(dir);
+  const found = readMarketplace(dir, readers);
   const all = found ? distinct(found) : [];
   const isPlugin = hasManifest(dir);
   if (found && !all.length && !isPlugin && found.problems.length) throw new DiagnosticError(...found.problems);
@@ -164,7 +158,7 @@ export function findPlugins(dir: string): Finding {
   if (!found || (isPlugin && all.length <= 1 && all.every(({ folder }) => folder === "."))) {
     const [self] = all;
     if (found && self) return { candidates: [fromCatalogue(found, self, all)], diagnostics: [] };
-    const hasParts = isPlugin || PART_PLACES.some((place) => fs.existsSync(path.join(dir, place)));
+    const hasParts = isPlugin || readers.partPlaces.some((place) => fs.existsSync(path.join(dir, place)));
     const below = hasParts ? [] : [".", "plugins"].flatMap((parent) => pluginsBelow(dir, parent));
     if (!below.length) return { candidates: [findAlone(dir)], diagnostics: [] };
     const marketplace = { name: own, owner: own, files: rootFiles(dir) };

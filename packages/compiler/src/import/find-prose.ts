@@ -1,10 +1,9 @@
 import { posix } from "node:path";
 import type { BoxName } from "@hostpack/core";
-import { type ProseKind, slug } from "@hostpack/hosts/found/import";
-import type { FoundMarkdown, FoundPlugin, FoundSkill } from "@hostpack/hosts/found/model";
-import { declaredParts } from "@hostpack/hosts/found/plugin";
-import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
+import type { FoundMarkdown, FoundSkill, HostView } from "@hostpack/host-kit/read";
+import { declaredParts, type ProseKind, slug } from "@hostpack/host-kit/read";
 import type { Draft } from "./draft";
+import { importerOf, LENIENT_LAYOUT } from "./layouts";
 
 /** One skill, agent or command of the original, however many layouts have it. */
 export interface FoundProse {
@@ -36,7 +35,7 @@ function pathName(kind: ProseKind, part: FoundMarkdown): string {
   return (part.name.slice(0, part.name.length - name.length) + own).replaceAll(":", "/");
 }
 
-function proseOf(reading: FoundPlugin): [ProseKind, FoundMarkdown][] {
+function proseOf(reading: HostView): [ProseKind, FoundMarkdown][] {
   const { skills, agents, commands } = declaredParts(reading);
   // A host may list a folder inside a skill as a skill of its own; it then needs a folder of its own.
   const isListed = ({ folder }: FoundSkill): boolean => {
@@ -63,13 +62,12 @@ export function findProse(draft: Draft): FoundProse[] {
     found.set(key, prose);
   };
   for (const box of draft.homes) {
-    for (const [kind, part] of proseOf(draft.readingOf(box) as FoundPlugin)) add(kind, part, box);
+    for (const [kind, part] of proseOf(draft.readingOf(box) as HostView)) add(kind, part, box);
   }
   // Authors put agents and commands beside a layout that has none; the other boxes can use them.
   if (!draft.homes.includes(LENIENT_LAYOUT)) {
-    const [lenient] = IMPORTERS[LENIENT_LAYOUT].read({ ...draft.original.files, entry: undefined });
-    for (const [kind, part] of proseOf(lenient as FoundPlugin))
-      if (kind !== "skill" && part.description) add(kind, part);
+    const [lenient] = importerOf(LENIENT_LAYOUT).read({ ...draft.original.files, entry: undefined });
+    for (const [kind, part] of proseOf(lenient as HostView)) if (kind !== "skill" && part.description) add(kind, part);
   }
   return [...found.values()].sort((a, b) => Number(b.readings.size > 0) - Number(a.readings.size > 0));
 }

@@ -1,15 +1,13 @@
-import { BOX_NAMES, type HostName, type JsonObject, warning } from "@hostpack/core";
-import { BOXES, HOSTS, hookSupport } from "@hostpack/hosts";
-import { pruned, slug, splitBlock } from "@hostpack/hosts/found/import";
-import type { FoundHook, FoundPlugin } from "@hostpack/hosts/found/model";
-import { child, items, members } from "@hostpack/hosts/found/values";
-import { IMPORTERS, withNeutralVariables } from "@hostpack/hosts/importers";
-import { pluginPaths } from "@hostpack/hosts/packing/hooks";
-import { MANIFESTS } from "@hostpack/hosts/readers";
-import { decodeText } from "@hostpack/hosts/text/decode";
+import { type HostName, type JsonObject, warning } from "@hostpack/core";
+import { hookSupport, pluginPaths } from "@hostpack/host-kit";
+import type { FoundHook, HostView } from "@hostpack/host-kit/read";
+import { child, items, members, pruned, slug, splitBlock } from "@hostpack/host-kit/read";
+import { decodeText } from "@hostpack/text";
 import * as z from "zod/mini";
-import { hookOptions } from "../load/option-schemas";
-import { type Draft, ownerOf } from "./draft";
+import { DEFAULT_HOSTS } from "../hosts";
+import { hookOptions } from "../parts/hook";
+import type { Draft } from "./draft";
+import { importerOf, LAYOUTS, manifestOf, ownerOf, withNeutralVariables } from "./layouts";
 import { definitionModule } from "./typescript";
 
 /** What hosts allow a command that names no timeout. `defineHook` would allow 30. */
@@ -24,21 +22,21 @@ interface TypedHook extends JsonObject {
 }
 
 /** The options for `defineHook`, if they give the host exactly this handler. */
-function typedHook(draft: Draft, { host, layout }: FoundPlugin, hook: FoundHook): TypedHook | undefined {
+function typedHook(draft: Draft, { host, layout }: HostView, hook: FoundHook): TypedHook | undefined {
   const { type: _type, command: given, timeout = HOST_TIMEOUT_SECONDS, ...others } = hook.value;
   const { event, matcher } = hook;
-  if (hook.type !== "command" || typeof given !== "string" || !IMPORTERS[layout].typesHook(host, hook))
+  if (hook.type !== "command" || typeof given !== "string" || !importerOf(layout).typesHook(host, hook))
     return undefined;
   const command = withNeutralVariables(given);
-  const [block, rest] = splitBlock(HOSTS[host].blocks.hook, { matcher: matcher || undefined, ...others });
-  const boxes = BOX_NAMES.filter((box) => BOXES[box].readers.includes(HOSTS[host]));
+  const [block, rest] = splitBlock(DEFAULT_HOSTS.host(host).blocks?.hook, { matcher: matcher || undefined, ...others });
+  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.includes(DEFAULT_HOSTS.host(host)));
   const onError = GUARDS.test(event) ? "ignore" : undefined;
   const options = { event, hosts: [host], command, timeout, onError, [host]: pruned(block) };
   const isExact =
     Object.keys(rest).length === 0 &&
     Number.isInteger(timeout) &&
-    z.safeParse(hookOptions, options).success &&
-    hookSupport(HOSTS[host], { event }).level !== "unsupported" &&
+    z.safeParse(hookOptions(DEFAULT_HOSTS), options).success &&
+    hookSupport(DEFAULT_HOSTS.host(host), { event }).level !== "unsupported" &&
     pluginPaths(command).every((path) => boxes.every((box) => draft.ships(box, path)));
   return isExact ? options : undefined;
 }
@@ -58,9 +56,9 @@ function addTyped(draft: Draft, hook: TypedHook): string {
 }
 
 /** All of a host's hooks, in its own format and in the file that it reads by default. */
-function addNative(draft: Draft, { host, layout, hooks, hookSources }: FoundPlugin): string {
-  const { path, manifest } = IMPORTERS[layout].hooksFile(host);
-  if (manifest) draft.overlay(layout, MANIFESTS[layout], manifest);
+function addNative(draft: Draft, { host, layout, hooks, hookSources }: HostView): string {
+  const { path, manifest } = importerOf(layout).hooksFile(host);
+  if (manifest) draft.overlay(layout, manifestOf(layout), manifest);
   const sources = hookSources.filter((source) =>
     hooks.some((hook) => hook.file === source.file && source.path.every((step, index) => hook.path[index] === step)),
   );
@@ -102,17 +100,17 @@ export function importHooks(draft: Draft): void {
     }
   }
   files.unshift(...typed.map((hook) => addTyped(draft, hook)));
-  const hosts = readings.map(({ host }) => HOSTS[host]);
+  const hosts = readings.map(({ host }) => DEFAULT_HOSTS.host(host));
   const { older } = draft.original;
   if (older?.hooks) {
-    const { path } = IMPORTERS[older.box].hooksFile(ownerOf(older.box));
+    const { path } = importerOf(older.box).hooksFile(ownerOf(older.box));
     draft.ship([older.box], path, decodeText(older.hooks.data, older.hooks.path));
     files.push(`native/${older.box}/${path}`);
-    hosts.push(HOSTS[ownerOf(older.box)]);
+    hosts.push(DEFAULT_HOSTS.host(ownerOf(older.box)));
   }
   if (!files.length) return;
 
-  const without = BOX_NAMES.filter((box) => !hosts.includes(BOXES[box].readers[0]));
+  const without = LAYOUTS.filter((box) => !hosts.includes(DEFAULT_HOSTS.box(box).readers[0]));
   const message = `The hooks stay with ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
   const fix = "To have one in every host, rewrite it as defineHook({ event, run }).";
   if (without.length)

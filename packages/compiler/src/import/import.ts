@@ -10,23 +10,23 @@ import {
   mergeDiagnostics,
   warning,
 } from "@hostpack/core";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { PART_KINDS } from "@hostpack/hosts/found/plugin";
-import { IMPORTERS } from "@hostpack/hosts/importers";
-import { realFolder } from "../folder/read-folder";
+import type { HostView } from "@hostpack/host-kit/read";
+import { FOUND_KINDS } from "@hostpack/host-kit/read";
 import { findConfig, inFolder } from "../load/load-workspace";
+import { realFolder } from "../open/read-folder";
 import { type BuildPlan, type PlannedPlugin, planBuild } from "../plan/plan-build";
 import { compareWithBox } from "./compare";
 import { convertPlugin } from "./convert";
 import { CONFIG_FILE, type Original } from "./draft";
 import { type Candidate, findPlugins } from "./find-plugins";
+import { importerOf } from "./layouts";
 import { buildableName } from "./manifest";
 import { readOriginal } from "./original";
 import { definitionModule } from "./typescript";
 import { checkTarget, recordExecBits, writeProject } from "./write-project";
 
 /** How many parts of each kind a host loads. Kinds that it has none of are absent. */
-export type PartCounts = Partial<Record<(typeof PART_KINDS)[number], number>>;
+export type PartCounts = Partial<Record<(typeof FOUND_KINDS)[number], number>>;
 
 export interface ImportedPlugin {
   name: string;
@@ -68,9 +68,9 @@ interface Converted extends Omit<ImportedPlugin, "original" | "boxes"> {
   diagnostics: Diagnostic[];
 }
 
-function countParts(reading: FoundPlugin | undefined): PartCounts {
+function countParts(reading: HostView | undefined): PartCounts {
   return Object.fromEntries(
-    PART_KINDS.flatMap((kind) => (reading?.[kind].length ? [[kind, reading[kind].length]] : [])),
+    FOUND_KINDS.flatMap((kind) => (reading?.[kind].length ? [[kind, reading[kind].length]] : [])),
   );
 }
 
@@ -101,7 +101,7 @@ function review(converted: Converted, planned: PlannedPlugin | undefined, diagno
       const where = { file: folder || undefined, boxes: [box] };
       diagnostics.push(warning("import-differs", `In the built box ${fault}.`, fix, where));
     }
-    return { name: box, parts: countParts(IMPORTERS[box].read({ name, files })[0]) };
+    return { name: box, parts: countParts(importerOf(box).read({ name, files })[0]) };
   });
   return { name, from, folder, layouts, listed, original: countParts(source.readings[0]), boxes };
 }

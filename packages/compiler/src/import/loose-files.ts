@@ -1,14 +1,13 @@
 import { posix } from "node:path";
-import { BOX_NAMES, type BoxFile, type BoxName, note, someOf, warning } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { declaredParts } from "@hostpack/hosts/found/plugin";
-import { IMPORTERS } from "@hostpack/hosts/importers";
-import { MANIFESTS } from "@hostpack/hosts/readers";
-import { writeJson } from "@hostpack/hosts/text/json";
+import { type BoxFile, type BoxName, note, someOf, warning } from "@hostpack/core";
+import type { HostView } from "@hostpack/host-kit/read";
+import { declaredParts } from "@hostpack/host-kit/read";
+import { writeJson } from "@hostpack/text";
+import { DEFAULT_HOSTS } from "../hosts";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
-import { type Draft, ownerOf, UNUSED } from "./draft";
+import { type Draft, UNUSED } from "./draft";
+import { importerOf, LAYOUTS, manifestOf, ownerOf } from "./layouts";
 import { isNamedFromRoot } from "./side-files";
 
 /** What serves the original's repository. In a box an ignore file would also keep files out of a release. */
@@ -16,7 +15,7 @@ const REPOSITORY_FILE =
   /^\.(?:(?:github|gitlab|circleci|husky|changeset|devcontainer|vscode|idea)\/|(?:git(?:ignore|attributes|modules)|editorconfig|gitlab-ci\.yml|pre-commit-config\.yaml)$)/;
 const MANY_FILES = 25;
 
-function filesOfParts(readings: readonly FoundPlugin[]): string[] {
+function filesOfParts(readings: readonly HostView[]): string[] {
   return readings.flatMap(({ skills, agents, commands, hooks, servers }) =>
     [...skills, ...agents, ...commands, ...hooks, ...servers].map(({ file }) => file),
   );
@@ -24,28 +23,28 @@ function filesOfParts(readings: readonly FoundPlugin[]): string[] {
 
 /** The loose files that a box's hosts would load, now that no manifest steers them elsewhere. */
 function wouldWake(draft: Draft, box: BoxName, loose: readonly BoxFile[]): Set<string> {
-  const given = draft.tree.json(MANIFESTS[box])?.value;
+  const given = draft.tree.json(manifestOf(box))?.value;
   const manifest = { $schema: Object(given).$schema, name: "probe" };
-  const stub = { path: MANIFESTS[box], data: Buffer.from(writeJson(manifest)), executable: false };
-  return new Set(filesOfParts(IMPORTERS[box].read({ name: "probe", files: [...loose, stub] })));
+  const stub = { path: manifestOf(box), data: Buffer.from(writeJson(manifest)), executable: false };
+  return new Set(filesOfParts(importerOf(box).read({ name: "probe", files: [...loose, stub] })));
 }
 
 /** The boxes that need the scripts in hooks/. */
 function hookBoxes({ original, homes }: Draft): readonly BoxName[] {
   const hosts = original.readings.filter((reading) => declaredParts(reading).hooks.length).map(({ host }) => host);
   if (original.older?.hooks) hosts.push(ownerOf(original.older.box));
-  const boxes = BOX_NAMES.filter((box) => BOXES[box].readers.some(({ name }) => hosts.includes(name)));
-  return boxes.length > 1 ? BOX_NAMES : boxes.length ? boxes : [homes[0]];
+  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.some(({ name }) => hosts.includes(name)));
+  return boxes.length > 1 ? LAYOUTS : boxes.length ? boxes : [homes[0]];
 }
 
 function boxesOf(draft: Draft, path: string, brokenSkills: readonly string[]): readonly BoxName[] {
-  const claimants = BOX_NAMES.filter((box) => IMPORTERS[box].ownPaths.test(path));
+  const claimants = LAYOUTS.filter((box) => importerOf(box).ownPaths.test(path));
   const homes = claimants.filter((box) => draft.homes.includes(box));
   if (homes.length) return homes;
   // Manifests for other programs describe the original's layout, and no other.
   const isForeign = /^(?:\.[\w-]*plugin\/|gemini-extension\.json$)/.test(path);
   if (claimants.length || isForeign || brokenSkills.some((folder) => path.startsWith(folder))) return [draft.homes[0]];
-  return path.startsWith("hooks/") ? hookBoxes(draft) : BOX_NAMES;
+  return path.startsWith("hooks/") ? hookBoxes(draft) : LAYOUTS;
 }
 
 /** A program that the build ships as it is and puts on PATH where it can. It would bundle one in JavaScript. */
@@ -115,7 +114,7 @@ export function importLooseFiles(draft: Draft): void {
   for (const { code, file = "", line, message, fix } of new Map(
     draft.original.readings.flatMap(({ problems }) => problems).map((problem) => [problem.file, problem]),
   ).values()) {
-    const copy = BOX_NAMES.map((box) => `native/${box}/${file}`).find((path) => draft.has(path)) ?? `public/${file}`;
+    const copy = LAYOUTS.map((box) => `native/${box}/${file}`).find((path) => draft.has(path)) ?? `public/${file}`;
     const text = `${message} It was copied as it is, and gives the other boxes nothing (${code}).`;
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
@@ -130,5 +129,5 @@ function keepScriptsCommonJs(draft: Draft): void {
     path.endsWith(".js") || /^#!.*\bnode\b/.test(Buffer.from(data.subarray(0, 80)).toString());
   if (!files.some(isNodeScript)) return;
   const description = "Keeps Node from reading this plugin's scripts by the type of a package.json further up.";
-  draft.ship(BOX_NAMES, "package.json", writeJson({ private: true, description }));
+  draft.ship(LAYOUTS, "package.json", writeJson({ private: true, description }));
 }

@@ -1,10 +1,8 @@
-import { BOX_NAMES, type Json, type JsonObject, note, warning } from "@hostpack/core";
-import { pruned, slug, without } from "@hostpack/hosts/found/import";
-import { asText, asTexts } from "@hostpack/hosts/found/values";
-import { IMPORTERS } from "@hostpack/hosts/importers";
-import { MANIFESTS } from "@hostpack/hosts/readers";
+import { type Json, type JsonObject, note, warning } from "@hostpack/core";
+import { asText, asTexts, pruned, slug, without } from "@hostpack/host-kit/read";
 import { SEMVER, toPerson } from "../source/package-facts";
 import { CONFIG_FILE, type Draft } from "./draft";
+import { importerOf, LAYOUTS, manifestOf } from "./layouts";
 
 const FIRST_VERSION = "0.1.0";
 const PACKAGE_KEYS = ["version", "author", "homepage", "repository", "license", "keywords"];
@@ -84,16 +82,16 @@ export function importManifests(draft: Draft, name: string): JsonObject {
   const displayName = asText(fieldOf(draft, "displayName"))?.trim() || undefined;
   const options: JsonObject = { name, displayName, description: describe(draft, name) };
   // A catalogue's entry may hold something for a box whose layout the original lacks; the original's own comes last.
-  for (const box of [...BOX_NAMES.filter((each) => !draft.homes.includes(each)), ...draft.homes]) {
+  for (const box of [...LAYOUTS.filter((each) => !draft.homes.includes(each)), ...draft.homes]) {
     const reading = draft.readingOf(box);
     const fields = reading?.manifest?.value ?? {};
-    const split = IMPORTERS[box].manifest(without(fields, COMMON_KEYS), entries);
+    const split = importerOf(box).manifest(without(fields, COMMON_KEYS), entries);
     Object.assign(options, pruned(split.options));
     const rest = reading && pruned(split.rest);
     if (rest) {
-      draft.overlay(box, MANIFESTS[box], rest);
+      draft.overlay(box, manifestOf(box), rest);
       const message = `Only this layout's manifest gets ${Object.keys(rest).join(", ")}.`;
-      const where = { file: `native/${box}/${MANIFESTS[box]}`, boxes: [box] };
+      const where = { file: `native/${box}/${manifestOf(box)}`, boxes: [box] };
       // A word such as a category does nothing, and parts have their own warning.
       const isInert = ([key, value]: [string, unknown]): boolean =>
         [value].flat().every((each) => typeof each === "string" && !each.includes("/")) ||
@@ -106,7 +104,7 @@ export function importManifests(draft: Draft, name: string): JsonObject {
       (key) => fields[key] && fields[key] !== fieldOf(draft, key),
     );
     if (differing.length) {
-      const message = `${MANIFESTS[box]} gave another ${differing.join(" and ")} than ${MANIFESTS[draft.homes[0]]}, which now counts for all.`;
+      const message = `${manifestOf(box)} gave another ${differing.join(" and ")} than ${manifestOf(draft.homes[0])}, which now counts for all.`;
       draft.diagnostics.push(
         note("import-adapted", message, "Check that it suits every host.", { file: CONFIG_FILE, boxes: [box] }),
       );

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "@hostpack/core";
-import { decodeText } from "@hostpack/hosts/text/decode";
-import { readMarkdown, writeMarkdown } from "@hostpack/hosts/text/frontmatter";
-import { mappingLines } from "@hostpack/hosts/text/yaml-write";
+import { decodeText, mappingLines, readMarkdown, writeMarkdown } from "@hostpack/text";
 
 /** The author's lines for the keys that stay, then the new keys. */
 function edited(data: Uint8Array, file: string, wanted: JsonObject): string | undefined {

@@ -1,11 +1,8 @@
-import { BOX_NAMES, type BoxFile, type BoxName, type Diagnostic, note } from "@hostpack/core";
-import { without } from "@hostpack/hosts/found/import";
-import type { PluginFiles } from "@hostpack/hosts/found/model";
-import { FileTree } from "@hostpack/hosts/found/tree";
-import { asObject } from "@hostpack/hosts/found/values";
-import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
-import { layoutsOf, MANIFESTS } from "@hostpack/hosts/readers";
-import { writeJson } from "@hostpack/hosts/text/json";
+import { type BoxFile, type BoxName, type Diagnostic, note } from "@hostpack/core";
+import type { PluginFiles } from "@hostpack/host-kit/read";
+import { asObject, FileTree, without } from "@hostpack/host-kit/read";
+import { writeJson } from "@hostpack/text";
+import { importerOf, LAYOUTS, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
 
 /** A plugin that was written for a box's host before that host had the box's layout. */
 export interface OlderLayout {
@@ -16,12 +13,12 @@ export interface OlderLayout {
 
 /** The manifest of an older layout, if the plugin has no other. */
 function findManifest(tree: FileTree): [BoxName, string] | undefined {
-  const present = layoutsOf({ ...tree.source, entry: undefined }).map((layout) => MANIFESTS[layout]);
-  for (const box of BOX_NAMES) {
-    const { older } = IMPORTERS[box];
+  const present = readers.layoutsOf({ ...tree.source, entry: undefined }).map((layout) => manifestOf(layout));
+  for (const box of LAYOUTS) {
+    const { older } = importerOf(box);
     const path = older?.manifests.find((each) => tree.file(each));
     if (!path || present.some((other) => other !== path && tree.file(other))) continue;
-    if (path !== MANIFESTS[box] || !older?.isCurrent(tree)) return [box, path];
+    if (path !== manifestOf(box) || !older?.isCurrent(tree)) return [box, path];
   }
   return undefined;
 }
@@ -35,15 +32,15 @@ export function readOlderLayout(
   const [box, path] = findManifest(tree) ?? [];
   if (!box || !path) return { files: given };
   const manifest = asObject(tree.json(path)?.value);
-  const hooks = manifest && IMPORTERS[box].older?.ownHooks(tree, manifest);
+  const hooks = manifest && importerOf(box).older?.ownHooks(tree, manifest);
   const files = given.files
     .filter((file) => file !== hooks)
     .map((file) => {
       if (file.path !== path) return file;
       const data = hooks ? Buffer.from(writeJson(without(manifest, ["hooks"]))) : file.data;
-      return { ...file, path: MANIFESTS[LENIENT_LAYOUT], data };
+      return { ...file, path: manifestOf(LENIENT_LAYOUT), data };
     });
-  const message = `${path} does not follow the ${box} layout, so it was read like ${MANIFESTS[LENIENT_LAYOUT]}.`;
+  const message = `${path} does not follow the ${box} layout, so it was read like ${manifestOf(LENIENT_LAYOUT)}.`;
   diagnostics.push(note("import-adapted", message, `Its host now installs the ${box} box.`));
   return { files: { ...given, files }, older: { box, hooks } };
 }

@@ -4,28 +4,24 @@ import {
   type Diagnostic,
   DiagnosticError,
   error,
-  HOST_NAMES,
   type JsonObject,
   note,
   someOf,
   warning,
 } from "@hostpack/core";
-import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
-import { declaredParts, declaresParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
-import { FileTree } from "@hostpack/hosts/found/tree";
-import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
-import { layoutsOf, MANIFESTS, PART_PLACES, READERS } from "@hostpack/hosts/readers";
+import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
+import { declaredParts, declaresParts, FileTree, FOUND_KINDS } from "@hostpack/host-kit/read";
 import { checkPaths } from "../plan/check-paths";
 import { hasSecretName, holdsSecret } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
+import { IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
 import { readOlderLayout } from "./older-layout";
 
-export const CATALOGUES: readonly string[] = [...new Set(HOST_NAMES.flatMap((host) => READERS[host].catalogues))];
 const KNOWN_PATHS = [
-  ...Object.values(MANIFESTS),
-  ...PART_PLACES,
-  ...Object.values(IMPORTERS).map(({ serversFile }) => serversFile.path),
+  ...readers.manifests,
+  ...readers.partPlaces,
+  ...IMPORTERS.map(({ serversFile }) => serversFile.path),
 ];
 
 /** `Plugin.json` and `skill.md` work on Windows and macOS, so they get the case that every system needs. */
@@ -76,7 +72,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
   }
   const kept = files.filter(({ path, data }) => {
     const name = posix.basename(path);
-    if (path.split("/").some((step) => LITTER.test(step)) || (CATALOGUES.includes(path) && path.includes("/")))
+    if (path.split("/").some((step) => LITTER.test(step)) || (readers.catalogues.includes(path) && path.includes("/")))
       return false;
     const isSecret = hasSecretName(name) || holdsSecret(name, Buffer.from(data.buffer, data.byteOffset, data.length));
     return !isSecret || leave(path, "it looks like a secret.", "For a value that users supply, use defineSettings.");
@@ -100,7 +96,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
 
 /** With no manifest and no other part, every folder that holds a SKILL.md is meant as a skill. */
 function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFiles {
-  const [reading] = IMPORTERS[LENIENT_LAYOUT].read(files) as [FoundPlugin];
+  const [reading] = importerOf(LENIENT_LAYOUT).read(files) as [HostView];
   const parts = declaredParts(reading);
   const isLoneSkill = files.files.some(({ path }) => path === "SKILL.md");
   if (isLoneSkill && parts.skills.length <= 1 && !files.files.some(({ path }) => /^skills\/.*SKILL\.md$/.test(path))) {
@@ -109,7 +105,7 @@ function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFile
       entry: { file: "catalogue", path: [], value: { skills: ["./"], agents: [null], commands: [null] } },
     };
   }
-  if (PART_KINDS.some((kind) => kind !== "skills" && kind !== "bins" && parts[kind].length > 0)) return files;
+  if (FOUND_KINDS.some((kind) => kind !== "skills" && kind !== "bins" && parts[kind].length > 0)) return files;
   const all = files.files.filter(({ path }) => path.endsWith("/SKILL.md")).map(({ path }) => posix.dirname(path));
   const usual = all.filter((folder) => folder.startsWith("skills/"));
   const folders = usual.length ? usual : all;
@@ -127,15 +123,15 @@ function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFile
 export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnostics: Diagnostic[]): Original {
   const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
   let { files, older } = readOlderLayout(usable, diagnostics);
-  const manifests = files.files.filter(({ path }) => Object.values(MANIFESTS).includes(path));
+  const manifests = files.files.filter(({ path }) => readers.manifests.includes(path));
   if (!manifests.length && !files.entry) files = asBareSkills(files, diagnostics);
-  const all = layoutsOf(files).flatMap((layout) => IMPORTERS[layout].read(files));
+  const all = readers.layoutsOf(files).flatMap((layout) => importerOf(layout).read(files));
   const [first, ...others] = all.filter(
-    ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === MANIFESTS[layout]),
+    ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === manifestOf(layout)),
   );
   if (!first && all.length) {
     const problems = all.flatMap((reading) =>
-      reading.problems.filter(({ file }) => file === MANIFESTS[reading.layout]),
+      reading.problems.filter(({ file }) => file === manifestOf(reading.layout)),
     );
     const file = manifests[0]?.path;
     throw new DiagnosticError(
@@ -149,11 +145,11 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
   }
   // A second manifest that cannot be read does not keep the first one's host from loading the plugin.
   for (const { layout, problems } of all.filter((reading) => reading !== first && !others.includes(reading))) {
-    const cause = problems.find(({ file }) => file === MANIFESTS[layout])?.message ?? "It holds no object.";
+    const cause = problems.find(({ file }) => file === manifestOf(layout))?.message ?? "It holds no object.";
     diagnostics.push(
-      warning("import-left-out", `${MANIFESTS[layout]} was not read. ${cause}`, "Mend it and import again."),
+      warning("import-left-out", `${manifestOf(layout)} was not read. ${cause}`, "Mend it and import again."),
     );
-    files = { ...files, files: files.files.filter(({ path }) => path !== MANIFESTS[layout]) };
+    files = { ...files, files: files.files.filter(({ path }) => path !== manifestOf(layout)) };
   }
   return { files, entries, older, readings: [first, ...others] };
 }

@@ -1,12 +1,12 @@
-import { BOX_NAMES, type BoxName, HOST_NAMES, type JsonObject, note, someOf, warning } from "@hostpack/core";
-import { type Fit, pruned, slug, without } from "@hostpack/hosts/found/import";
-import type { FoundSkill } from "@hostpack/hosts/found/model";
-import { asObject, isTrue } from "@hostpack/hosts/found/values";
-import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
-import { closestName } from "@hostpack/hosts/text/suggest";
+import { type BoxName, type JsonObject, note, someOf, warning } from "@hostpack/core";
+import type { FoundSkill } from "@hostpack/host-kit/read";
+import { asObject, type Fit, isTrue, pruned, slug, without } from "@hostpack/host-kit/read";
+import { closestName } from "@hostpack/text";
+import { DEFAULT_HOSTS } from "../hosts";
 import { isPartName } from "../source/discover";
-import { type Draft, ownerOf } from "./draft";
+import type { Draft } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
+import { importerOf, LAYOUTS, LENIENT_LAYOUT, ownerOf } from "./layouts";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
 
@@ -14,14 +14,14 @@ import { addSideFiles, sideFiles } from "./side-files";
 function clashingKeys(frontmatter: JsonObject): string[] {
   return Object.keys(frontmatter).filter((key) => {
     const meant = key === "hooks" ? undefined : closestName(key, ["description", "hosts"]);
-    return [...HOST_NAMES, "hosts", "invocation"].includes(key) || (meant && !(meant in frontmatter));
+    return [...DEFAULT_HOSTS.names, "hosts", "invocation"].includes(key) || (meant && !(meant in frontmatter));
   });
 }
 
 /** Puts the part into one box as it is, at the place where that box's host looks by default. */
 function keepAsItIs(draft: Draft, prose: FoundProse, box: BoxName): string {
   const { kind, name, part, folder } = prose;
-  const usual = IMPORTERS[box].partPath(kind, name);
+  const usual = importerOf(box).partPath(kind, name);
   const written = folder ?? part.file;
   const place = written.startsWith(`${usual.split("/")[0]}/`) ? written : usual;
   const path = folder === undefined ? place : `${place}/SKILL.md`;
@@ -46,8 +46,8 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
   const isHidden = (readings.get(draft.homes[0]) as FoundSkill | undefined)?.modelInvocable === false;
   if (isHidden && !isTrue(frontmatter["disable-model-invocation"])) frontmatter["disable-model-invocation"] = true;
 
-  const boxes = BOX_NAMES.filter((box) => fits.has(box) && !fits.get(box)?.unfit);
-  if (boxes.length < BOX_NAMES.length) frontmatter.hosts = boxes.map(ownerOf);
+  const boxes = LAYOUTS.filter((box) => fits.has(box) && !fits.get(box)?.unfit);
+  if (boxes.length < LAYOUTS.length) frontmatter.hosts = boxes.map(ownerOf);
   for (const [box, { frontmatter: edits, block, changes = [], unfit }] of fits) {
     Object.assign(frontmatter, edits);
     if (unfit) continue;
@@ -60,7 +60,7 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
   }
   const aliased = boxes.filter((box) => readings.has(box) && fits.get(box)?.block?.name !== undefined);
   if (isRenamed && part.frontmatter.name !== undefined && kind !== "command") {
-    const others = BOX_NAMES.filter((box) => boxes.includes(box) && !aliased.includes(box));
+    const others = LAYOUTS.filter((box) => boxes.includes(box) && !aliased.includes(box));
     const message = `Here the ${kind} ${JSON.stringify(part.frontmatter.name)} is named ${name}, after its path.`;
     const fix = "To give it one name everywhere, rename the file or folder and remove name from its blocks.";
     if (others.length) draft.diagnostics.push(note("import-adapted", message, fix, { file, boxes: others }));
@@ -70,7 +70,7 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
 
 function reportToolWords(draft: Draft, { kind, name, part }: FoundProse, boxes: BoxName[], file: string): void {
   const [home] = draft.homes;
-  const pattern = IMPORTERS[home].toolWords;
+  const pattern = importerOf(home).toolWords;
   const words = [...new Set(pattern && part.body.match(pattern))];
   const others = boxes.filter((box) => box !== home);
   if (!words.length || !others.length) return;
@@ -107,14 +107,14 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
   const file = kind === "skill" ? `skills/${name}/SKILL.md` : `${kind}s/${name}.md`;
   // Only skills are in every layout, so only a missing skill means that the author left it out.
   const lacking = draft.homes.filter((box) => !readings.has(box) && (kind === "skill" || isDormant));
-  const wanted = kind === "skill" && !isDormant ? draft.boxesFor([...readings.keys()]) : BOX_NAMES;
+  const wanted = kind === "skill" && !isDormant ? draft.boxesFor([...readings.keys()]) : LAYOUTS;
   const fits = new Map(
     wanted
       .filter((box) => !lacking.includes(box))
       .map((box) => {
         const { frontmatter } = part;
         const isOlder = draft.original.older?.box === box;
-        return [box, IMPORTERS[box].fit({ kind, name, frontmatter, skills, isOlder, original: readings.get(box) })];
+        return [box, importerOf(box).fit({ kind, name, frontmatter, skills, isOlder, original: readings.get(box) })];
       }),
   );
   const boxes = [...fits.keys()].filter((box) => !fits.get(box)?.unfit);
@@ -138,7 +138,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
   draft.add(file, markdownSource(sourceFrontmatter(draft, prose, fits, file), part.body, original));
   const folders = boxes.map((box): [BoxName, string] => [
     box,
-    `skills/${(IMPORTERS[box].renamesFolder && fits.get(box)?.block?.name) || name}`,
+    `skills/${(importerOf(box).renamesFolder && fits.get(box)?.block?.name) || name}`,
   ]);
   if (kind === "skill") addSideFiles(draft, prose, new Map(folders));
   reportToolWords(draft, prose, boxes, file);
@@ -178,7 +178,7 @@ function reportInnerSkills(draft: Draft, skills: readonly FoundProse[]): void {
   if (!inner.length) return;
   const message = `These skills lie inside another skill's folder, so here they are only its side files: ${someOf(inner.map(({ name }) => name))}.`;
   const fix = "To have one listed in every host, move its folder up to skills/.";
-  const boxes = BOX_NAMES.filter((box) => box !== draft.homes[0]);
+  const boxes = LAYOUTS.filter((box) => box !== draft.homes[0]);
   draft.diagnostics.push(warning("import-scoped", message, fix, { file: "skills", boxes }));
 }
 

@@ -1,25 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import { BOX_NAMES, type BoxName, type JsonObject, type McpServer, note, warning } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { pruned, splitBlock, type TypedServer } from "@hostpack/hosts/found/import";
-import type { FoundServer } from "@hostpack/hosts/found/model";
-import { declaredParts } from "@hostpack/hosts/found/plugin";
-import { IMPORTERS } from "@hostpack/hosts/importers";
-import { pluginPaths } from "@hostpack/hosts/packing/hooks";
+import { type BoxName, type JsonObject, type McpServer, note, warning } from "@hostpack/core";
+import { pluginPaths } from "@hostpack/host-kit";
+import type { FoundServer } from "@hostpack/host-kit/read";
+import { declaredParts, pruned, splitBlock, type TypedServer } from "@hostpack/host-kit/read";
 import * as z from "zod/mini";
+import { DEFAULT_HOSTS } from "../hosts";
 import { pluginOptions } from "../load/option-schemas";
-import { CONFIG_FILE, type Draft, ownerOf } from "./draft";
+import { CONFIG_FILE, type Draft } from "./draft";
+import { importerOf, LAYOUTS, ownerOf } from "./layouts";
 
 function addNative(draft: Draft, box: BoxName, name: string, entry: JsonObject): string {
-  const { path, head } = IMPORTERS[box].serversFile;
+  const { path, head } = importerOf(box).serversFile;
   draft.overlay(box, path, { ...head, mcpServers: { [name]: entry } });
   return `native/${box}/${path}`;
 }
 
 function typedServer(draft: Draft, box: BoxName, found: FoundServer): TypedServer | undefined {
-  const typed = IMPORTERS[box].server(found, (path) => draft.tree.has(path));
+  const typed = importerOf(box).server(found, (path) => draft.tree.has(path));
   const config = { name: "plugin", description: "Any", mcpServers: { [found.name]: typed?.server } };
-  return typed && z.safeParse(pluginOptions, config).success ? typed : undefined;
+  return typed && z.safeParse(pluginOptions(DEFAULT_HOSTS), config).success ? typed : undefined;
 }
 
 function missingFile(draft: Draft, box: BoxName, server: McpServer): string | undefined {
@@ -42,7 +41,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
     const message = `The server ${name} was kept as it is, for its own layout only: ${cause}.`;
     const fix = "For the other hosts, give it an https URL or a command under mcpServers in the config.";
     draft.diagnostics.push(
-      warning("import-scoped", message, fix, { file, boxes: BOX_NAMES.filter((box) => !entries.has(box)) }),
+      warning("import-scoped", message, fix, { file, boxes: LAYOUTS.filter((box) => !entries.has(box)) }),
     );
     return undefined;
   }
@@ -57,14 +56,14 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
         ? undefined
         : !isSameEntry && JSON.stringify(theirs?.server) !== JSON.stringify(typed.server)
           ? "this layout starts it another way"
-          : (typed.bound ?? IMPORTERS[box].serverFault(typed.server) ?? missingFile(draft, box, typed.server));
+          : (typed.bound ?? importerOf(box).serverFault(typed.server) ?? missingFile(draft, box, typed.server));
     if (fault && own) addNative(draft, box, name, own.value);
     else if (fault) {
       const fix = "Use passEnv, bearerTokenEnv or ${PLUGIN_ROOT} if they serve, then widen its hosts.";
       const where = { file: CONFIG_FILE, boxes: [box] };
       draft.diagnostics.push(warning("import-scoped", `The server ${name} is left out here: ${fault}.`, fix, where));
     } else if (theirs) {
-      const [block, rest] = splitBlock(HOSTS[ownerOf(box)].blocks.mcpServer, theirs.rest);
+      const [block, rest] = splitBlock(DEFAULT_HOSTS.host(ownerOf(box)).blocks?.mcpServer, theirs.rest);
       blocks[ownerOf(box)] = pruned(block);
       if (Object.keys(rest).length) addNative(draft, box, name, rest);
     }
@@ -78,7 +77,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
   }
   return {
     ...(typed.server as object),
-    hosts: boxes.length < BOX_NAMES.length ? boxes.map(ownerOf) : undefined,
+    hosts: boxes.length < LAYOUTS.length ? boxes.map(ownerOf) : undefined,
     ...blocks,
   };
 }

@@ -1,10 +1,9 @@
 import type { BoxFile } from "@hostpack/core";
-import type { FoundPlugin, PluginFiles } from "@hostpack/hosts/found/model";
-import { declaredParts, PART_KINDS } from "@hostpack/hosts/found/plugin";
-import { IMPORTERS, LENIENT_LAYOUT } from "@hostpack/hosts/importers";
-import { MANIFESTS } from "@hostpack/hosts/readers";
-import type { ListedPlugin } from "../folder/read-marketplace";
+import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
+import { declaredParts, FOUND_KINDS } from "@hostpack/host-kit/read";
 import { ROOT_DOCUMENT } from "../load/load-config";
+import type { ListedPlugin } from "../open/read-marketplace";
+import { importerOf, LENIENT_LAYOUT, readers } from "./layouts";
 
 function isAt(path: string, place: string): boolean {
   return place === "." || path === place || path.startsWith(`${place}/`);
@@ -17,11 +16,11 @@ function unitOf(path: string): string {
 
 /** The entry's parts, then whatever they name, and whatever that names. */
 function reachable(files: PluginFiles): BoxFile[] {
-  const parts = declaredParts(IMPORTERS[LENIENT_LAYOUT].read(files)[0] as FoundPlugin);
+  const parts = declaredParts(importerOf(LENIENT_LAYOUT).read(files)[0] as HostView);
   const places = [
-    ...PART_KINDS.flatMap((kind) => parts[kind].map(({ file }) => file)),
+    ...FOUND_KINDS.flatMap((kind) => parts[kind].map(({ file }) => file)),
     ...parts.skills.map(({ folder }) => folder),
-    ...Object.values(MANIFESTS),
+    ...readers.manifests,
   ];
   const kept = new Set(files.files.filter(({ path }) => places.some((place) => isAt(path, place))));
   const waiting = new Set(files.files.filter((file) => !kept.has(file)).map(({ path }) => unitOf(path)));

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { BOX_NAMES, type BoxFile, type BoxName, warning } from "@hostpack/core";
-import { IMPORTERS } from "@hostpack/hosts/importers";
+import { type BoxFile, type BoxName, warning } from "@hostpack/core";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import type { Draft } from "./draft";
 import type { FoundProse } from "./find-prose";
+import { importerOf, LAYOUTS } from "./layouts";
 
 /** What the build would take for a skill's source, and what the project's test runner would take for its own. */
 const NOT_COPIED =
@@ -12,7 +12,7 @@ const NOT_COPIED =
 /** Of a skill at the plugin's root, these files belong to the plugin. */
 function isPluginsOwn(path: string): boolean {
   if (path === "agents/openai.yaml") return false;
-  return /^(?:skills|hooks|bin)\//.test(path) || BOX_NAMES.some((box) => IMPORTERS[box].ownPaths.test(path));
+  return /^(?:skills|hooks|bin)\//.test(path) || LAYOUTS.some((box) => importerOf(box).ownPaths.test(path));
 }
 
 /** A skill's other files, by their paths from its folder. It marks them as dealt with. */
@@ -63,7 +63,7 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
   for (const [relative, file] of files) {
     const start = folder === "." ? relative.replace(/\/.*/, "/") : `${folder}/`;
     if (!named.has(start)) named.set(start, isNamedFromRoot(draft, start));
-    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.ship(BOX_NAMES, file.path, file);
+    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.ship(LAYOUTS, file.path, file);
   }
   const reachesOut = (path: string): boolean => {
     const [before, after] = [posix.join(folder, path), posix.join(source, path)];

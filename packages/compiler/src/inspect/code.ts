@@ -1,17 +1,14 @@
-import { HOSTS, SERVER_ENTRY } from "@hostpack/hosts";
-import { isLoopback } from "@hostpack/hosts/agent-plugins/read";
-import { unpinnedPackage } from "@hostpack/hosts/found/check/words";
-import type { FoundProcess, FoundServer } from "@hostpack/hosts/found/model";
-import { asObject, asText } from "@hostpack/hosts/found/values";
-import { HABITS } from "@hostpack/hosts/habits";
+import { SERVER_ENTRY } from "@hostpack/host-kit";
+import type { FoundMarkdown, FoundProcess, FoundServer } from "@hostpack/host-kit/read";
+import { asObject, asText, isLoopback, unpinnedPackage } from "@hostpack/host-kit/read";
 import { hookReach } from "./hook-reach";
-import { commandsOf, type Launch, type NamedHook, namedFiles, nameHooks, sourcePart } from "./identity";
+import { type CommandLine, commandsOf, type NamedHook, namedFiles, nameHooks, sourcePart } from "./identity";
 import type { RunningCode } from "./model";
 import { isCode, scriptsOf } from "./scripts";
-import type { Subject, View } from "./subject";
+import type { InspectedSubject, View } from "./subject";
 
 /** One piece of code in one host. */
-interface Sighting extends Pick<RunningCode, "kind" | "name" | "file" | "starts">, Launch {
+interface Sighting extends Pick<RunningCode, "kind" | "name" | "file" | "starts">, CommandLine {
   key: string;
   line?: number;
   /** Shown in place of the command. */
@@ -34,7 +31,7 @@ const KIND_ORDER: readonly RunningCode["kind"][] = [
 ];
 
 /** Everything that runs, first what starts unasked. */
-export function codeOf(subject: Subject): { code: RunningCode[]; otherCode: string[] } {
+export function codeOf(subject: InspectedSubject): { code: RunningCode[]; otherCode: string[] } {
   const merged = new Map<string, RunningCode>();
   const other = new Set<string>();
   const named = new Set<string>();
@@ -65,7 +62,7 @@ function merge(known: RunningCode | undefined, sighting: Sighting, { host }: Vie
   const urls = [url, ...(typed.match(/\b(?:https?|wss?):\/\/[^\s"'`<>|;)]+/g) ?? [])];
   return {
     ...(known ?? { kind, name, file, ...(line !== undefined && { line }), starts }),
-    launches: [...(known?.launches ?? []), { host, runs: sighting.runs ?? url ?? typed }],
+    launches: [...(known?.launches ?? []), { host: host.name, runs: sighting.runs ?? url ?? typed }],
     sees: union("sees", sighting.sees),
     can: union("can", sighting.can),
     ...(uses && { uses: union("uses", uses) }),
@@ -75,9 +72,9 @@ function merge(known: RunningCode | undefined, sighting: Sighting, { host }: Vie
   };
 }
 
-function sightings(subject: Subject, view: View): Sighting[] {
+function sightings(subject: InspectedSubject, view: View): Sighting[] {
   const { plugin, tree, host } = view;
-  const { inlineCommands, partHooks } = HABITS[host];
+  const { partHooks } = host.reader;
   const origin = (file: string): string => tree.file(file)?.source ?? subject.model?.configFile ?? file;
   const program = (kind: Sighting["kind"], { name, file, command, args }: FoundProcess, starts: string): Sighting => {
     const launch = { command, args: kind === "monitor" ? undefined : args };
@@ -108,7 +105,7 @@ function sightings(subject: Subject, view: View): Sighting[] {
       return { ...program("language-server", server, "for files of its languages"), sees, can: ["add context"] };
     }),
     ...invocable.flatMap((part) =>
-      (inlineCommands?.(part) ?? []).map(({ command, line }): Sighting => {
+      inlineCommandsOf(part, view).map(({ command, line }): Sighting => {
         const name = sourcePart(subject, view, part.file)?.name ?? part.name;
         const place = subject.model ? { file: origin(part.file) } : { file: part.file, line };
         const starts = `when ${name} is used`;
@@ -121,6 +118,15 @@ function sightings(subject: Subject, view: View): Sighting[] {
       return { key: `${kind}\0${file}`, kind, name, file, starts: "when the model runs it", runs: path };
     }),
   ];
+}
+
+function inlineCommandsOf({ body, bodyLine }: FoundMarkdown, { host }: View): { command: string; line: number }[] {
+  let [line, counted] = [bodyLine, 0];
+  return (host.inlineCommands?.(body) ?? []).map(({ command, index }) => {
+    line += body.slice(counted, index).split("\n").length - 1;
+    counted = index;
+    return { command: command.trim(), line };
+  });
 }
 
 function hookSighting(hook: NamedHook, view: View): Sighting {
@@ -140,21 +146,18 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
     url: type === "http" ? asText(value.url) : undefined,
     notes: [
       type === "http" && "What it sees is sent to that address.",
-      value.if !== undefined &&
-        !HABITS[view.host].readsHookFilter &&
-        `${HOSTS[view.host].title} ignores its "if" filter.`,
+      value.if !== undefined && !view.host.readsHookFilter && `${view.host.title} ignores its "if" filter.`,
       isForModel && "No code of the plugin runs: a model decides.",
-      resident && `Resident in ${HOSTS[view.host].title}: the running server answers, and no process starts.`,
+      resident && `Resident in ${view.host.title}: the running server answers, and no process starts.`,
       (source ? source.onError === "deny" : value.onFailure === "block") && "If it fails, it blocks.",
     ],
   };
 }
 
 function serverFacts(server: FoundServer, { host, servers }: View): Partial<Sighting> {
-  const { serverInheritsEnvironment, serverHelper } = HABITS[host];
   const isRemote = server.command === undefined;
   const tools = servers.find(({ name }) => name === server.name)?.tools;
-  const helper = serverHelper?.(server);
+  const helper = host.reader.serverHelper?.(server);
   const effect = (annotations: unknown): string => {
     const { readOnlyHint, destructiveHint } = asObject(annotations) ?? {};
     return readOnlyHint ? "read-only" : destructiveHint === false ? "writes" : "destructive";
@@ -163,7 +166,7 @@ function serverFacts(server: FoundServer, { host, servers }: View): Partial<Sigh
     ...(isRemote && { url: server.url, command: helper, args: undefined }),
     sees: [
       "calls to its tools",
-      ...(!isRemote && serverInheritsEnvironment ? ["the host's environment variables"] : []),
+      ...(!isRemote && host.serverInheritsEnvironment ? ["the host's environment variables"] : []),
     ],
     can: tools?.map(({ name, annotations }) => `${name} (${effect(annotations)})`),
     notes: [

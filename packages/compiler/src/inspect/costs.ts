@@ -1,13 +1,12 @@
-import type { HostName } from "@hostpack/core";
-import type { FoundPlugin } from "@hostpack/hosts/found/model";
-import { type ContextItem, LISTINGS, type SkillEntry, sizeOf, skillListing } from "@hostpack/hosts/listings";
+import type { HostView, ReadingHost } from "@hostpack/host-kit/read";
+import { type ContextItem, type SkillEntry, sizeOf, skillListing } from "@hostpack/host-kit/read";
 import type { BudgetUse, CostItem, HostCost } from "./model";
 import type { View } from "./subject";
 
 export function costOf({ host, plugin, context }: View): HostCost {
   const measure = (item: ContextItem): CostItem => ({ kind: item.kind, id: item.id, ...sizeOf([item]) });
   return {
-    host,
+    host: host.name,
     standing: {
       ...sizeOf(context.standing),
       items: context.standing.map((item) => ({ ...measure(item), text: item.text })),
@@ -18,8 +17,8 @@ export function costOf({ host, plugin, context }: View): HostCost {
   };
 }
 
-export function budgetsOf(host: HostName, plugins: readonly FoundPlugin[]): BudgetUse[] {
-  return LISTINGS[host].budgets.map((budget) => {
+export function budgetsOf(host: ReadingHost, plugins: readonly HostView[]): BudgetUse[] {
+  return host.reader.contextCost.budgets.map((budget) => {
     const { entries, needed } = skillListing(host, plugins, budget);
     const having = (fate: SkillEntry["fate"]): string[] =>
       entries.filter((entry) => entry.fate === fate).map(({ id }) => id);

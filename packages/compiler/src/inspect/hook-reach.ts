@@ -6,9 +6,9 @@ import {
   type ResultKey,
   type ToolKind,
 } from "@hostpack/core";
-import { HOSTS, hookSupport } from "@hostpack/hosts";
-import { asText } from "@hostpack/hosts/found/values";
-import { HABITS } from "@hostpack/hosts/habits";
+import { hookSupport } from "@hostpack/host-kit";
+import { asText } from "@hostpack/host-kit/read";
+import type { HostSet } from "../hosts";
 import type { NamedHook } from "./identity";
 import type { RunningCode } from "./model";
 import type { View } from "./subject";
@@ -56,14 +56,14 @@ const CALLS: Record<ToolKind, string> = {
 export function hookReach(hook: NamedHook, view: View): Pick<RunningCode, "starts" | "sees" | "can" | "uses"> {
   const { event, found, source } = hook;
   if (!isSharedEvent(event)) {
-    const known = HABITS[view.host].ownEventSees ?? {};
+    const known = view.host.ownEventSees ?? {};
     const sees = Object.hasOwn(known, event) ? known[event] : undefined;
     return { starts: `at ${event}`, sees: [sees ?? "that event's details"], can: [] };
   }
   const { starts, sees } = EVENTS[event];
   const results: ResultKey[] = EVENT_RESULTS[event].filter(
     (result) =>
-      hookSupport(HOSTS[view.host], { event, result }).level !== "unsupported" &&
+      hookSupport(view.host, { event, result }).level !== "unsupported" &&
       // Nobody waits for a background hook's decision.
       (found.value.async !== true || result === "context"),
   );
@@ -78,7 +78,7 @@ export function hookReach(hook: NamedHook, view: View): Pick<RunningCode, "start
   };
 }
 
-function watched({ found, source }: NamedHook, { host }: View): string[] {
+function watched({ found, source }: NamedHook, { host, hosts }: View): string[] {
   if (source?.tools) {
     return source.tools.map((selector) => {
       if (typeof selector === "string") return CALLS[selector];
@@ -89,20 +89,20 @@ function watched({ found, source }: NamedHook, { host }: View): string[] {
   }
   const { matcher = "" } = found;
   const rule = asText(found.value.if);
-  if (rule && HABITS[host].readsHookFilter) return [`calls that match ${rule}`];
+  if (rule && host.readsHookFilter) return [`calls that match ${rule}`];
   if (/^(?:|\*|\.\*)$/.test(matcher)) return ["all tool calls"];
   const choices = /^\^\((.*)\)\$$/.exec(matcher)?.[1] ?? matcher;
   // The matcher is a stranger's regular expression, so it is compared as text and never run.
   if (/[()[\]]/.test(choices)) return [`calls that match ${matcher}`];
-  const kinds = Object.entries(HOSTS[host].toolPatterns) as [ToolKind, readonly string[]][];
+  const kinds = Object.entries(host.toolPatterns) as [ToolKind, readonly string[]][];
   return choices.split(/\s*[|,]\s*/).map((name) => {
-    const kind = kinds.find(([, patterns]) => patterns.includes(name))?.[0] ?? sharedKind(name);
+    const kind = kinds.find(([, patterns]) => patterns.includes(name))?.[0] ?? sharedKind(hosts, name);
     return kind ? CALLS[kind] : `calls that match ${name}`;
   });
 }
 
 /** Hosts answer to one another's names for the common tools. */
-function sharedKind(name: string): ToolKind | undefined {
-  const kinds = Object.values(HOSTS).flatMap(({ toolPatterns }) => Object.entries(toolPatterns));
+function sharedKind({ all }: HostSet, name: string): ToolKind | undefined {
+  const kinds = all.flatMap(({ toolPatterns }) => Object.entries(toolPatterns));
   return kinds.find(([, patterns]) => patterns.includes(name))?.[0] as ToolKind | undefined;
 }

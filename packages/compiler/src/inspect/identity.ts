@@ -1,15 +1,13 @@
 import { posix } from "node:path";
-import { type Hook, isScopedTo, type Part, partsOf } from "@hostpack/core";
-import { SERVER_ENTRY } from "@hostpack/hosts";
-import { scriptOf, splitCommands, type Word } from "@hostpack/hosts/found/check/words";
-import type { FoundHook } from "@hostpack/hosts/found/model";
-import { asObject, asText } from "@hostpack/hosts/found/values";
-import { HABITS } from "@hostpack/hosts/habits";
-import type { Subject, View } from "./subject";
+import { type Hook, originsAt, type Part, partsOf } from "@hostpack/core";
+import { SERVER_ENTRY } from "@hostpack/host-kit";
+import type { FoundHook } from "@hostpack/host-kit/read";
+import { asObject, asText, scriptOf, splitCommands, type Word } from "@hostpack/host-kit/read";
+import type { InspectedSubject, View } from "./subject";
 
 // Each box spells a part in its own way. These functions tell which spellings are the same part.
 
-export interface Launch {
+export interface CommandLine {
   command?: string | undefined;
   args?: readonly string[] | undefined;
 }
@@ -30,13 +28,13 @@ export interface NamedHook {
 const ROOT_PREFIX = /^(?:\$\{?\w*PLUGIN_ROOT\}?|\.)\//;
 
 /** The author's part behind a file of a box. */
-export function sourcePart({ model }: Subject, { tree }: View, file: string): Part | undefined {
+export function sourcePart({ model }: InspectedSubject, { tree }: View, file: string): Part | undefined {
   const source = tree.file(file)?.source;
   return model && source ? partsOf(model).find((part) => part.file === source) : undefined;
 }
 
 /** The simple commands in a shell line, or the one command that a program and its arguments make. */
-export function commandsOf({ command = "", args }: Launch): Word[][] {
+export function commandsOf({ command = "", args }: CommandLine): Word[][] {
   if (!args) return splitCommands(command);
   const words = [command, ...args].map((text) => ({ text, bare: "" }));
   const script =
@@ -45,17 +43,18 @@ export function commandsOf({ command = "", args }: Launch): Word[][] {
 }
 
 /** The plugin's files that a command names. */
-export function namedFiles(launch: Launch, { tree }: View): string[] {
+export function namedFiles(launch: CommandLine, { tree }: View): string[] {
   const paths = commandsOf(launch).flatMap((words) => words.map(({ text }) => text.replace(ROOT_PREFIX, "")));
   return paths.filter((path) => tree.file(path));
 }
 
-export function nameHooks(subject: Subject, view: View, hooks: readonly FoundHook[]): NamedHook[] {
+export function nameHooks(subject: InspectedSubject, view: View, hooks: readonly FoundHook[]): NamedHook[] {
   const seen = new Map<string, number>();
   return hooks.map((found) => {
-    const event = HABITS[view.host].eventName(found.event);
+    const event = view.host.eventName?.(found.event) ?? found.event;
     const residentName = isResident(found, view) ? asText(asObject(found.value.input)?.hook) : undefined;
-    const source = sourceHook(subject, view, found, event, residentName);
+    const [origin] = originsAt(view.tree.file(found.file), found.path);
+    const source = origin && subject.model?.hooks.find(({ name }) => name === origin.name);
     const name = source?.name ?? residentName ?? guessName(found, view);
     const stem = `${event}\0${name}`;
     seen.set(stem, (seen.get(stem) ?? 0) + 1);
@@ -67,27 +66,6 @@ export function nameHooks(subject: Subject, view: View, hooks: readonly FoundHoo
 function isResident({ type, value }: FoundHook, { plugin }: View): boolean {
   const server = plugin.servers.find(({ name }) => name === asText(value.server)?.split(":").at(-1));
   return type === "mcp_tool" && server?.args.some((arg) => arg.endsWith(`/${SERVER_ENTRY}`)) === true;
-}
-
-function sourceHook(
-  subject: Subject,
-  view: View,
-  found: FoundHook,
-  event: string,
-  residentName: string | undefined,
-): Hook | undefined {
-  const bundled = namedFiles(found, view).map((file) => sourcePart(subject, view, file));
-  // Boxes rewrite the root variable and the quotes of a command, and leave its other words alone.
-  const gist = (command: string): string => command.replace(/\$\{\w+\}|["'\\\s]/g, "");
-  return subject.model?.hooks.find(
-    (hook) =>
-      hook.name === residentName ||
-      bundled.includes(hook) ||
-      (hook.command !== undefined &&
-        hook.event === event &&
-        isScopedTo(view.host, hook) &&
-        gist(hook.command) === gist(found.command ?? "")),
-  );
 }
 
 /** A hook has no name of its own, so it goes by its script's. */

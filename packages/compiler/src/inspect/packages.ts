@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BundledPackage, compareText, LIMITS } from "@hostpack/core";
-import type { PluginFiles } from "@hostpack/hosts/found/model";
-import { asObject, asText } from "@hostpack/hosts/found/values";
+import type { PluginFiles } from "@hostpack/host-kit/read";
+import { asObject, asText } from "@hostpack/host-kit/read";
 import { NOTICES_FILE } from "../bundle/packages";
 
 /** What a folder says that it bundles: the headings of its notices, and the packages in its `node_modules`. */

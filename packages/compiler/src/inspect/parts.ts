@@ -1,12 +1,9 @@
 import { compareText, isScopedTo, partsOf, type SupportEntry } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import type { Found, FoundMarkdown } from "@hostpack/hosts/found/model";
-import { declaredParts } from "@hostpack/hosts/found/plugin";
-import { HABITS } from "@hostpack/hosts/habits";
-import { LISTINGS } from "@hostpack/hosts/listings";
+import type { Found, FoundMarkdown } from "@hostpack/host-kit/read";
+import { declaredParts } from "@hostpack/host-kit/read";
 import { nameHooks, sourcePart } from "./identity";
 import type { InspectedPart, PartInHost } from "./model";
-import type { Subject, View } from "./subject";
+import type { InspectedSubject, View } from "./subject";
 
 type Kind = InspectedPart["kind"];
 type Identity = Omit<InspectedPart, "hosts"> & { key: string };
@@ -18,7 +15,7 @@ const KIND_ORDER: readonly Kind[] = [
 ];
 
 /** Every part that any host is offered, with what each host makes of it. */
-export function partsOfSubject(subject: Subject): InspectedPart[] {
+export function partsOfSubject(subject: InspectedSubject): InspectedPart[] {
   const rows = new Map<string, InspectedPart>();
   const rowOf = ({ key, kind, name, file }: Identity): InspectedPart => {
     const row = rows.get(key) ?? { kind, name, file, hosts: {} };
@@ -32,12 +29,12 @@ export function partsOfSubject(subject: Subject): InspectedPart[] {
   for (const view of subject.views) {
     for (const { cell, ...identity } of sightings(subject, view)) {
       const { hosts } = rowOf(identity);
-      if (!hosts[view.host] || hosts[view.host]?.level === "absent") hosts[view.host] = cell;
+      if (!hosts[view.host.name] || hosts[view.host.name]?.level === "absent") hosts[view.host.name] = cell;
     }
   }
   if (!subject.model) foldStandIns(rows, subject);
   for (const row of rows.values()) {
-    row.hosts = Object.fromEntries(subject.views.map((view) => [view.host, completed(row, subject, view)]));
+    row.hosts = Object.fromEntries(subject.views.map((view) => [view.host.name, completed(row, subject, view)]));
   }
   return [...rows.values()].sort(
     (a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || compareText(a.name, b.name),
@@ -53,13 +50,13 @@ function cellOf({ dropped }: Pick<Found, "dropped">, id: string, loads: string, 
   return { level: standIn ? "emulated" : "native", id, loads, notes: standIn ? [standIn] : [] };
 }
 
-function sightings(subject: Subject, view: View): Sighting[] {
+function sightings(subject: InspectedSubject, view: View): Sighting[] {
   const { host, plugin, context, tree } = view;
   const parts = declaredParts(plugin);
   const stands = (kind: Kind, name: string): boolean =>
     context.standing.some((item) => item.kind === kind && item.name === name);
   const idOf = (kind: Kind, name: string): string =>
-    kind === "server" || kind === "output-style" ? LISTINGS[host].idOf(plugin, kind, name) : name;
+    kind === "server" || kind === "output-style" ? host.reader.contextCost.idOf(plugin, kind, name) : name;
   const plain = (kind: Kind, found: readonly (Found & { name: string })[], loads: string): Sighting[] =>
     found.map((part) => ({
       ...identify(kind, {
@@ -71,10 +68,10 @@ function sightings(subject: Subject, view: View): Sighting[] {
 
   const prose = (kind: "skill" | "command" | "agent", part: FoundMarkdown): Sighting => {
     const source = sourcePart(subject, view, part.file);
-    const shown = LISTINGS[host].showsDescriptions ? "description" : "name";
+    const shown = host.reader.contextCost.showsDescriptions ? "description" : "name";
     const loads = stands(kind, part.name) ? `${shown} always, text on use` : "not listed for the model";
-    const standIn = kind === "command" && !source ? HABITS[host].commandStandIn : undefined;
-    const cell = cellOf(part, LISTINGS[host].idOf(plugin, kind, part.name), loads, standIn);
+    const standIn = kind === "command" && !source ? host.commandStandIn : undefined;
+    const cell = cellOf(part, host.reader.contextCost.idOf(plugin, kind, part.name), loads, standIn);
     if (source) return { ...identify(source.kind, source), cell };
     // Hosts name one file differently: by its folder, or by its frontmatter.
     const twin = subject.views.flatMap((other) => declaredParts(other.plugin)[`${kind}s`]).find(sameFile(part));
@@ -85,7 +82,7 @@ function sightings(subject: Subject, view: View): Sighting[] {
     tools.map(({ name }): Sighting => {
       const deferred = context.onDemand.some((item) => item.kind === "tool" && item.name === name);
       const loads = !deferred ? "schema always" : stands("tool", name) ? "name always, schema on search" : "on search";
-      const id = HOSTS[host].mcpToolName(plugin.name, server, name);
+      const id = host.mcpToolName(plugin.name, server, name);
       return { ...identify("tool", { name, file }), cell: cellOf({}, id, loads) };
     }),
   );
@@ -114,25 +111,25 @@ function sameFile({ file }: Found): (other: Found) => boolean {
 }
 
 /** A built marketplace has an agent or a command as a skill of the same name where a host lacks the kind. */
-function foldStandIns(rows: Map<string, InspectedPart>, { views }: Subject): void {
+function foldStandIns(rows: Map<string, InspectedPart>, { views }: InspectedSubject): void {
   for (const row of [...rows.values()].filter(({ kind }) => kind === "agent" || kind === "command")) {
     const key = `skill\0${row.name.replaceAll(":", "-")}`;
     const skill = rows.get(key);
-    if (!skill || views.some(({ host }) => skill.hosts[host] && row.hosts[host])) continue;
+    if (!skill || views.some(({ host }) => skill.hosts[host.name] && row.hosts[host.name])) continue;
     for (const { host } of views) {
-      const cell = skill.hosts[host];
-      if (cell) row.hosts[host] = cell.id ? { ...cell, level: "emulated", notes: ["it is a skill there"] } : cell;
+      const cell = skill.hosts[host.name];
+      if (cell) row.hosts[host.name] = cell.id ? { ...cell, level: "emulated", notes: ["it is a skill there"] } : cell;
     }
     rows.delete(key);
   }
 }
 
 /** The build's account of a part comes on top of what the files show. */
-function completed(row: InspectedPart, subject: Subject, view: View): PartInHost {
+function completed(row: InspectedPart, subject: InspectedSubject, view: View): PartInHost {
   const said = view.support.filter(({ kind, name }) => kind === row.kind && name === row.name);
   const wholePartFirst = said.toSorted((a, b) => Number(Boolean(a.option)) - Number(Boolean(b.option)));
   const notes = [...new Set(wholePartFirst.flatMap(noteOf))];
-  const seen = row.hosts[view.host] ?? binByPath(row, view, said);
+  const seen = row.hosts[view.host.name] ?? binByPath(row, view, said);
   if (!seen) return { level: "absent", notes: notes.length > 0 ? notes : [whyAbsent(row, subject, view)] };
   const isStandIn = seen.level === "native" && said.some(({ level, option }) => level === "emulated" && !option);
   return {
@@ -157,9 +154,13 @@ function binByPath({ kind, name }: InspectedPart, view: View, said: readonly Sup
   return cellOf({}, path, "by its path", "it is not on PATH, so a skill gives its path");
 }
 
-function whyAbsent({ kind, name, file }: InspectedPart, { model }: Subject, { host, tree, plugin }: View): string {
+function whyAbsent(
+  { kind, name, file }: InspectedPart,
+  { model }: InspectedSubject,
+  { host, tree, plugin }: View,
+): string {
   const source = kind === "server" ? model?.mcpServers[name] : model && partsOf(model).find((p) => p.file === file);
-  if (source && !isScopedTo(host, source)) return "it is scoped to other hosts";
+  if (source && !isScopedTo(host.name, source)) return "it is scoped to other hosts";
   if (kind === "bin") return "it is not on PATH";
   const loadsNone = tree.file(file) && !model;
   return loadsNone ? `it does not load this ${kind.replace("-", " ")}` : `the ${plugin.layout} box does not have it`;

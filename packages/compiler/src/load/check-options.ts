@@ -1,18 +1,18 @@
 import { type Diagnostic, error, isObject } from "@hostpack/core";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 import * as z from "zod/mini";
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
 
 /** Where a definition was written. */
-export interface Origin {
+export interface OptionsSite {
   file: string;
   lineOf(path: Path): number | undefined;
 }
 
 /** Finds an option in TypeScript by its keys, in order. It is a guess at a line, and nothing depends on it. */
-export function codeOrigin(file: string, readSource: () => string): Origin {
+export function codeOrigin(file: string, readSource: () => string): OptionsSite {
   return {
     file,
     lineOf(path) {
@@ -65,7 +65,7 @@ function ruleOf(issue: Issue): string {
   return `it must be ${{ array: "a list", record: "an object", object: "an object", int: "a whole number" }[issue.expected as string] ?? `a ${issue.expected}`}`;
 }
 
-function toDiagnostics(issue: Issue, schema: unknown, value: unknown, { file, lineOf }: Origin): Diagnostic[] {
+function toDiagnostics(issue: Issue, schema: unknown, value: unknown, { file, lineOf }: OptionsSite): Diagnostic[] {
   const label = (path: Path): string => path.map(String).join(".");
   if (issue.code === "unrecognized_keys") {
     const known = [...new Set(keysAt(schema, issue.path))];
@@ -102,7 +102,7 @@ function toDiagnostics(issue: Issue, schema: unknown, value: unknown, { file, li
 export function checkOptions<Schema extends z.ZodMiniType>(
   schema: Schema,
   value: unknown,
-  origin: Origin,
+  origin: OptionsSite,
   diagnostics: Diagnostic[],
 ): z.output<Schema> | undefined {
   const result = z.safeParse(schema, value, { error: () => GENERIC });
@@ -117,7 +117,7 @@ export function checkOptions<Schema extends z.ZodMiniType>(
 export function optionsOf(
   definition: unknown,
   kind: string,
-  origin: Origin,
+  origin: OptionsSite,
   diagnostics: Diagnostic[],
 ): Record<string, unknown> | undefined {
   const { kind: actual, ...options } = isObject(definition) ? definition : ({} as Record<string, unknown>);

@@ -3,13 +3,15 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { type Diagnostic, error, hasErrors, LIMITS, type Location } from "@hostpack/core";
+import { REMOTE_BOX } from "@hostpack/hosts";
 import { HARMLESS_MODULE } from "../bundle/bundle-programs";
 import { placeAt, toLineTable } from "../bundle/line-table";
 import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, runBundler } from "../bundle/run-bundler";
 import { shipped } from "../bundle/shipped";
 import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
+import { DEFAULT_HOSTS } from "../hosts";
 import type { Reads } from "./build-memory";
-import type { Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
+import type { BoxChoice, Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
 
 export interface Evaluation {
   /** The default export of each module that loaded, as JSON. */
@@ -19,6 +21,10 @@ export interface Evaluation {
 }
 
 const BUNDLE_NAME = "modules.mjs";
+
+export function boxChoice(alwaysRemote = false): BoxChoice {
+  return { defaults: DEFAULT_HOSTS.boxNames, remote: REMOTE_BOX, alwaysRemote };
+}
 
 function bundleModules(
   dir: string,
@@ -88,12 +94,18 @@ function mayReadFiles({ metafile }: Bundle): boolean {
 }
 
 /** Runs the author's modules in a process of their own, which a timer, a loop or an exit cannot take the build down with. */
-export async function evaluate(dir: string, modules: readonly ModuleToLoad[], reads?: Reads): Promise<Evaluation> {
+export async function evaluate(
+  dir: string,
+  modules: readonly ModuleToLoad[],
+  boxes = boxChoice(),
+  reads?: Reads,
+): Promise<Evaluation> {
   const evaluation: Evaluation = { definitions: new Map(), settings: [], diagnostics: [] };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
   const job: Job = {
     dir,
     modules: [...modules],
+    boxes,
     bundle: path.join(folder, BUNDLE_NAME),
     reports: path.join(folder, "reports"),
   };

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { compareText, type Diagnostic, error, type Location, warning } from "@hostpack/core";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
-import { type Discovery, mainFile } from "../source/discover";
+import { didYouMean } from "@hostpack/text";
+import { mainFile } from "../parts/part-kind";
+import type { Discovery } from "../source/discover";
 import { CONFIG_FILES, isInside } from "../source/paths";
 
 const [CONFIG] = CONFIG_FILES;

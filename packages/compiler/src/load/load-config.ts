@@ -1,13 +1,17 @@
 import fs from "node:fs";
 import path from "node:path";
-import { BOX_NAMES, type BoxFile, type BoxName, error, type JsonObject, type Plugin } from "@hostpack/core";
+import { type BoxFile, type BoxName, DiagnosticError, error, type JsonObject, type Plugin } from "@hostpack/core";
+import { didYouMean } from "@hostpack/text";
+import { DEFAULT_HOSTS, type HostSet } from "../hosts";
+import { isHelper } from "../source/paths";
 import type { Entry } from "../source/source-tree";
 import { checkOptions } from "./check-options";
-import { blocksOf, codeOptions, type Loading, originOf } from "./loading";
+import { boxNameOf } from "./evaluator/protocol";
+import { loadHosts } from "./load-hosts";
+import type { Loading } from "./loading";
+import { blocksOf, type ConfigLoading, codeOptions, originOf } from "./loading";
 import { pluginOptions } from "./option-schemas";
 
-/** Fixed for good, so that a box added later never breaks a build. */
-const DEFAULT_BOXES: BoxName[] = ["claude", "codex", "agent-plugins"];
 export const ROOT_DOCUMENT = /^(readme|licen[cs]e|changelog|notice)(\.(md|txt))?$/i;
 
 type Config = Pick<
@@ -25,7 +29,7 @@ type Config = Pick<
   | "check"
 >;
 
-function readIcon(loading: Loading, configFile: string, icon: string): BoxFile | undefined {
+function readIcon(loading: ConfigLoading, configFile: string, icon: string): BoxFile | undefined {
   const file = path.posix.normalize(icon.replaceAll("\\", "/"));
   if (fs.statSync(loading.tree.absolute(file), { throwIfNoEntry: false })?.isFile()) {
     return loading.tree.ship(file, `icon${path.extname(file).toLowerCase()}`, { plain: true })[0];
@@ -38,26 +42,33 @@ function readIcon(loading: Loading, configFile: string, icon: string): BoxFile |
 }
 
 /** A config with faults gives way to a stand-in, so that the parts are still checked in the same run. */
-export function loadConfig(loading: Loading, configFile: string): Config {
+export async function loadConfig(loading: ConfigLoading, configFile: string): Promise<[Config, HostSet]> {
   const given = codeOptions(loading, configFile, "plugin");
-  const checked = given && checkOptions(pluginOptions, given, originOf(loading, configFile), loading.diagnostics);
+  const faults = loading.diagnostics.length;
+  const hosts = await loadHosts(loading, configFile, given?.boxes);
+  const named = Array.isArray(given?.boxes) ? { ...given, boxes: given.boxes.map(boxNameOf) } : given;
+  // Without one of its adapters, every option that names that host would be reported too.
+  if (loading.diagnostics.length > faults) throw new DiagnosticError(...loading.diagnostics);
+  const checked =
+    named && checkOptions(pluginOptions(hosts), named, originOf(loading, configFile), loading.diagnostics);
   const options = checked ?? { name: "plugin", description: "" };
   const { name, description, displayName, icon, boxes, server, mcpServers = {}, extensions = {}, check = {} } = options;
-  const servers = Object.entries(mcpServers).map(([key, each]) => [key, { ...each, blocks: blocksOf(each) }]);
-  return {
+  const servers = Object.entries(mcpServers).map(([key, each]) => [key, { ...each, blocks: blocksOf(hosts, each) }]);
+  const config = {
     ...{ name, description, displayName, configFile, check },
     icon: icon ? readIcon(loading, configFile, icon) : undefined,
-    boxes: BOX_NAMES.filter((box) => (boxes ?? DEFAULT_BOXES).includes(box)),
+    boxes: hosts.boxNames.filter((box) => (boxes ?? DEFAULT_HOSTS.boxNames).includes(box)),
     server: { ...server, name: server?.name ?? name },
     mcpServers: Object.fromEntries(servers),
     extensions: extensions as Record<string, JsonObject>,
-    blocks: blocksOf(options),
+    blocks: blocksOf(hosts, options),
   };
+  return [config, hosts];
 }
 
 /** The files that are copied as they are: the root's documents, `public/` and `native/<box>/`. */
 export function loadCopiedFiles(
-  { tree }: Loading,
+  { tree, hosts: { boxNames }, diagnostics }: Loading,
   root: readonly Entry[],
 ): Pick<Plugin, "publicFiles" | "nativeFiles"> {
   const hasFolder = (name: string): boolean =>
@@ -72,9 +83,14 @@ export function loadCopiedFiles(
         !fromPublic.some((file) => file.path.toLowerCase() === name.toLowerCase()),
     )
     .flatMap(({ name }) => tree.ship(name, name, { plain: true }));
-  const native = hasFolder("native")
-    ? tree.list("native").filter(({ name, isFolder }) => isFolder && BOX_NAMES.includes(name as BoxName))
-    : [];
+  const native = (hasFolder("native") ? tree.list("native") : []).filter(({ name, path, isFolder }) => {
+    if (boxNames.includes(name as BoxName)) return isFolder;
+    if (!isHelper(name) && !/^readme/i.test(name)) {
+      const fix = didYouMean(name, boxNames) ?? `The boxes are ${boxNames.join(", ")}.`;
+      diagnostics.push(error("folder-misspelt", `There is no box named ${name}.`, fix, { file: path }));
+    }
+    return false;
+  });
   return {
     publicFiles: [...documents, ...fromPublic],
     nativeFiles: Object.fromEntries(native.map((entry) => [entry.name, tree.shipFolder(entry.path)])),

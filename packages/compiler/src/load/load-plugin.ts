@@ -1,22 +1,32 @@
-import { type Bin, type Diagnostic, error, type Part, type PartKind, type Plugin, partsOf } from "@hostpack/core";
+import type { PartLists } from "@hostpack/core";
+import { type Diagnostic, error, PART_KINDS, type Part, type Plugin, partsOf } from "@hostpack/core";
 import { type Program, ProgramBundler } from "../bundle/bundle-programs";
-import { type Discovery, discoverParts, mainFile, type PartSource } from "../source/discover";
+import type { HostSet } from "../hosts";
+import { PART_LOADERS } from "../parts/index";
+import type { PartSource } from "../parts/part-kind";
+import { mainFile } from "../parts/part-kind";
+import { type Discovery, discoverParts } from "../source/discover";
 import { readPackageFacts } from "../source/package-facts";
 import type { SourceTree } from "../source/source-tree";
 import { BuildMemory } from "./build-memory";
-import { type Evaluation, evaluate } from "./evaluate";
-import type { ModuleToLoad } from "./evaluator/protocol";
+import { boxChoice, type Evaluation, evaluate } from "./evaluate";
+import type { BoxChoice, ModuleToLoad } from "./evaluator/protocol";
+import { textBoxes } from "./evaluator/protocol";
 import { loadConfig, loadCopiedFiles } from "./load-config";
-import { loadHook } from "./load-hook";
-import { loadAgent, loadCommand, loadSkill } from "./load-prose";
 import { loadSettings } from "./load-settings";
-import { loadTool } from "./load-tool";
 import type { Loading } from "./loading";
+
+export interface LoadOptions {
+  memory?: BuildMemory;
+  /** Prepare for the remote folder even without `server.url`. */
+  alwaysRemote?: boolean;
+}
 
 /** A folder with a config, after its modules have run and before anyone has judged what they export. */
 export interface EvaluatedFolder {
   tree: SourceTree;
   configFile: string;
+  boxes: BoxChoice;
   discovery: Discovery;
   evaluation: Evaluation;
   bundler: ProgramBundler;
@@ -27,6 +37,7 @@ export interface EvaluatedFolder {
 
 export interface LoadedPlugin {
   plugin: Plugin;
+  hosts: HostSet;
   tree: SourceTree;
   sources: readonly PartSource[];
   programs: EvaluatedFolder["programs"];
@@ -39,21 +50,20 @@ export interface LoadedPlugin {
 export async function evaluateFolder(
   tree: SourceTree,
   configFile: string,
-  memory: BuildMemory = new BuildMemory(),
+  { memory = new BuildMemory(), alwaysRemote }: LoadOptions,
 ): Promise<EvaluatedFolder> {
+  const boxes = boxChoice(alwaysRemote);
   const discovery = discoverParts(tree);
   const { parts } = discovery;
   const modules = parts.flatMap(({ kind, name, code }): ModuleToLoad[] =>
-    code && kind !== "bin" ? [{ file: code, kind, name }] : [],
+    code && !PART_LOADERS[kind].isScript ? [{ file: code, kind, name }] : [],
   );
-  const files = parts.flatMap(({ kind, code, scripts = [] }) =>
-    code && (kind === "hook" || kind === "bin") ? [code] : scripts,
-  );
+  const files = parts.flatMap((part) => PART_LOADERS[part.kind].programs?.(part) ?? []);
   const tools = modules.filter(({ kind }) => kind === "tool");
   const { dir } = tree;
   const all: ModuleToLoad[] = [{ file: configFile, kind: "config", name: "" }, ...modules];
   const [evaluation, [bundler, allTools, bundles]] = await Promise.all([
-    memory.keep(`evaluation of ${dir}`, all, (reads) => evaluate(dir, all, reads)),
+    memory.keep(`evaluation of ${dir}`, all, (reads) => evaluate(dir, all, boxes, reads)),
     memory.keep(`programs of ${dir}`, [modules, files], (reads) => {
       const fresh = new ProgramBundler(dir, parts, reads);
       return Promise.all([
@@ -64,14 +74,16 @@ export async function evaluateFolder(
     }),
   ]);
   const programs = new Map(files.map((file, index) => [file, bundles[index]]));
-  return { tree, configFile, discovery, evaluation, bundler, programs, allTools };
+  return { tree, configFile, boxes, discovery, evaluation, bundler, programs, allTools };
 }
 
-function loadBin({ tree }: Loading, source: PartSource): Bin | undefined {
-  const bin: Bin = { kind: "bin", name: source.name, file: mainFile(source), blocks: {} };
-  if (!source.verbatim) return bin;
-  const [file] = tree.ship(source.verbatim, `bin/${source.name}`, { plain: true });
-  return file && { ...bin, verbatim: { ...file, executable: true } };
+async function loadParts(loading: Loading, { parts }: Discovery): Promise<PartLists> {
+  const lists: [string, Part[]][] = [];
+  for (const kind of PART_KINDS) {
+    const loaded = parts.filter((part) => part.kind === kind).map((part) => PART_LOADERS[kind].load(loading, part));
+    lists.push([`${kind}s`, (await Promise.all(loaded)).filter((part) => part !== undefined)]);
+  }
+  return Object.fromEntries(lists) as PartLists;
 }
 
 function checkServerName(plugin: Plugin): Diagnostic[] {
@@ -95,28 +107,22 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
   diagnostics.push(
     ...evaluation.diagnostics.filter((each) => isNews(each) && (!needsAddon || each.code !== "load-failed")),
   );
-  const loading: Loading = { tree, definitions: evaluation.definitions, diagnostics };
-  const all = async <T>(
-    kind: PartKind,
-    load: (loading: Loading, source: PartSource) => T,
-  ): Promise<NonNullable<Awaited<T>>[]> => {
-    const loaded = await Promise.all(
-      discovery.parts.filter((part) => part.kind === kind).map((part) => load(loading, part)),
-    );
-    return loaded.filter((part) => part !== undefined && part !== null);
+  const { definitions } = evaluation;
+  const [config, hosts] = await loadConfig({ tree, definitions, diagnostics }, configFile);
+  const loading: Loading = {
+    tree,
+    definitions,
+    diagnostics,
+    hosts,
+    programs,
+    textBoxes: (kind) => textBoxes(definitions.get(configFile), kind, folder.boxes),
   };
-
   const plugin: Plugin = {
     ...facts,
-    ...loadConfig(loading, configFile),
+    ...config,
     ...loadCopiedFiles(loading, discovery.root),
     settings: loadSettings(loading, evaluation.settings, configFile),
-    skills: await all("skill", loadSkill),
-    agents: await all("agent", loadAgent),
-    commands: await all("command", loadCommand),
-    hooks: await all("hook", (_loading, source) => loadHook(loading, source, programs.get(mainFile(source)))),
-    tools: await all("tool", loadTool),
-    bins: await all("bin", loadBin),
+    ...(await loadParts(loading, discovery)),
     unloaded: [],
   };
   const loadedFiles = new Set(partsOf(plugin).map(({ file }) => file));
@@ -132,5 +138,5 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
     if (!subsets.has(key)) subsets.set(key, bundler.bundleTools(tools));
     return subsets.get(key);
   };
-  return { plugin, tree, sources: discovery.parts, programs, toolsProgram, diagnostics };
+  return { plugin, hosts, tree, sources: discovery.parts, programs, toolsProgram, diagnostics };
 }

@@ -1,7 +1,7 @@
 import { error, type Setting, settingVariable } from "@hostpack/core";
 import { checkOptions } from "./check-options";
 import type { Evaluation } from "./evaluate";
-import { type Loading, originOf } from "./loading";
+import { type ConfigLoading, originOf } from "./loading";
 import { settingsOptions } from "./option-schemas";
 
 function faultOf(setting: Setting): string | undefined {
@@ -20,7 +20,7 @@ function faultOf(setting: Setting): string | undefined {
 
 /** Joins what every `defineSettings` call declared. */
 export function loadSettings(
-  loading: Loading,
+  loading: ConfigLoading,
   declared: Evaluation["settings"],
   configFile: string,
 ): Record<string, Setting> {

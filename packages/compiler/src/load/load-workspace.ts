@@ -10,14 +10,14 @@ import {
   type Marketplace,
   type Person,
 } from "@hostpack/core";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 import { toPerson } from "../source/package-facts";
 import { CONFIG_FILES } from "../source/paths";
 import { SourceTree } from "../source/source-tree";
 import { findWorkspaceRoot } from "../source/workspace-root";
-import type { BuildMemory } from "./build-memory";
 import { checkOptions } from "./check-options";
 import { findPluginFolders, partsAtRoot } from "./find-members";
+import type { LoadOptions } from "./load-plugin";
 import { type EvaluatedFolder, evaluateFolder, type LoadedPlugin, loadPlugin } from "./load-plugin";
 import { codeOptions, originOf } from "./loading";
 import { marketplaceOptions } from "./option-schemas";
@@ -58,7 +58,7 @@ async function loadMembers(
   dir: string,
   folders: readonly string[],
   diagnostics: Diagnostic[],
-  memory?: BuildMemory,
+  how: LoadOptions,
 ): Promise<Workspace["plugins"]> {
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
@@ -67,7 +67,7 @@ async function loadMembers(
       const pluginDir = fs.realpathSync(path.join(dir, folder));
       try {
         plugins.push({
-          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), memory))),
+          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), how))),
           folder,
         });
       } catch (thrown) {
@@ -82,7 +82,7 @@ async function loadMembers(
 
 async function loadMarketplace(
   { tree, configFile, discovery, evaluation }: EvaluatedFolder,
-  memory?: BuildMemory,
+  how: LoadOptions,
 ): Promise<Workspace> {
   const diagnostics: Diagnostic[] = [];
   const loading = { tree, definitions: evaluation.definitions, diagnostics };
@@ -93,7 +93,7 @@ async function loadMarketplace(
   diagnostics.push(...partsAtRoot(discovery));
   const where = { file: configFile, line: originOf(loading, configFile).lineOf(["plugins"]) };
   const folders = await findPluginFolders(tree.dir, options.plugins, where, diagnostics);
-  const plugins = await loadMembers(tree.dir, folders, diagnostics, memory);
+  const plugins = await loadMembers(tree.dir, folders, diagnostics, how);
   for (const { plugin, folder } of plugins) {
     const first = plugins.find((other) => other.plugin.name === plugin.name);
     // A plugin whose config failed has a stand-in's name and no description.
@@ -107,12 +107,12 @@ async function loadMarketplace(
 }
 
 /** Loads the plugin or marketplace in `given`. Throws a `DiagnosticError` when there is nothing to go on with. */
-export async function loadWorkspace(given: string, memory?: BuildMemory): Promise<Workspace> {
+export async function loadWorkspace(given: string, how: LoadOptions = {}): Promise<Workspace> {
   const configFile = requireConfig(given);
   const dir = fs.realpathSync(given);
-  const folder = await evaluateFolder(new SourceTree(dir, findWorkspaceRoot(dir)), configFile, memory);
+  const folder = await evaluateFolder(new SourceTree(dir, findWorkspaceRoot(dir)), configFile, how);
   const definition = folder.evaluation.definitions.get(configFile);
-  if (Object(definition).kind === "marketplace") return loadMarketplace(folder, memory);
+  if (Object(definition).kind === "marketplace") return loadMarketplace(folder, how);
   // With no config to say what this folder is, and no parts, anything more would be noise.
   if (!folder.evaluation.definitions.has(configFile) && !folder.discovery.parts.length) {
     throw new DiagnosticError(...folder.evaluation.diagnostics);

@@ -1,40 +1,46 @@
 import fs from "node:fs";
-import {
-  type Diagnostic,
-  HOST_NAMES,
-  type HostBlocks,
-  type HostName,
-  type JsonObject,
-  type Part,
-} from "@hostpack/core";
-import { mainFile, type PartSource } from "../source/discover";
+import type { BoxName, Diagnostic, HostBlocks, HostName, JsonObject, Part, PartKind } from "@hostpack/core";
+import type { Program } from "../bundle/bundle-programs";
+import type { HostSet } from "../hosts";
+import type { PartSource } from "../parts/part-kind";
+import { mainFile } from "../parts/part-kind";
 import type { SourceTree } from "../source/source-tree";
-import { codeOrigin, type Origin, optionsOf } from "./check-options";
+import { codeOrigin, type OptionsSite, optionsOf } from "./check-options";
 
-/** What turning one plugin's files into its model works with. */
-export interface Loading {
+/** What it takes to read a config. */
+export interface ConfigLoading {
   tree: SourceTree;
   definitions: ReadonlyMap<string, unknown>;
   diagnostics: Diagnostic[];
 }
 
-export function originOf({ tree }: Pick<Loading, "tree">, file: string): Origin {
+/** What it takes to turn a plugin's parts into its model, once the config is known. */
+export interface Loading extends ConfigLoading {
+  hosts: HostSet;
+  /** The bundles of hooks, bins and scripts, by source file. */
+  programs: ReadonlyMap<string, Program | undefined>;
+  /** The boxes for which a kind of part needs its text. */
+  textBoxes(kind: PartKind): BoxName[];
+}
+
+export function originOf({ tree }: Pick<Loading, "tree">, file: string): OptionsSite {
   return codeOrigin(file, () => fs.readFileSync(tree.absolute(file), "utf8"));
 }
 
 /** The options that a module's default export holds; nothing when it failed, which has been reported. */
-export function codeOptions(loading: Loading, file: string, kind: string): Record<string, unknown> | undefined {
+export function codeOptions(loading: ConfigLoading, file: string, kind: string): Record<string, unknown> | undefined {
   if (!loading.definitions.has(file)) return undefined;
   return optionsOf(loading.definitions.get(file), kind, originOf(loading, file), loading.diagnostics);
 }
 
-export function blocksOf(options: Partial<Record<HostName, unknown>>): HostBlocks {
-  return Object.fromEntries(HOST_NAMES.flatMap((host) => (options[host] ? [[host, options[host] as JsonObject]] : [])));
+export function blocksOf({ names }: HostSet, options: Record<string, unknown>): HostBlocks {
+  return Object.fromEntries(names.flatMap((host) => (options[host] ? [[host, options[host] as JsonObject]] : [])));
 }
 
 export function commonFields(
+  { hosts }: Loading,
   source: PartSource,
-  options: Partial<Record<HostName, unknown>> & { hosts?: HostName[] },
+  options: Record<string, unknown> & { hosts?: HostName[] },
 ): Omit<Part, "kind"> {
-  return { name: source.name, file: mainFile(source), hosts: options.hosts, blocks: blocksOf(options) };
+  return { name: source.name, file: mainFile(source), hosts: options.hosts, blocks: blocksOf(hosts, options) };
 }

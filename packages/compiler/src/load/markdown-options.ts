@@ -1,4 +1,4 @@
-import { HOST_NAMES, type JsonObject, type PartKind } from "@hostpack/core";
+import type { HostName, JsonObject, PartKind } from "@hostpack/core";
 
 function isTrue(value: unknown): boolean {
   return String(value).toLowerCase() === "true";
@@ -17,6 +17,7 @@ function asList(value: unknown): unknown {
 /** Splits frontmatter into what `define*` has an option for, and the rest. Its keys are those that authors already write. */
 export function splitFrontmatter(
   kind: PartKind,
+  hosts: readonly HostName[],
   frontmatter: JsonObject,
 ): { options: Record<string, unknown>; rest: JsonObject } {
   const rest = { ...frontmatter };
@@ -26,7 +27,7 @@ export function splitFrontmatter(
     return value ?? undefined;
   };
   const options: Record<string, unknown> = { description: asText(take("description")), hosts: asList(take("hosts")) };
-  for (const host of HOST_NAMES) options[host] = take(host);
+  for (const host of hosts) options[host] = take(host);
   const names = asList(rest.arguments);
   if (kind !== "agent" && Array.isArray(names) && names.every((name) => /^[a-z_][\w-]*$/i.test(asText(name) ?? ""))) {
     options.arguments = asList(take("arguments"));

@@ -1,17 +1,18 @@
-import { BOX_NAMES, EVENT_RESULTS, HOST_NAMES, type HostName, REFERENCE_KINDS, TOOL_KINDS } from "@hostpack/core";
-import { type BlockKind, HOSTS } from "@hostpack/hosts";
+import { type HostName, REFERENCE_KINDS, TOOL_KINDS } from "@hostpack/core";
+import type { BlockKind, Host } from "@hostpack/host-kit";
 import * as z from "zod/mini";
+import type { HostSet } from "../hosts";
 
-// What each definition may hold, once it has become JSON.
+// What a config may hold once it has become JSON, and the pieces that the parts' schemas share.
 
 // Not destructured, which would keep all of Zod in the bundle.
 const optional = z.optional;
-const text = z.string().check(z.regex(/\S/, "it must not be empty"));
-const texts = z.array(text);
-const flag = optional(z.boolean());
+export const text = z.string().check(z.regex(/\S/, "it must not be empty"));
+export const texts = z.array(text);
+export const flag = optional(z.boolean());
 const textMap = optional(z.record(z.string(), z.string()));
-const object = z.record(z.string(), z.unknown());
-const aFunction = z.object({ kind: z.literal("function") }, "it must be a function");
+export const object = z.record(z.string(), z.unknown());
+export const aFunction = z.object({ kind: z.literal("function") }, "it must be a function");
 
 const kebabName = z
   .string()
@@ -35,14 +36,27 @@ const url = z.string().check(
   }, "it must be an https URL (http only on loopback), with no user name and no #"),
 );
 
-function blocks(kind: BlockKind): Record<HostName, z.ZodMiniOptional<z.ZodMiniObject>> {
-  const entries = HOST_NAMES.map((host) => [host, optional(HOSTS[host].blocks[kind] ?? z.strictObject({}))]);
-  return Object.fromEntries(entries);
+/** One block for each host. Their types are not known here. */
+function blockOptions({ all }: HostSet, kind: BlockKind): object {
+  const blockOf = ({ blocks }: Host): z.ZodMiniType => (blocks?.[kind] as z.ZodMiniType) ?? z.strictObject({});
+  return Object.fromEntries(all.map((host) => [host.name, optional(blockOf(host))]));
 }
 
-const hosts = optional(z.array(z.enum(HOST_NAMES)).check(z.minLength(1)));
+/** The options that every part has: `hosts`, and the hosts' blocks. */
+export function hostOptions(hosts: HostSet, kind: BlockKind): { hosts: z.ZodMiniOptional<z.ZodMiniType<HostName[]>> } {
+  return { ...blockOptions(hosts, kind), hosts: optional(z.array(z.enum(hosts.names)).check(z.minLength(1))) };
+}
+
+/** A schema depends on the project's hosts, and is too slow to make again for each of a thousand parts. */
+export function perHostSet<Schema>(make: (hosts: HostSet) => Schema): (hosts: HostSet) => Schema {
+  const made = new WeakMap<HostSet, Schema>();
+  return (hosts) => {
+    if (!made.has(hosts)) made.set(hosts, make(hosts));
+    return made.get(hosts) as Schema;
+  };
+}
 const reference = z.object({ kind: z.literal("reference"), to: z.enum(REFERENCE_KINDS), name: text });
-const selectors = z.array(
+export const selectors = z.array(
   z.union([
     z.enum(TOOL_KINDS),
     z.extend(reference, { to: z.literal("tool") }),
@@ -60,89 +74,47 @@ const bodyText = z.union(
   [z.string(), z.object({ kind: z.literal("text"), pieces: z.array(piece) })],
   "it must be a string or md`...`",
 );
-const prose = { description: text, body: optional(z.record(z.enum(BOX_NAMES), bodyText)), hosts };
-const argumentNames = optional(z.array(z.string().check(z.regex(/^[a-z_][\w-]*$/i, "an argument's name is a word"))));
+export const prose = { description: text, body: optional(z.record(z.string(), bodyText)) };
+export const argumentNames = optional(
+  z.array(z.string().check(z.regex(/^[a-z_][\w-]*$/i, "an argument's name is a word"))),
+);
 const check = optional(z.strictObject({ ignore: optional(texts), budget: optional(z.number().check(z.positive())) }));
 
-export const EVENT_NAMES: readonly string[] = [
-  ...Object.keys(EVENT_RESULTS),
-  ...HOST_NAMES.flatMap((host) => HOSTS[host].ownEvents),
-];
-
-export const skillOptions = z.strictObject({
-  ...prose,
-  ...blocks("skill"),
-  whenToUse: optional(text),
-  invocation: optional(z.enum(["model", "user", "both"])),
-  arguments: argumentNames,
-  allowedTools: optional(selectors),
-  evals: optional(z.strictObject({ shouldFire: optional(texts), shouldNotFire: optional(texts) })),
-});
-
-export const agentOptions = z.strictObject({ ...prose, ...blocks("agent"), tools: optional(selectors) });
-
-export const commandOptions = z.strictObject({ ...prose, ...blocks("command"), arguments: argumentNames });
-
-export const toolOptions = z.strictObject({
-  ...blocks("tool"),
-  hosts,
-  description: text,
-  title: optional(text),
-  input: optional(object),
-  output: optional(object),
-  effect: z.enum(["read-only", "write", "destructive"]),
-  openWorld: flag,
-  idempotent: flag,
-  needs: optional(z.array(z.literal("projectDir"))),
-  run: aFunction,
-});
-
-export const hookOptions = z.strictObject({
-  ...blocks("hook"),
-  hosts,
-  event: z.enum(EVENT_NAMES),
-  tools: optional(selectors.check(z.minLength(1))),
-  timeout: optional(z.number().check(z.positive(), z.maximum(86_400, "it is in seconds, and at most a day"))),
-  onError: optional(z.enum(["deny", "ignore"])),
-  resident: flag,
-  repeat: flag,
-  run: optional(aFunction),
-  command: optional(text),
-});
-
-const anyServer = { ...blocks("mcpServer"), hosts };
-const mcpServer = z.union([
-  z.strictObject({
-    ...anyServer,
-    command: text,
-    args: optional(z.array(z.string())),
-    env: textMap,
-    passEnv: optional(z.array(variableName)),
-  }),
-  z.strictObject({
-    ...anyServer,
-    url,
-    transport: optional(z.enum(["http", "sse"])),
-    headers: textMap,
-    bearerTokenEnv: optional(variableName),
-  }),
-]);
+const mcpServer = (anyServer: ReturnType<typeof hostOptions>) =>
+  z.union([
+    z.strictObject({
+      ...anyServer,
+      command: text,
+      args: optional(z.array(z.string())),
+      env: textMap,
+      passEnv: optional(z.array(variableName)),
+    }),
+    z.strictObject({
+      ...anyServer,
+      url,
+      transport: optional(z.enum(["http", "sse"])),
+      headers: textMap,
+      bearerTokenEnv: optional(variableName),
+    }),
+  ]);
 const namespace = z
   .string()
   .check(z.regex(/^[a-z\d-]+(\.[a-z\d-]+)+$/i, "a namespace is a reversed domain, such as com.example"));
 
-export const pluginOptions = z.strictObject({
-  ...blocks("plugin"),
-  name: kebabName,
-  description: text,
-  displayName: optional(text),
-  icon: optional(text),
-  boxes: optional(z.array(z.enum(BOX_NAMES)).check(z.minLength(1))),
-  server: optional(z.strictObject({ name: optional(serverName), instructions: optional(text), url: optional(url) })),
-  mcpServers: optional(z.record(serverName, mcpServer)),
-  extensions: optional(z.record(namespace, object)),
-  check,
-});
+export const pluginOptions = perHostSet((hosts) =>
+  z.strictObject({
+    ...blockOptions(hosts, "plugin"),
+    name: kebabName,
+    description: text,
+    displayName: optional(text),
+    icon: optional(text),
+    boxes: optional(z.array(z.enum(hosts.boxNames)).check(z.minLength(1))),
+    server: optional(z.strictObject({ name: optional(serverName), instructions: optional(text), url: optional(url) })),
+    mcpServers: optional(z.record(serverName, mcpServer(hostOptions(hosts, "mcpServer")))),
+    extensions: optional(z.record(namespace, object)),
+    check,
+  }),
+);
 
 export const marketplaceOptions = z.strictObject({
   name: kebabName,

@@ -1,7 +1,9 @@
-import { BOX_NAMES, type BoxName, DiagnosticError, error, md, type Piece, REFERENCE_KINDS } from "@hostpack/core";
-import { decodeText } from "@hostpack/hosts/text/decode";
+import type { ProsePart } from "@hostpack/core";
+import { type BoxName, DiagnosticError, error, md, type Piece, REFERENCE_KINDS } from "@hostpack/core";
+import { decodeText } from "@hostpack/text";
 import type Handlebars from "handlebars";
 import type { SourceTree } from "../source/source-tree";
+import type { Loading } from "./loading";
 
 export interface Template {
   file: string;
@@ -25,7 +27,11 @@ function readPartials(tree: SourceTree, file: string): Record<string, string> {
   );
 }
 
-function helpersFor(box: BoxName, mark: (piece: Piece) => string): Record<string, Handlebars.HelperDelegate> {
+function helpersFor(
+  box: BoxName,
+  known: readonly BoxName[],
+  mark: (piece: Piece) => string,
+): Record<string, Handlebars.HelperDelegate> {
   const named = (helper: string, make: (name: string) => Piece): [string, Handlebars.HelperDelegate] => [
     helper,
     (name: unknown): string => {
@@ -42,8 +48,8 @@ function helpersFor(box: BoxName, mark: (piece: Piece) => string): Record<string
     arguments: (): string => mark(md.argument()),
     box(this: unknown, ...values: unknown[]): string {
       const { fn, inverse } = values.pop() as Handlebars.HelperOptions;
-      if (!fn || !values.every((value) => BOX_NAMES.includes(value as BoxName))) {
-        throw new Error(`{{#box}} is a block, and takes the names ${BOX_NAMES.join(", ")}`);
+      if (!fn || !values.every((value) => known.includes(value as BoxName))) {
+        throw new Error(`{{#box}} is a block, and takes the names ${known.join(", ")}`);
       }
       return values.includes(box) ? fn(this) : inverse(this);
     },
@@ -52,9 +58,10 @@ function helpersFor(box: BoxName, mark: (piece: Piece) => string): Record<string
 
 /** Renders a `.md.hbs` body for each box. Its plain text is literal, as in `md`. */
 export async function renderTemplate(
-  tree: SourceTree,
+  { tree, hosts }: Loading,
+  boxes: readonly BoxName[],
   { file, text, firstLine }: Template,
-): Promise<Record<BoxName, Piece[]>> {
+): Promise<ProsePart["body"]> {
   // The package's main entry adds source-map support and a require hook, which we have no use for.
   const handlebars = (await import("handlebars/dist/cjs/handlebars.js" as string)).default as typeof Handlebars;
   const options = {
@@ -69,12 +76,12 @@ export async function renderTemplate(
   ]);
   const render = (box: BoxName): Piece[] => {
     const pieces: Piece[] = [];
-    const helpers = helpersFor(box, (piece) => `\0${pieces.push(piece) - 1}\0`);
+    const helpers = helpersFor(box, hosts.boxNames, (piece) => `\0${pieces.push(piece) - 1}\0`);
     const rendered = handlebars.compile(text, options)({}, { helpers, partials: Object.fromEntries(partials) });
     return rendered.split("\0").map((stretch, index) => (index % 2 ? (pieces[Number(stretch)] as Piece) : stretch));
   };
   try {
-    return Object.fromEntries(BOX_NAMES.map((box) => [box, render(box)])) as Record<BoxName, Piece[]>;
+    return Object.fromEntries(boxes.map((box) => [box, render(box)]));
   } catch (thrown) {
     const { message, lineNumber } = thrown as Error & { lineNumber?: number };
     const line = firstLine - 1 + (lineNumber ?? Number(/on line (\d+)/.exec(message)?.[1] ?? 1));

@@ -11,18 +11,12 @@ import {
   type ServerFacts,
   type Skill,
 } from "@hostpack/core";
-import {
-  type Box,
-  type HookProgram,
-  type Host,
-  type PackedBox,
-  referenceProblem,
-  SERVER_ENTRY,
-  toolListing,
-} from "@hostpack/hosts";
+import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
+import { referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import type { Program } from "../bundle/bundle-programs";
-import { hookRunnerFor } from "../bundle/hook-runners";
+import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
+import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
@@ -36,7 +30,7 @@ export class CodeFiles {
 
   constructor(
     private readonly loaded: LoadedPlugin,
-    private readonly box: Box,
+    private readonly box: LoadedBox,
     private readonly packed: PackedBox,
   ) {}
 
@@ -73,6 +67,12 @@ export class CodeFiles {
     return { plugin: plugin.name, toRoot: toRoot(file), names: names.length ? Object.fromEntries(names) : undefined };
   }
 
+  private async runtimesOf(hosts: readonly Host[], wanted: RuntimeExport): Promise<string[]> {
+    const runtimes = await Promise.all(hosts.map((host) => hostRuntime(host, wanted)));
+    this.packages.push(...runtimes.flatMap(({ packages }) => packages));
+    return runtimes.map(({ code }) => code);
+  }
+
   private async addHook({ hook, host, path, filter }: HookProgram): Promise<void> {
     const program = this.loaded.programs.get(hook.file);
     if (!program) return;
@@ -92,7 +92,7 @@ export class CodeFiles {
     this.files.push(
       ...linkHook(
         path,
-        withFacts(facts, await shipped(hookRunnerFor(host.name, event, program.startsProcesses))),
+        withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec")),
         program,
         hook.file,
       ),
@@ -119,7 +119,10 @@ export class CodeFiles {
         : undefined,
     };
     this.files.push(
-      textFile(SERVER_ENTRY, withFacts(facts, await shipped("server"))),
+      textFile(
+        SERVER_ENTRY,
+        withFacts(facts, await shipped("server"), await this.runtimesOf(this.box.readers, "server")),
+      ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${facts.toolsFile}`, program, undefined) : []),
       ...(residents.length ? [textFile("server/resident.cjs", await shipped("resident"))] : []),

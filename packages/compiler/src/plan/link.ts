@@ -13,8 +13,10 @@ export function toRoot(file: string): string {
   return path.posix.relative(`/${path.posix.dirname(file)}`, "/");
 }
 
-export function withFacts(facts: BoxFacts, runtime: string): string {
-  return `var __facts=${JSON.stringify(facts)};(()=>{${runtime.trim()}})();\n`;
+/** `hosts` is the code of each host's runtime, which adds itself to `__hosts`. */
+export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly string[] = []): string {
+  const scoped = [...hosts, runtime].map((code) => `(()=>{${code.trim()}})();`);
+  return `var __facts=${JSON.stringify(facts)}${hosts.length ? ",__hosts=[]" : ""};${scoped.join("")}\n`;
 }
 
 /** The program's own file, between `before` and `after`, and the table that names the author's lines in a crash. */

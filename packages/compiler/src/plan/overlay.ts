@@ -1,5 +1,5 @@
 import { type BoxFile, type BoxName, type Diagnostic, DiagnosticError, error, isObject } from "@hostpack/core";
-import { readJson, writeJson } from "@hostpack/hosts/text/json";
+import { readJson, writeJson } from "@hostpack/text";
 import { collecting } from "../load/collect";
 
 /** Objects merge by key and arrays are joined. Any other two values must be equal. */

@@ -10,7 +10,8 @@ import {
   type Plugin,
   type SupportEntry,
 } from "@hostpack/core";
-import { type Box, type PackedBox, packBox } from "@hostpack/hosts";
+import type { LoadedBox, PackedBox } from "@hostpack/host-kit";
+import { packBox } from "@hostpack/host-kit";
 import { distinctPackages, NOTICES_FILE, noticesText } from "../bundle/packages";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { checkLimits, checkPaths } from "./check-paths";
@@ -20,6 +21,7 @@ import { overlay } from "./overlay";
 
 export interface PlannedBox {
   name: BoxName;
+  layout: LoadedBox;
   /** Where it goes in the output: `<box>/<plugin>`. */
   folder: string;
   /** The plugin with only the parts that are in this box. */
@@ -27,6 +29,7 @@ export interface PlannedBox {
   /** Sorted, with paths relative to `folder`. */
   files: BoxFile[];
   support: SupportEntry[];
+  judged: PackedBox["judged"];
   packages: BundledPackage[];
 }
 
@@ -56,9 +59,9 @@ function addNamedFiles(
 }
 
 /** Model to files, for one box. */
-export async function planBox(loaded: LoadedPlugin, box: Box, diagnostics: Diagnostic[]): Promise<PlannedBox> {
+export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics: Diagnostic[]): Promise<PlannedBox> {
   const { plugin } = loaded;
-  const packed = packBox(plugin, box);
+  const packed = packBox(plugin, box, loaded.hosts.all);
   const code = await new CodeFiles(loaded, box, packed).addAll();
   const packages = distinctPackages(code.packages);
   diagnostics.push(...packed.diagnostics, ...code.diagnostics);
@@ -82,10 +85,12 @@ export async function planBox(loaded: LoadedPlugin, box: Box, diagnostics: Diagn
   diagnostics.push(...checkPaths(files, box.name), ...checkLimits(files, box.name));
   return {
     name: box.name,
+    layout: box,
     folder: `${box.name}/${plugin.name}`,
     plugin: packed.plugin,
     files,
     support: packed.support,
+    judged: packed.judged,
     packages: packages.map(({ name, version, license }) => ({ name, version, license })),
   };
 }

@@ -1,6 +1,5 @@
 import path from "node:path";
 import {
-  BOX_NAMES,
   type BoxFile,
   type BoxName,
   type CheckOptions,
@@ -14,9 +13,10 @@ import {
   partsOf,
   warning,
 } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
-import { writeJson } from "@hostpack/hosts/text/json";
-import type { BuildMemory } from "../load/build-memory";
+import { hostsDeciding } from "@hostpack/host-kit";
+import { writeJson } from "@hostpack/text";
+import { DEFAULT_HOSTS, type HostSet } from "../hosts";
+import type { LoadedPlugin, LoadOptions } from "../load/load-plugin";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
@@ -31,6 +31,7 @@ export interface PlanOptions {
 
 export interface PlannedPlugin {
   plugin: Plugin;
+  hosts: HostSet;
   /** Its source folder, relative to the plan's `dir`; empty for a plugin on its own. */
   folder: string;
   boxes: PlannedBox[];
@@ -43,6 +44,8 @@ export interface PlannedPlugin {
 /** Everything that a build would write, in memory. With an error among the diagnostics it is incomplete. */
 export interface BuildPlan {
   dir: string;
+  /** Every host that one of the plugins knows. */
+  hosts: HostSet;
   /** True for a `defineMarketplace` root. */
   isMarketplace: boolean;
   marketplace: Marketplace;
@@ -58,9 +61,9 @@ export function withoutIgnored(diagnostics: readonly Diagnostic[], { ignore = []
   return diagnostics.filter(({ severity, code }) => severity === "error" || !ignore.includes(code));
 }
 
-function partsInNoBox(plugin: Plugin): Diagnostic[] {
+function partsInNoBox({ plugin, hosts }: LoadedPlugin): Diagnostic[] {
   const homeless = partsOf(plugin).filter((part) => {
-    const served = plugin.boxes.flatMap((box) => BOXES[box].readers.slice(0, part.kind === "hook" ? undefined : 1));
+    const served = plugin.boxes.flatMap((box) => hostsDeciding(hosts.box(box), part));
     return !served.some((host) => isScopedTo(host.name, part));
   });
   return homeless.map(({ kind, name, file }) =>
@@ -79,13 +82,13 @@ async function planPlugin(
   all: Diagnostic[],
   alwaysRemote: boolean,
 ): Promise<PlannedPlugin> {
-  const { plugin, folder, tree } = loaded;
-  const diagnostics = [...loaded.diagnostics, ...partsInNoBox(plugin)];
+  const { plugin, hosts, folder, tree } = loaded;
+  const diagnostics = [...loaded.diagnostics, ...partsInNoBox(loaded)];
   const boxes: PlannedBox[] = [];
   let remote: PlannedRemote | undefined;
   try {
     for (const box of plugin.boxes.filter((each) => only?.includes(each) ?? true))
-      boxes.push(await planBox(loaded, BOXES[box], diagnostics));
+      boxes.push(await planBox(loaded, hosts.box(box), diagnostics));
     if (alwaysRemote || (plugin.server.url && !only))
       remote = await (await import("./plan-remote")).planRemote(loaded, diagnostics);
   } catch (thrown) {
@@ -93,15 +96,15 @@ async function planPlugin(
     diagnostics.push(...thrown.diagnostics);
   }
   all.push(...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics], plugin.check)));
-  return { plugin, folder, boxes, code: loaded, ...(remote && { remote }) };
+  return { plugin, hosts, folder, boxes, code: loaded, ...(remote && { remote }) };
 }
 
-function catalogues(marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {
-  return BOX_NAMES.flatMap((name) => {
+function catalogues(hosts: HostSet, marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {
+  return hosts.boxes.flatMap(({ name, catalogue }) => {
     const boxes = plugins.flatMap((each) => each.boxes.filter((box) => box.name === name));
     const entries = boxes.map(({ plugin, folder }) => ({ plugin, source: `./${folder}` }));
-    return entries.length
-      ? [textFile(BOXES[name].cataloguePath, writeJson(BOXES[name].catalogue(marketplace, entries)))]
+    return catalogue && entries.length
+      ? [textFile(catalogue.path, writeJson(catalogue.write(marketplace, entries)))]
       : [];
   });
 }
@@ -119,17 +122,14 @@ function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
 }
 
 /** Source to model to plan. It writes nothing, and reports the author's mistakes as diagnostics. */
-export async function planBuild(
-  options: PlanOptions = {},
-  { memory, alwaysRemote = false }: { memory?: BuildMemory; alwaysRemote?: boolean } = {},
-): Promise<BuildPlan> {
+export async function planBuild(options: PlanOptions = {}, how: LoadOptions = {}): Promise<BuildPlan> {
   const dir = path.resolve(options.dir ?? ".");
   try {
-    const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, memory);
+    const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, how);
     const diagnostics = [...workspace.diagnostics];
     const plugins: PlannedPlugin[] = [];
     for (const loaded of workspace.plugins)
-      plugins.push(await planPlugin(loaded, options.boxes, diagnostics, alwaysRemote));
+      plugins.push(await planPlugin(loaded, options.boxes, diagnostics, !!how.alwaysRemote));
     const boxes = plugins.flatMap((each) => each.boxes);
     if (options.boxes && plugins.length && !boxes.length) {
       diagnostics.push(
@@ -144,9 +144,11 @@ export async function planBuild(
     const boxFiles = [...boxes, ...remotes].flatMap(({ folder, files }) =>
       files.map((file) => ({ ...file, path: `${folder}/${file.path}` })),
     );
-    const files = [...catalogues(marketplace, plugins), ...boxFiles];
+    const hosts = DEFAULT_HOSTS.with(plugins.flatMap((each) => each.hosts.all));
+    const files = [...catalogues(hosts, marketplace, plugins), ...boxFiles];
     return {
       dir,
+      hosts,
       isMarketplace,
       marketplace,
       check,
@@ -158,6 +160,7 @@ export async function planBuild(
     const marketplace = { name: "", owner: { name: "" }, description: "" };
     return {
       dir,
+      hosts: DEFAULT_HOSTS,
       isMarketplace: false,
       marketplace,
       check: {},

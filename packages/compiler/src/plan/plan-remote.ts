@@ -7,7 +7,7 @@ import {
   type Plugin,
   warning,
 } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
+import { REMOTE_BOX } from "@hostpack/hosts";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { originOf } from "../load/loading";
 import { planBox } from "./plan-box";
@@ -28,7 +28,7 @@ export interface PlannedRemote {
 /** These are about the hosts that read the local box. `RemoteScope.gaps` speaks for this folder. */
 const ABOUT_LOCAL_HOSTS = /^(support-|skill-truncated)/;
 
-/** The `agent-plugins` layout, with the URL where the stdio server would be. */
+/** The standard layout, with the URL where the stdio server would be. */
 async function planFolder(
   loaded: LoadedPlugin,
   { plugin, leftOut }: RemoteScope,
@@ -44,7 +44,7 @@ async function planFolder(
     unloaded: [...plugin.unloaded, ...[...plugin.tools, ...leftOut].map(({ kind, name }) => `${kind}:${name}`)],
   };
   const found: Diagnostic[] = [];
-  const { files } = await planBox({ ...loaded, plugin: packable }, BOXES["agent-plugins"], found);
+  const { files } = await planBox({ ...loaded, plugin: packable }, loaded.hosts.box(REMOTE_BOX), found);
   diagnostics.push(...found.filter(({ code }) => !ABOUT_LOCAL_HOSTS.test(code)));
   return files;
 }

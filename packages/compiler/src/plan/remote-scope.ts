@@ -1,3 +1,4 @@
+import type { PartKind } from "@hostpack/core";
 import {
   type Diagnostic,
   type Part,
@@ -6,7 +7,9 @@ import {
   type Reference,
   type SupportEntry,
   warning,
+  withParts,
 } from "@hostpack/core";
+import { REMOTE_BOX } from "@hostpack/hosts";
 
 /**
  * Something of the plugin that `dist/remote/` lacks, or that works differently there.
@@ -27,13 +30,13 @@ export interface RemoteScope {
   diagnostics: Diagnostic[];
 }
 
+const STANDARD_KINDS: readonly PartKind[] = ["skill", "tool", "bin"];
 const SCOPED = "it is scoped with hosts, and any host may read this folder";
 const NO_PROJECT = "it needs projectDir, which a server does not have";
 const LOCAL_CODE = "it runs only in a host that runs local code";
 
 function whyLeftOut(plugin: Plugin, part: Part): string | undefined {
-  if (part.kind === "hook" || part.kind === "agent" || part.kind === "command")
-    return `the Agent Plugins standard has no ${part.kind}s`;
+  if (!STANDARD_KINDS.includes(part.kind)) return `the Agent Plugins standard has no ${part.kind}s`;
   if (part.hosts) return SCOPED;
   return plugin.tools.some((tool) => tool === part && tool.needs.includes("projectDir")) ? NO_PROJECT : undefined;
 }
@@ -88,13 +91,7 @@ export function scopeToRemote(whole: Plugin): RemoteScope {
   const leftOut = partsOf(whole).filter((part) => !kept(part));
   const servers = serverGaps(whole);
   const plugin: Plugin = {
-    ...whole,
-    skills: whole.skills.filter(kept),
-    tools: whole.tools.filter(kept),
-    bins: whole.bins.filter(kept),
-    agents: [],
-    commands: [],
-    hooks: [],
+    ...withParts(whole, kept),
     nativeFiles: {},
     mcpServers: Object.fromEntries(
       Object.entries(whole.mcpServers).filter(([name]) => !servers.some((gap) => gap.name === name && gap.leftOut)),
@@ -117,7 +114,7 @@ export function scopeToRemote(whole: Plugin): RemoteScope {
       ),
     );
   const dangling = plugin.skills.flatMap(({ name, file, body }) =>
-    body["agent-plugins"].flatMap((piece) =>
+    (body[REMOTE_BOX] ?? []).flatMap((piece) =>
       typeof piece === "object" && piece.kind === "reference"
         ? danglingReference(leftOut, piece, `The skill ${name}`, file)
         : [],

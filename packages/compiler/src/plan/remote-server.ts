@@ -1,7 +1,8 @@
 import { type BoxFile, type Diagnostic, error, type Part, type Plugin, settingVariable } from "@hostpack/core";
-import { BOXES, referenceProblem, toolListing } from "@hostpack/hosts";
-import { writeJson } from "@hostpack/hosts/text/json";
-import type { HttpFacts } from "@hostpack/runtime/http/types";
+import { referenceProblem, toolListing } from "@hostpack/host-kit";
+import { REMOTE_BOX } from "@hostpack/hosts";
+import type { HttpFacts } from "@hostpack/runtime/http";
+import { writeJson } from "@hostpack/text";
 import { type Program, ProgramBundler } from "../bundle/bundle-programs";
 import { distinctPackages, type LicensedPackage, NOTICES_FILE, noticesText } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
@@ -59,13 +60,18 @@ async function bundleProgram(
 }
 
 /** Checks the references in the server's code, and words them for any host. */
-function namesIn(program: Program, whole: Plugin, scope: RemoteScope, diagnostics: Diagnostic[]): HttpFacts["names"] {
+function namesIn(
+  program: Program,
+  { plugin: whole, hosts }: LoadedPlugin,
+  scope: RemoteScope,
+  diagnostics: Diagnostic[],
+): HttpFacts["names"] {
   const from = scope.plugin.tools[0] as Part;
   const names = program.references.map((reference) => {
     const problem = referenceProblem({ plugin: whole, wholePlugin: whole }, reference, from);
     if (problem) diagnostics.push(error("reference-missing", ...problem, { file: from.file }));
     diagnostics.push(...danglingReference(scope.leftOut, reference, "A tool", "tools"));
-    return [`${reference.to}:${reference.name}`, BOXES["agent-plugins"].runtimeName(whole, reference)];
+    return [`${reference.to}:${reference.name}`, hosts.box(REMOTE_BOX).runtimeName(whole, reference)];
   });
   return Object.fromEntries(names);
 }
@@ -85,7 +91,7 @@ export async function planRemoteServer(
   const facts: HttpFacts = {
     plugin: plugin.name,
     toRoot: PLUGIN_COPY,
-    names: namesIn(program, loaded.plugin, scope, diagnostics),
+    names: namesIn(program, loaded, scope, diagnostics),
     server: plugin.server.name,
     version: plugin.version,
     url,

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { type Diagnostic, error, isObject, type PackageFacts, type Person } from "@hostpack/core";
-import { decodeText } from "@hostpack/hosts/text/decode";
-import { jsonLines, readJson } from "@hostpack/hosts/text/json";
+import { decodeText, jsonLines, readJson } from "@hostpack/text";
 import { collecting } from "../load/collect";
 import type { SourceTree } from "./source-tree";
 

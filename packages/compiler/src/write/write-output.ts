@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type BoxFile, DiagnosticError, error, someOf } from "@hostpack/core";
-import { writeJson } from "@hostpack/hosts/text/json";
+import { writeJson } from "@hostpack/text";
 
 /** Lists the files that a build made, which are the only ones that a later build may remove. */
 export const OUTPUT_RECORD = ".hostpack-output.json";

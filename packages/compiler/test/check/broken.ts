@@ -1,5 +1,5 @@
-import type { Severity } from "@hostpack/core";
-import type { CHECK_CODES } from "@hostpack/core/codes/check";
+import type { CHECK_CODES } from "../../../core/src/codes/check";
+import type { Severity } from "../../../core/src/diagnostics";
 import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT, skill, standard } from "./boxes";
 
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];

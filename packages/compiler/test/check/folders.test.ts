@@ -1,7 +1,6 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CHECK_CODES } from "@hostpack/core/codes/check";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { check } from "../../src/check/check";

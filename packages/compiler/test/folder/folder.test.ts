@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { readPlugin } from "@hostpack/hosts/readers";
 import { expect, onTestFinished, test } from "vitest";
-import { readFolder } from "../../src/folder/read-folder";
-import { readListedPlugin, readMarketplace } from "../../src/folder/read-marketplace";
+import { readers, readPlugin } from "../../../../tests/support/readers";
+import { readFolder } from "../../src/open/read-folder";
+import { readListedPlugin, readMarketplace } from "../../src/open/read-marketplace";
 
 function folderOf(contents) {
   const dir = mkdtempSync(join(tmpdir(), "hostpack folder-"));
@@ -53,7 +53,7 @@ test("each host gets the folders of the catalogue that it picks", () => {
     "a/README.md": "",
     "codex/a/README.md": "",
   });
-  const marketplace = readMarketplace(dir);
+  const marketplace = readMarketplace(dir, readers);
   expect(marketplace.plugins).toMatchObject([
     { folder: "a", hosts: ["claude", "copilot"] },
     { folder: "codex/a", hosts: ["codex"] },
@@ -61,5 +61,5 @@ test("each host gets the folders of the catalogue that it picks", () => {
   expect(readPlugin(readListedPlugin(marketplace, marketplace.plugins[0]), "claude").languageServers).toMatchObject([
     { name: "go", file: "../.claude-plugin/marketplace.json" },
   ]);
-  expect(readMarketplace(join(dir, "a"))).toBeUndefined();
+  expect(readMarketplace(join(dir, "a"), readers)).toBeUndefined();
 });

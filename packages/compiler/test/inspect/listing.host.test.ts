@@ -1,12 +1,13 @@
 // What `inspect` says stands in the context, against what each real host sends to the scripted model.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { skillListing } from "@hostpack/hosts/listings";
 import { beforeAll, expect, test } from "vitest";
 import { buildProject, config, part, tempFolder } from "../../../../tests/support/project";
+import { skillListing } from "../../../host-kit/src/read/plugin-context";
 import { createHostSandbox, runInHost, step } from "../../../testing/src/index";
 import { inspect } from "../../src/inspect/inspect";
-import { openFolder } from "../../src/inspect/subject";
+import { subjectsOfFolders } from "../../src/inspect/subject";
+import { open } from "../../src/open/open";
 import { claude, codex, hooks, marketplace, skill, standard, writeBox } from "../check/boxes";
 
 const LAYOUTS = { claude, codex, copilot: standard };
@@ -139,9 +140,10 @@ test.each([
 
     // Codex charges for the paths of its folders, so the prediction is told where this one is.
     const place = { home: sandbox.env.CODEX_HOME ?? join(sandbox.home, ".codex"), marketplace: "lab" };
-    const read = openFolder(dist).subjects.map(({ views }) => views.find((view) => view.host === host).plugin);
+    const opened = await open(dist);
+    const read = subjectsOfFolders(opened, []).map(({ views }) => views.find((view) => view.host.name === host).plugin);
     const use = (await inspect({ dir: dist })).marketplace.together.find((each) => each.host === host).budgets[budget];
-    const { entries } = skillListing(host, read, use, place);
+    const { entries } = skillListing(opened.readers.find(host), read, use, place);
     const lost = entries.filter(({ fate }) => fate !== "listed");
     expect(lost.length).toBeGreaterThan(1);
     expect(lost.length).toBeLessThan(entries.length);

@@ -1,7 +1,7 @@
 import type { HookContext, ToolContext } from "../context";
 import type { JsonObject } from "../files";
 import type { ToolKind } from "../hooks/tool-call";
-import type { BoxName, HostName } from "../names";
+import type { BoxName, HostName, ImportedHost } from "../names";
 import type { Content } from "./content";
 import type { Reference } from "./references";
 import type { TextLike } from "./text";
@@ -180,8 +180,8 @@ export interface PluginDefinition {
   displayName?: string;
   /** The path of a square PNG or JPEG. */
   icon?: string;
-  /** Default: `["claude", "codex", "agent-plugins"]`, whatever boxes are added later. */
-  boxes?: readonly BoxName[];
+  /** Names of boxes, and imported hosts. Default: `["claude", "codex", "agent-plugins"]`, in later releases too. */
+  boxes?: readonly (BoxName | ImportedHost)[];
   server?: {
     /** Default: the plugin's name. */
     name?: string;

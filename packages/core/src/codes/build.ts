@@ -30,6 +30,8 @@ export const BUILD_CODES = {
   "support-differs": "A host supports something that the plugin uses, with a difference worth knowing.",
   "support-missing":
     "A host cannot do something that the plugin uses. An error for hooks and tools until they are scoped.",
+  "adapter-invalid": "A host adapter in `boxes` cannot be loaded, or does not fit this version of hostpack.",
+  "adapter-incomplete": "A host's adapter leaves out what this command needs, such as its reader or its installer.",
   "part-in-no-box": "A part is scoped to hosts that none of the plugin's boxes serves.",
   "link-invalid": "A symbolic link leads outside the workspace, nowhere, or in a loop.",
   "path-not-portable": "A file's name cannot be checked out on Windows, or differs from another only by case.",

@@ -52,7 +52,7 @@ export interface HookCodec {
   /** `decoded` is absent when the payload could not be read. */
   encode(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | string | undefined;
   /** For a PreToolUse denial: the text with which to exit 2 as well, which holds whatever else is on stdout. */
-  denialText(result: CheckedResult, facts: HookFacts): string | undefined;
+  denialText?(result: CheckedResult, facts: HookFacts): string | undefined;
   projectDir(environment: Environment): string | undefined;
   dataDir(environment: Environment): string | undefined;
   settings?: HostSettings;

@@ -1,8 +1,8 @@
 import path from "node:path";
-import type { BuildResult, BuiltBox, BuiltRemote } from "@hostpack/compiler/build";
-import { type Diagnostic, HOST_NAMES, type HostName } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
+import type { BuildResult, BuiltBox, BuiltRemote } from "@hostpack/compiler";
+import { type HostSet, titleOf } from "@hostpack/compiler";
+import type { Diagnostic } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
 import { counted, printable, printDiagnostics, shellQuoted, styled } from "./output";
 import { gapLines } from "./remote-report";
 
@@ -41,22 +41,23 @@ function boxLines(box: BuiltBox): string[] {
   const notes = entries.map(({ host, level, kind, name, option, detail }) => {
     const what = kind === "settings" ? kind : `${kind} ${name}${option ? `, ${option}` : ""}`;
     const how = { native: "differs", emulated: "emulated", unsupported: "left out" }[level];
-    return `    ${how} in ${HOSTS[host].title}: ${printable(what)} ${styled("dim", `(${printable(detail ?? "")})`)}`;
+    return `    ${how} in ${titleOf(host)}: ${printable(what)} ${styled("dim", `(${printable(detail ?? "")})`)}`;
   });
   const more =
     notes.length > MAX_NOTES + 1 ? [`    and ${notes.length - MAX_NOTES} more: see hostpack inspect, or --json`] : [];
   return [heading, ...(more.length ? notes.slice(0, MAX_NOTES) : notes), ...more];
 }
 
-/** The commands that install `plugins` from `source` in `host`, as a user would type them. */
-export function installLines(
-  host: HostName,
-  source: string,
+/** The commands that install `plugins` from the output folder, as a user would type them. */
+function installLines(
+  { command, installCommands, box }: Host,
+  out: string,
   marketplace: string,
   plugins: readonly string[],
 ): string[] {
-  const { command, installCommands } = HOST_CLIS[host];
-  const commands = plugins.flatMap((plugin) => installCommands({ source, marketplace, plugin }));
+  const commands = plugins.flatMap((plugin) =>
+    installCommands({ source: localPath(out), marketplace, plugin, folder: localPath(path.join(out, box, plugin)) }),
+  );
   return [...new Set(commands.map((args) => [command, ...args].map(shellQuoted).join(" ")))];
 }
 
@@ -78,7 +79,7 @@ export function printProblems(diagnostics: readonly Diagnostic[]): void {
   }
 }
 
-export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult): void {
+export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult, hosts: HostSet): void {
   printProblems(diagnostics);
   if (!ok) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;
@@ -91,14 +92,12 @@ export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }:
     ...(remote ? remoteLines(remote, out) : []),
     "",
   ]);
-  for (const host of HOST_NAMES) {
-    const names = plugins
-      .filter(({ boxes }) => boxes.some((box) => box.name === HOSTS[host].box))
-      .map(({ name }) => name);
+  for (const host of hosts.all) {
+    const names = plugins.filter(({ boxes }) => boxes.some((box) => box.name === host.box)).map(({ name }) => name);
     if (names.length)
       lines.push(
-        `Install in ${HOSTS[host].title}:`,
-        ...installLines(host, localPath(out), marketplace, names).map((line) => `  ${printable(line)}`),
+        `Install in ${host.title}:`,
+        ...installLines(host, out, marketplace, names).map((line) => `  ${printable(line)}`),
       );
   }
   console.log(lines.join("\n"));

@@ -1,9 +1,8 @@
-import { BOX_NAMES, HOST_NAMES } from "@hostpack/core/names";
 import { PART_KINDS, TEMPLATE_NAMES } from "../scaffold/templates";
 import { type CommandSpec, type Flag, JSON_FLAG } from "./command";
 
 const HOST_FLAGS: Record<string, Flag> = {
-  host: { type: "string", value: "HOST", multiple: true, choices: HOST_NAMES, help: "Only this host" },
+  host: { type: "string", value: "HOST", multiple: true, takesNames: true, help: "Only this host, such as claude" },
   plugin: { type: "string", value: "NAME", help: "Only this plugin of a marketplace" },
   out: { type: "string", value: "DIR", help: "The build is there and not in dist/" },
   timeout: { type: "string", value: "SECONDS", help: "Stop a host's command after this long, and not after 60" },
@@ -47,7 +46,13 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Build the boxes into dist/",
     positionals: ["[dir]"],
     flags: {
-      box: { type: "string", value: "BOX", multiple: true, choices: BOX_NAMES, help: "Build only this box" },
+      box: {
+        type: "string",
+        value: "BOX",
+        multiple: true,
+        takesNames: true,
+        help: "Build only this box, such as claude",
+      },
       out: { type: "string", value: "DIR", help: "Write there and not to dist/" },
       json: JSON_FLAG,
     },
@@ -138,7 +143,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Measure whether the skills fire on the right prompts, with your own model",
     positionals: ["[dir]"],
     flags: {
-      host: { type: "string", value: "HOST", choices: HOST_NAMES, help: "The host that does the routing (required)" },
+      host: { type: "string", value: "HOST", takesNames: true, help: "The host that does the routing (required)" },
       "base-url": { type: "string", value: "URL", help: "The address of your model's API (required)" },
       model: { type: "string", value: "NAME", help: "The model that chooses (required)" },
       "key-env": { type: "string", value: "NAME", help: "The environment variable that holds your API key" },

@@ -5,6 +5,8 @@ export interface Flag {
   /** It may be given several times, or once with commas. */
   multiple?: boolean;
   choices?: readonly string[];
+  /** Its values are names of hosts or boxes. The config may add to those, so `requireKnown` checks them later. */
+  takesNames?: boolean;
   help: string;
 }
 

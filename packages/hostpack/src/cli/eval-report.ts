@@ -1,6 +1,5 @@
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import type { EvalOptions, EvalResult } from "@hostpack/testing/eval/evaluate";
-import type { PromptResult, Verdict } from "@hostpack/testing/eval/score";
+import { titleOf } from "@hostpack/compiler";
+import type { EvalOptions, EvalResult, PromptResult, Verdict } from "@hostpack/testing/eval";
 import { counted, printable, printDiagnostics, styled } from "./output";
 
 const COLOURS = { pass: "green", fail: "red", inconclusive: "yellow" } as const;
@@ -44,6 +43,6 @@ export function printEvalResult({ verdict, host, model, threshold, prompts, diag
   const passed = prompts.filter((result) => result.verdict === "pass").length;
   console.log(
     `${styled(COLOURS[verdict], HEADLINES[verdict])}: ${passed} of ${counted(prompts.length, "prompt")} reached ` +
-      `${Number((threshold * 100).toFixed(2))}% in ${HOST_CLIS[host].title} with ${printable(model)}.`,
+      `${Number((threshold * 100).toFixed(2))}% in ${titleOf(host)} with ${printable(model)}.`,
   );
 }

@@ -1,5 +1,6 @@
-import type { ImportResult, PartCounts } from "@hostpack/compiler/import/import";
-import { BOX_NAMES, type Diagnostic } from "@hostpack/core";
+import { DEFAULT_HOSTS } from "@hostpack/compiler";
+import type { ImportResult, PartCounts } from "@hostpack/compiler/import";
+import type { Diagnostic } from "@hostpack/core";
 import { localPath } from "./build-report";
 import { counted, formatDiagnostic, printable, printDiagnostics, shellQuoted, styled } from "./output";
 
@@ -67,7 +68,7 @@ export function printImportReport(result: ImportResult, packageManager: string):
       "the original",
       plugins.map(({ original }) => original),
     ),
-    ...BOX_NAMES.map((box) =>
+    ...DEFAULT_HOSTS.boxNames.map((box) =>
       partsLine(
         box,
         boxes.filter((each) => each.name === box).map(({ parts }) => parts),

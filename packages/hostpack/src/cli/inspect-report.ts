@@ -1,3 +1,4 @@
+import { titleOf } from "@hostpack/compiler";
 import type {
   BudgetUse,
   HostCost,
@@ -7,7 +8,7 @@ import type {
   PartInHost,
   RunningCode,
   TextSize,
-} from "@hostpack/compiler/inspect/model";
+} from "@hostpack/compiler/inspect";
 import {
   brokenNote,
   casualties,
@@ -20,9 +21,8 @@ import {
   plural,
   roomUsed,
   standingTokens,
-  titleOf,
   uncountedNote,
-} from "@hostpack/compiler/inspect/words";
+} from "@hostpack/compiler/inspect";
 import type { HostName } from "@hostpack/core";
 import { printable, styled } from "./output";
 import { table, tableWidth, wrap } from "./table";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 import { type CommandSpec, type Invocation, UsageError } from "./command";
 
 function withHint(message: string, given: string, known: readonly string[]): UsageError {
@@ -30,7 +30,7 @@ export function parseInvocation(args: string[], spec: CommandSpec): Invocation {
       throw new UsageError(`${rawName} needs a value.`);
     if (flag.type === "string" && given.has(name) && !flag.multiple)
       throw new UsageError(`${rawName} was given twice.`);
-    const values = flag.multiple && flag.choices ? (value ?? "").split(",") : [value ?? ""];
+    const values = flag.multiple && (flag.choices || flag.takesNames) ? (value ?? "").split(",") : [value ?? ""];
     const wrong = values.find((each) => flag.choices && !flag.choices.includes(each));
     if (wrong !== undefined) throw new UsageError(`${rawName} takes ${flag.choices?.join(", ")}; not "${wrong}".`);
     given.set(name, [...(given.get(name) ?? []), ...values]);

@@ -1,9 +1,6 @@
 import path from "node:path";
-import { HOST_NAMES, type HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import type { Change } from "@hostpack/release/diff/change";
-import type { PluginDiff } from "@hostpack/release/diff/compare";
-import type { ReleasedPlugin, ReleaseResult } from "@hostpack/release/publish/result";
+import { titleOf } from "@hostpack/compiler";
+import type { Change, PluginDiff, ReleasedPlugin, ReleaseResult } from "@hostpack/release";
 import { localPath, printProblems } from "./build-report";
 import { counted, printable, shellQuoted, styled } from "./output";
 
@@ -13,7 +10,7 @@ export function changeLines({ changes, context, released }: PluginDiff): string[
   const figures = context
     .filter(({ before, after }) => before !== after)
     .map(({ host, before, after }) => {
-      const title = printable(HOST_CLIS[host as HostName]?.title ?? host).padEnd(12);
+      const title = printable(titleOf(host)).padEnd(12);
       return `  ${title} ${released ? `${before} -> ${after} (${after > before ? "+" : ""}${after - before})` : after}`;
     });
   return [
@@ -24,10 +21,10 @@ export function changeLines({ changes, context, released }: PluginDiff): string[
 }
 
 function commandLines(plugins: readonly ReleasedPlugin[], kind: "install" | "update"): string[] {
-  return HOST_NAMES.flatMap((host) => {
+  return [...new Set(plugins.flatMap(({ hosts }) => hosts.map(({ host }) => host)))].flatMap((host) => {
     const commands = plugins.flatMap(({ hosts }) => hosts.find((each) => each.host === host)?.[kind] ?? []);
     const lines = new Set(commands.map((words) => `  ${printable(words.map(shellQuoted).join(" "))}`));
-    return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${HOST_CLIS[host].title}:`, ...lines] : [];
+    return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${titleOf(host)}:`, ...lines] : [];
   });
 }
 

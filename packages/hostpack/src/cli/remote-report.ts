@@ -1,4 +1,4 @@
-import type { RemoteGap } from "@hostpack/compiler/plan/remote-scope";
+import type { RemoteGap } from "@hostpack/compiler";
 import { printable, styled } from "./output";
 
 /** One line for each reason, since a folder that has no hooks lacks them all for the same one. */

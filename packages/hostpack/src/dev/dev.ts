@@ -1,9 +1,9 @@
-import { type BoxName, type Diagnostic, HOST_NAMES, type HostName, hasErrors } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { HOST_INSTALLERS } from "@hostpack/hosts/installers";
+import { type BoxName, type Diagnostic, type HostName, hasErrors } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
+import { requireKnown } from "../cli/known-names";
 import { type Built, builtFromPlan, differingPaths, outputFolder, pickPlugin } from "../install/built";
 import { type HostChange, installInto, type TargetOptions } from "../install/install";
-import { findHosts } from "../install/local-host";
+import { findHosts, type LocalHost } from "../install/local-host";
 import { type Round, watchBuilds } from "./watch-builds";
 
 export interface DevOptions extends TargetOptions {
@@ -38,26 +38,30 @@ function changedPlugins(now: Built, before: Built | undefined): DevBuild["change
   });
 }
 
-function pickUpIn(host: HostName, { plugins }: Round["plan"], changed: DevBuild["changed"], isCopied: boolean): string {
-  const { copies, reload, approval } = HOST_INSTALLERS[host];
+async function pickUpIn(
+  host: Host,
+  { plugins }: Round["plan"],
+  changed: DevBuild["changed"],
+  isCopied: boolean,
+): Promise<string> {
+  const { copies, reload = "install it again", approval } = (await host.adapter.install?.()) ?? {};
   const hasHooks = plugins
     .filter(({ plugin }) => changed.some(({ name }) => name === plugin.name))
-    .some(({ boxes }) => boxes.find((box) => box.name === HOSTS[host].box)?.plugin.hooks.length);
-  const copy = copies && !isCopied ? `run hostpack install --host ${host}, then ` : "";
+    .some(({ boxes }) => boxes.find((box) => box.name === host.box)?.plugin.hooks.length);
+  const copy = copies && !isCopied ? `run hostpack install --host ${host.name}, then ` : "";
   return `${copy}${reload}${approval && hasHooks ? ", and approve its hooks" : ""}`;
 }
 
 /** Builds on every change until `signal` aborts. The whole marketplace is built; `plugin` narrows what is told and installed. */
 export async function* dev(options: DevOptions, signal: AbortSignal): AsyncGenerator<DevBuild> {
   const out = outputFolder(options);
-  const targets = options.install ? findHosts(options) : [];
-  const hosts = options.install ? targets.map(({ name }) => name) : (options.hosts ?? HOST_NAMES);
+  let targets: LocalHost[] | undefined;
   /** What each host was last given without an error. */
   const installed = new Map<HostName, Built>();
   let lastGood: Built | undefined;
 
   async function installChanges(built: Built): Promise<HostChange[]> {
-    const installs = targets.map(async (host): Promise<HostChange[]> => {
+    const installs = (targets ?? []).map(async (host): Promise<HostChange[]> => {
       const before = installed.get(host.name);
       const needed = changedPlugins(built, before)
         .filter(({ boxes }) => boxes.includes(host.box))
@@ -73,14 +77,21 @@ export async function* dev(options: DevOptions, signal: AbortSignal): AsyncGener
 
   for await (const { plan, result, trigger, milliseconds } of watchBuilds(options.dir ?? ".", out, signal)) {
     const { ok, diagnostics } = result;
+    if (ok) requireKnown("host", options.hosts, plan);
+    if (options.install) targets ??= await findHosts(options, plan);
     const report: DevBuild = { ok, out, trigger, milliseconds, changed: [], pickUp: [], installs: [], diagnostics };
     if (ok) {
       const built = pickPlugin(builtFromPlan(plan, out), options.plugin);
       report.changed = changedPlugins(built, lastGood);
       report.installs = await installChanges(built);
-      report.pickUp = hosts
-        .filter((host) => report.changed.some(({ boxes }) => boxes.includes(HOSTS[host].box)))
-        .map((host) => ({ host, how: pickUpIn(host, plan, report.changed, installed.get(host) === built) }));
+      const wanted = targets?.map(({ name }) => name) ?? options.hosts ?? plan.hosts.names;
+      for (const host of plan.hosts.installing(report.changed.flatMap(({ boxes }) => boxes))) {
+        if (wanted.includes(host.name))
+          report.pickUp.push({
+            host: host.name,
+            how: await pickUpIn(host, plan, report.changed, installed.get(host.name) === built),
+          });
+      }
       lastGood = built;
     }
     yield report;

@@ -1,13 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isInside } from "@hostpack/compiler/source/paths";
-import { LITTER } from "@hostpack/compiler/source/source-tree";
-import { OUTPUT_RECORD } from "@hostpack/compiler/write/write-output";
+import { isInside, LITTER, OUTPUT_RECORD, SOURCE_FOLDERS } from "@hostpack/compiler";
 
 /** What Vim, Emacs, JetBrains' editors and others write on the way to a save. */
 const EDITOR_FILE = /~$|^\.?#|\.sw[a-px]$|^4913$|___jb_\w+___$|\.tmp(\.[\w.]+)?$|\.crswap$/;
 const STAGING_FOLDER = /^\..+\.hostpack-(old|new)-\d+$/;
-const SOURCE_FOLDER = /^(skills|agents|commands|hooks|tools|bin|public|native|partials)$/;
+
 const STEERING_FILES = [
   "package.json",
   "tsconfig.json",
@@ -22,7 +20,7 @@ export function isInSourceFolder(dir: string, file: string): boolean {
   return path
     .relative(dir, file)
     .split(path.sep)
-    .some((step) => SOURCE_FOLDER.test(step));
+    .some((step) => SOURCE_FOLDERS.includes(step));
 }
 
 /** True for what no build reads: this output and any other, tools' own folders, and editors' files. */

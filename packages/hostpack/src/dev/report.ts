@@ -1,6 +1,6 @@
 import fs from "node:fs";
+import { titleOf } from "@hostpack/compiler";
 import { someOf } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
 import { localPath, printProblems } from "../cli/build-report";
 import { counted, printable, styled } from "../cli/output";
 import { printHostChange } from "../install/report";
@@ -25,8 +25,8 @@ export function printDevBuild(build: DevBuild, previous: DevBuild | undefined): 
   printProblems(diagnostics.filter((each) => each.severity === "error" || !shown.has(JSON.stringify(each))));
   console.log(outcome(build));
   for (const change of installs) printHostChange("install", { ...change, notes: [] }, false);
-  const width = Math.max(...pickUp.map(({ host }) => HOSTS[host].title.length));
-  for (const { host, how } of pickUp) console.log(`  ${HOSTS[host].title.padEnd(width)}  ${how}`);
+  const width = Math.max(...pickUp.map(({ host }) => titleOf(host).length));
+  for (const { host, how } of pickUp) console.log(`  ${titleOf(host).padEnd(width)}  ${how}`);
   if (!previous) {
     const hint = installs.length ? "" : " A host sees the build once you have run hostpack install.";
     console.log(`\nWatching for changes; Ctrl-C stops.${hint}`);

@@ -1,10 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { applyPlan, type BuildResult } from "@hostpack/compiler/build";
-import { BuildMemory } from "@hostpack/compiler/load/build-memory";
-import { type BuildPlan, planBuild } from "@hostpack/compiler/plan/plan-build";
-import { isInside, toPosix } from "@hostpack/compiler/source/paths";
-import { findWorkspaceRoot } from "@hostpack/compiler/source/workspace-root";
+import {
+  applyPlan,
+  BuildMemory,
+  type BuildPlan,
+  type BuildResult,
+  findWorkspaceRoot,
+  isInside,
+  planBuild,
+  toPosix,
+} from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, warning } from "@hostpack/core";
 import { realPath } from "../install/built";
 import { Changes } from "./changes";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isInside } from "@hostpack/compiler/source/paths";
+import { isInside } from "@hostpack/compiler";
 
 export interface WatcherOptions {
   /** Links are followed only to what lies in here. */

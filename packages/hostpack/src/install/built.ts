@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readFolder } from "@hostpack/compiler/folder/read-folder";
-import type { BuildPlan } from "@hostpack/compiler/plan/plan-build";
-import { BOX_NAMES, type BoxFile, type BoxName } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
-import type { AddedMarketplace } from "@hostpack/hosts/installer";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import type { BuildPlan, HostSet } from "@hostpack/compiler";
+import { readFolder } from "@hostpack/compiler/open";
+import type { BoxFile, BoxName } from "@hostpack/core";
+import type { AddedMarketplace } from "@hostpack/host-kit";
+import { didYouMean } from "@hostpack/text";
 import { UsageError } from "../cli/command";
 
 export interface BuiltPlugin {
@@ -39,13 +38,13 @@ export function builtFromPlan({ marketplace, plugins }: BuildPlan, out: string):
 }
 
 /** The last good build, for when the source does not build. Nothing when `out` holds none that can be read. */
-export function builtFromOutput(out: string): Built | undefined {
+export function builtFromOutput(out: string, hosts: HostSet): Built | undefined {
   const plugins = new Map<string, BuiltPlugin>();
   let marketplace: string | undefined;
   try {
-    for (const box of BOX_NAMES) {
-      const file = path.join(out, BOXES[box].cataloguePath);
-      if (!fs.existsSync(file)) continue;
+    for (const { name: box, catalogue: format } of hosts.boxes) {
+      const file = format && path.join(out, format.path);
+      if (!file || !fs.existsSync(file)) continue;
       const catalogue: { name: string; plugins: { name: string }[] } = JSON.parse(fs.readFileSync(file, "utf8"));
       marketplace = catalogue.name;
       for (const { name } of catalogue.plugins) {

@@ -1,7 +1,6 @@
 import { type Diagnostic, error, note } from "@hostpack/core";
-import type { FoundServer } from "@hostpack/hosts/found/model";
-import type { ListedPlugin } from "@hostpack/hosts/installer";
-import { readPlugin } from "@hostpack/hosts/readers";
+import type { ListedPlugin } from "@hostpack/host-kit";
+import type { FoundServer } from "@hostpack/host-kit/read";
 import { shellQuoted } from "../cli/output";
 import { installedFiles } from "./findings";
 import type { LocalHost } from "./local-host";
@@ -74,7 +73,7 @@ export async function checkServers(
   listed: ListedPlugin,
   diagnostics: Diagnostic[],
 ): Promise<ServerReport[]> {
-  const servers = readPlugin({ name: listed.name, files: installedFiles(listed) }, host.name)?.servers ?? [];
+  const servers = host.reader?.read({ name: listed.name, files: installedFiles(listed) })?.servers ?? [];
   const reports: ServerReport[] = [];
   for (const server of servers) reports.push(await checkServer(host, listed, server, diagnostics));
   return reports;

@@ -1,6 +1,6 @@
-import { planBuild } from "@hostpack/compiler/plan/plan-build";
+import type { BuildPlan } from "@hostpack/compiler";
+import { planBuild } from "@hostpack/compiler";
 import { type Diagnostic, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { type Built, builtFromOutput, builtFromPlan, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
 import { checkServers, type ServerReport } from "./check-servers";
@@ -73,7 +73,7 @@ async function examinePlugins(host: LocalHost, built: Built, health: HostHealth)
 }
 
 async function examineHost(host: LocalHost, built: Built | undefined): Promise<HostHealth> {
-  const { testedVersion } = HOST_CLIS[host.name];
+  const { testedVersion } = host.facts;
   const health: HostHealth = { host: host.name, program: host.program, testedVersion, plugins: [], diagnostics: [] };
   await reporting(health.diagnostics, async () => {
     health.version = /\d+\.\d+\.\d+/.exec(await host.run(["--version"]))?.[0];
@@ -84,24 +84,25 @@ async function examineHost(host: LocalHost, built: Built | undefined): Promise<H
 }
 
 /** What the installed copies should equal: the source's build, or the last good one while the source has errors. */
-async function expectedBuild(options: TargetOptions, diagnostics: Diagnostic[]): Promise<Built | undefined> {
+function expectedBuild(options: TargetOptions, plan: BuildPlan, diagnostics: Diagnostic[]): Built | undefined {
   const out = outputFolder(options);
-  const plan = await planBuild({ dir: options.dir });
+
   const errors = plan.diagnostics.filter(({ severity }) => severity === "error");
   // Outside a plugin's folder, Node and the hosts are still worth a look.
   const isElsewhere = options.dir === undefined && errors[0]?.code === "config-missing";
   diagnostics.push(...errors.map((each): Diagnostic => (isElsewhere ? { ...each, severity: "note" } : each)));
-  const built = hasErrors(errors) ? builtFromOutput(out) : builtFromPlan(plan, out);
+  const built = hasErrors(errors) ? builtFromOutput(out, plan.hosts) : builtFromPlan(plan, out);
   return built && pickPlugin(built, options.plugin);
 }
 
 /** Says why a plugin does not work on this machine. It writes nothing, and changes nothing in a host. */
 export async function doctor(options: TargetOptions): Promise<DoctorResult> {
   const { diagnostics, ...node } = await checkNode(options.timeoutSeconds);
-  const built = await expectedBuild(options, diagnostics);
+  const plan = await planBuild({ dir: options.dir });
+  const built = expectedBuild(options, plan, diagnostics);
   let hosts: HostHealth[] = [];
   await reporting(diagnostics, async () => {
-    hosts = await Promise.all(findHosts(options).map((host) => examineHost(host, built)));
+    hosts = await Promise.all((await findHosts(options, plan)).map((host) => examineHost(host, built)));
   });
   // Nobody need install in every host, but a plugin that is in none does not work.
   const plugins = hosts.flatMap((host) => host.plugins);

@@ -1,8 +1,7 @@
 import fs from "node:fs";
-import { readFolder } from "@hostpack/compiler/folder/read-folder";
+import { readFolder } from "@hostpack/compiler/open";
 import { type BoxFile, type Diagnostic, DiagnosticError, error, someOf, warning } from "@hostpack/core";
-import { type AddedMarketplace, type HostState, idOf, type ListedPlugin } from "@hostpack/hosts/installer";
-import { readPlugin } from "@hostpack/hosts/readers";
+import { type AddedMarketplace, type HostState, idOf, type ListedPlugin } from "@hostpack/host-kit";
 import { type Built, type BuiltPlugin, differingPaths, isAddedFrom } from "./built";
 import type { LocalHost } from "./local-host";
 
@@ -70,7 +69,7 @@ export async function checkApproval(
 ): Promise<Diagnostic[]> {
   const { approval } = host.installer;
   const hooked = plugins.filter(
-    ({ name, boxes }) => readPlugin({ name, files: boxes[host.box] ?? [] }, host.name)?.hooks.length,
+    ({ name, boxes }) => host.reader?.read({ name, files: boxes[host.box] ?? [] })?.hooks.length,
   );
   if (!approval || !hooked.length) return [];
   try {

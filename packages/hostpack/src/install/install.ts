@@ -1,7 +1,6 @@
-import { applyPlan } from "@hostpack/compiler/build";
-import { planBuild } from "@hostpack/compiler/plan/plan-build";
+import { applyPlan, planBuild } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
-import { type HostState, idOf } from "@hostpack/hosts/installer";
+import { type HostState, idOf } from "@hostpack/host-kit";
 import { type Built, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
 import { checkApproval, checkCopy, checkTwins, findListed, findNamesake, nameTaken } from "./findings";
@@ -121,9 +120,10 @@ export async function installInto(
 /** Builds, then installs through each host's own commands. A dry run writes nothing, and only asks for the hosts' lists. */
 export async function install(options: InstallOptions): Promise<ChangeResult> {
   const { dryRun = false } = options;
-  const hosts = findHosts(options);
+
   const out = outputFolder(options);
   const plan = await planBuild({ dir: options.dir });
+  const hosts = await findHosts(options, plan);
   const refuse = (found: readonly Diagnostic[]): void => {
     if (hasErrors(found)) throw new DiagnosticError(...found.filter(({ severity }) => severity !== "note"));
   };

@@ -1,10 +1,11 @@
 import path from "node:path";
-import { type BoxName, type Diagnostic, DiagnosticError, error, HOST_NAMES, type HostName } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import type { HostInstaller, HostProgram, HostState } from "@hostpack/hosts/installer";
-import { HOST_INSTALLERS } from "@hostpack/hosts/installers";
+import type { BuildPlan } from "@hostpack/compiler";
+import { incompleteAdapter } from "@hostpack/compiler";
+import { type BoxName, type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
+import type { Host, HostInstaller, HostProgram, HostState } from "@hostpack/host-kit";
+import type { HostReader } from "@hostpack/host-kit/read";
 import { binaryVariable } from "@hostpack/testing/host/binaries";
+import { requireKnown } from "../cli/known-names";
 import { shellQuoted } from "../cli/output";
 import { findProgram, isProgram } from "./find-program";
 import { converse, type Launch, ProgramFailure, runProgram } from "./run-program";
@@ -22,21 +23,23 @@ export interface HostChoice {
 export class LocalHost implements HostProgram {
   readonly title: string;
   readonly box: BoxName;
-  readonly installer: HostInstaller;
+  readonly name: HostName;
 
   constructor(
-    readonly name: HostName,
+    readonly facts: Host,
+    readonly installer: HostInstaller,
+    readonly reader: HostReader | undefined,
     readonly program: string,
     readonly timeoutSeconds: number,
   ) {
-    this.title = HOSTS[name].title;
-    this.box = HOSTS[name].box;
-    this.installer = HOST_INSTALLERS[name];
+    this.name = facts.name;
+    this.title = facts.title;
+    this.box = facts.box;
   }
 
   /** A command as a user would type it. */
   commandLine(args: readonly string[]): string {
-    return [HOST_CLIS[this.name].command, ...args].map(shellQuoted).join(" ");
+    return [this.facts.command, ...args].map(shellQuoted).join(" ");
   }
 
   private async attempt<Result>(args: readonly string[], work: (launch: Launch) => Promise<Result>): Promise<Result> {
@@ -46,7 +49,7 @@ export class LocalHost implements HostProgram {
       if (!(thrown instanceof ProgramFailure)) throw thrown;
       const fix = thrown.timedOut
         ? "Run that command yourself to see what it waits for, or give it longer with --timeout."
-        : `Run that command yourself for more. hostpack is tested with ${this.title} ${HOST_CLIS[this.name].testedVersion}.`;
+        : `Run that command yourself for more. hostpack is tested with ${this.title} ${this.facts.testedVersion}.`;
       throw new DiagnosticError(error("host-failed", `\`${this.commandLine(args)}\` ${thrown.message}`, fix));
     }
   }
@@ -81,31 +84,42 @@ function understood<Result>(answer: string, read: () => Result): Result {
   }
 }
 
-function locate(host: HostName): string | undefined {
-  const variable = binaryVariable(host);
+function locate(host: Host): string | undefined {
+  const variable = binaryVariable(host.name);
   const given = process.env[variable];
-  if (!given) return findProgram(HOST_CLIS[host].command);
+  if (!given) return findProgram(host.command);
   if (isProgram(given)) return path.resolve(given);
   throw new DiagnosticError(
     error("host-missing", `${variable} is "${given}", which is not a program.`, "Correct it or unset it."),
   );
 }
 
-function missing(message: string, hosts: readonly HostName[]): Diagnostic {
-  const commands = hosts.map((host) => HOST_CLIS[host].command).join(" or ");
-  return error("host-missing", message, `Put ${commands} on PATH, or set ${hosts.map(binaryVariable).join(" or ")}.`);
+function missing(message: string, hosts: readonly Host[]): Diagnostic {
+  const commands = hosts.map((host) => host.command).join(" or ");
+  return error(
+    "host-missing",
+    message,
+    `Put ${commands} on PATH, or set ${hosts.map(({ name }) => binaryVariable(name)).join(" or ")}.`,
+  );
 }
 
 /** Throws when a host that was asked for is missing, or when there is none at all. */
-export function findHosts({ hosts, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: HostChoice): LocalHost[] {
-  const found = HOST_NAMES.filter((host) => hosts?.includes(host) ?? true).flatMap((host) => {
-    const program = locate(host);
-    return program ? [new LocalHost(host, program, timeoutSeconds)] : [];
-  });
-  const absent = (hosts ?? []).filter((host) => !found.some(({ name }) => name === host));
-  if (absent.length)
-    throw new DiagnosticError(...absent.map((host) => missing(`${HOSTS[host].title} was not found.`, [host])));
-  if (!found.length) throw new DiagnosticError(missing("No host was found on this machine.", HOST_NAMES));
+export async function findHosts(
+  { hosts, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: HostChoice,
+  plan: BuildPlan,
+): Promise<LocalHost[]> {
+  requireKnown("host", hosts, plan);
+  const wanted = plan.hosts.all.filter(({ name, adapter }) => hosts?.includes(name) ?? adapter.install);
+  const found: LocalHost[] = [];
+  const refusals: Diagnostic[] = [];
+  for (const host of wanted) {
+    const [program, installer] = [locate(host), await host.adapter.install?.()];
+    if (!installer) refusals.push(incompleteAdapter(host, "installer", "hostpack cannot manage its plugins"));
+    else if (program) found.push(new LocalHost(host, installer, await host.adapter.read?.(), program, timeoutSeconds));
+    else if (hosts) refusals.push(missing(`${host.title} was not found.`, [host]));
+  }
+  if (refusals.length) throw new DiagnosticError(...refusals);
+  if (!found.length) throw new DiagnosticError(missing("No host was found on this machine.", wanted));
   return found;
 }
 

@@ -1,4 +1,4 @@
-import { HOSTS } from "@hostpack/hosts";
+import { titleOf } from "@hostpack/compiler";
 import { counted, printable, printDiagnostics, styled } from "../cli/output";
 import type { ServerReport } from "./check-servers";
 import type { DoctorResult, PluginHealth } from "./doctor";
@@ -17,7 +17,7 @@ export function printHostChange(action: keyof typeof WORDS, change: HostChange, 
   const failed = diagnostics.some(({ severity }) => severity === "error");
   console.log(
     [
-      `${styled("bold", HOSTS[host].title)}: ${failed ? styled("red", "failed") : outcome}`,
+      `${styled("bold", titleOf(host))}: ${failed ? styled("red", "failed") : outcome}`,
       ...commands.map((command) => styled("dim", `  $ ${printable(command)}`)),
       ...notes.map((text) => `  ${printable(text)}`),
       "",
@@ -49,7 +49,7 @@ function pluginLines({ name, version, status, servers }: PluginHealth): string[]
 export function printHealth({ ok, node, hosts, diagnostics }: DoctorResult): void {
   const heading = (title: string, { version, program }: DoctorResult["node"]): string =>
     `${styled("bold", version ? `${title} ${version}` : title)}  ${styled("dim", printable(program ?? "not found"))}`;
-  const lines = hosts.flatMap((host) => [heading(HOSTS[host.host].title, host), ...host.plugins.flatMap(pluginLines)]);
+  const lines = hosts.flatMap((host) => [heading(titleOf(host.host), host), ...host.plugins.flatMap(pluginLines)]);
   console.log([heading("Node", node), ...lines, ""].join("\n"));
   const all = [...diagnostics, ...hosts.flatMap((host) => host.diagnostics)];
   printDiagnostics(all);

@@ -1,7 +1,8 @@
 import fs from "node:fs";
-import { planBuild } from "@hostpack/compiler/plan/plan-build";
+import type { BuildPlan } from "@hostpack/compiler";
+import { planBuild } from "@hostpack/compiler";
 import { DiagnosticError, hasErrors } from "@hostpack/core";
-import { type HostState, idOf, type PluginId } from "@hostpack/hosts/installer";
+import { type HostState, idOf, type PluginId } from "@hostpack/host-kit";
 import { type Built, builtFromOutput, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { findNamesake } from "./findings";
 import { type ChangeResult, type HostChange, isHealthy, runCommands, type TargetOptions } from "./install";
@@ -12,11 +13,11 @@ export interface UninstallOptions extends TargetOptions {
 }
 
 /** The output folder is asked first: it is what the hosts were given, and a broken source must not stand in the way. */
-async function findBuilt(options: TargetOptions): Promise<Built> {
+function findBuilt(options: TargetOptions, plan: BuildPlan): Built {
   const out = outputFolder(options);
-  const written = builtFromOutput(out);
+  const written = builtFromOutput(out, plan.hosts);
   if (written) return written;
-  const plan = await planBuild({ dir: options.dir });
+
   if (!plan.marketplace.name && hasErrors(plan.diagnostics)) throw new DiagnosticError(...plan.diagnostics);
   return builtFromPlan(plan, out);
 }
@@ -64,8 +65,9 @@ async function removeFrom(
 
 /** Removes the build from the hosts, through their own commands. Data folders stay. */
 export async function uninstall(options: UninstallOptions): Promise<ChangeResult> {
-  const hosts = findHosts(options);
-  const built = await findBuilt(options);
+  const plan = await planBuild({ dir: options.dir });
+  const hosts = await findHosts(options, plan);
+  const built = findBuilt(options, plan);
   const looked = await Promise.all(
     hosts.map(async (host) => {
       const change: HostChange = { host: host.name, commands: [], plugins: [], notes: [], diagnostics: [] };

@@ -1,16 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { discoverParts, mainFile } from "@hostpack/compiler/source/discover";
-import { CONFIG_FILES } from "@hostpack/compiler/source/paths";
-import { SourceTree } from "@hostpack/compiler/source/source-tree";
-import { findWorkspaceRoot } from "@hostpack/compiler/source/workspace-root";
+import { CONFIG_FILES, discoverParts, findWorkspaceRoot, mainFile, SourceTree } from "@hostpack/compiler";
 import { DiagnosticError, EVENT_RESULTS, type EventName, error, isObject } from "@hostpack/core";
-import { readJson } from "@hostpack/hosts/text/json";
+import { readJson } from "@hostpack/text";
 import { templateFiles } from "./create";
 import { exists, inFolder, writeNewFiles } from "./files";
 import type { PackageManager } from "./package-manager";
+import { memberFiles } from "./project-files";
 import { renderFolder } from "./render";
-import { memberFiles } from "./shell";
 import { type PART_KINDS, TEMPLATES, type TemplateName } from "./templates";
 
 export type AddableKind = (typeof PART_KINDS)[number];

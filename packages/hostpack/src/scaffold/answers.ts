@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { isReservedName } from "@hostpack/hosts/claude/reserved-name";
+import { DEFAULT_HOSTS } from "@hostpack/compiler";
 import type { PackageManager } from "./package-manager";
 import type { TemplateName } from "./templates";
 
@@ -34,6 +34,10 @@ export function nameFault(name: string, { underscores = false } = {}): string | 
 export function lineFault(text: string): string | undefined {
   if (!text.trim()) return "It must not be empty.";
   return /[\p{Cc}\u2028\u2029]/u.test(text) ? "It must be one line, with no control character." : undefined;
+}
+
+export function isReservedName(name: string): boolean {
+  return DEFAULT_HOSTS.all.some((host) => host.reservesName?.(name));
 }
 
 /** The nearest name to the folder's that no host objects to. */

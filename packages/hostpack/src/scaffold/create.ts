@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { DEFAULT_HOSTS } from "@hostpack/compiler";
 import { DiagnosticError, error, someOf } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
 import type { Answers } from "./answers";
 import { exists, inFolder, type NewFile, writeNewFiles, writing } from "./files";
+import { shellFiles } from "./project-files";
 import { renderFolder } from "./render";
-import { shellFiles } from "./shell";
 
 const HARMLESS = [".git", ".DS_Store", "Thumbs.db"];
 /** Past this, a server named after its plugin leaves a tool's own name too little room. */
@@ -30,13 +30,18 @@ export function requireEmpty(dir: string): void {
 /** A template's own files. `member` is true for a plugin that joins a marketplace, whose README says how to install. */
 export function templateFiles(answers: Omit<Answers, "dir" | "author">, member = false): Promise<NewFile[]> {
   const { template, name, packageManager } = answers;
-  const target = { source: "REPOSITORY", marketplace: name, plugin: template === "marketplace" ? "PLUGIN" : name };
+  const target = {
+    source: "REPOSITORY",
+    folder: "FOLDER",
+    marketplace: name,
+    plugin: template === "marketplace" ? "PLUGIN" : name,
+  };
   const values = {
     ...answers,
     member,
     exec: packageManager === "npm" ? "npx" : "pnpm",
     serverName: name.length > LONGEST_SERVER_NAME && name.slice(0, LONGEST_SERVER_NAME).replace(/-[^-]*$/, ""),
-    installCommands: Object.values(HOST_CLIS).flatMap(({ command, installCommands }) =>
+    installCommands: DEFAULT_HOSTS.all.flatMap(({ command, installCommands }) =>
       installCommands(target).map((args) => [command, ...args].join(" ")),
     ),
   };

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { writeJson } from "@hostpack/hosts/text/json";
+import { writeJson } from "@hostpack/text";
 import { createTar } from "nanotar";
 import packageJson from "../../package.json" with { type: "json" };
 import { listFiles, type NewFile } from "./files";

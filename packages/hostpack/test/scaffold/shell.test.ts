@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { listFiles, REPOSITORY, tempFolder, writeFiles } from "../../../../tests/support/project";
-import { writeProjectShell } from "../../src/scaffold/shell";
+import { writeProjectShell } from "../../src/scaffold/project-files";
 
 const read = (dir: string, file: string) => fs.readFileSync(path.join(dir, file), "utf8");
 const json = (dir: string, file: string) => JSON.parse(read(dir, file));

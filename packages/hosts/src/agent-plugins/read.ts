@@ -1,15 +1,6 @@
-import { findServers } from "../found/json-parts";
-import type { FoundJson, FoundServer } from "../found/model";
-import { dropIf } from "../found/plugin";
-import type { FileTree } from "../found/tree";
-import { asObject, asText, asTexts, child, insidePath } from "../found/values";
-
-export const STANDARD_MANIFEST = "plugin.json";
-export const STANDARD_SERVERS = "mcp.json";
-
-export function standardSchema(kind: "plugin" | "mcp", version = "1.0.0"): string {
-  return `https://agent-plugins.org/schemas/${version}/${kind}.schema.json`;
-}
+import type { FileTree, FoundJson, FoundServer } from "@hostpack/host-kit/read";
+import { asObject, asText, asTexts, child, dropIf, findServers, insidePath, isLoopback } from "@hostpack/host-kit/read";
+import { STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema } from "./standard";
 
 /** The version of the standard that a file's `$schema` names. */
 export function standardVersion(found: FoundJson | undefined): string | undefined {
@@ -77,10 +68,6 @@ function remoteFault({ url = "", value: { headers = {} } }: FoundServer): string
   const valid =
     map && new Set(names).size === names.length && names.every((name) => /^[\w!#$%&'*+.^`|~-]+$/.test(name));
   return valid ? undefined : 'its "headers" is not a map of strings with valid, distinct names';
-}
-
-export function isLoopback(url: string): boolean {
-  return URL.canParse(url) && /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 
 function textMap(value: unknown): object | undefined {

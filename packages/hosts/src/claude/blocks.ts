@@ -1,12 +1,13 @@
-import * as z from "zod/mini";
-import { blockSchema, flag, names, number, object, text } from "../block-schema";
-import type { Host } from "../host";
+import type { HostFacts } from "@hostpack/host-kit";
+import { option } from "@hostpack/host-kit";
 import type { ClaudeBlocks } from "./block-types";
 
-const prompted = { name: text, description: text, model: text, effort: z.union([text, number]), background: flag };
-const invoked = blockSchema<ClaudeBlocks["skill"]>({
+const { flag, names, number, object, text } = option;
+
+const prompted = { name: text, description: text, model: text, effort: option.either(text, number), background: flag };
+const invoked = option.block<ClaudeBlocks["skill"]>({
   ...prompted,
-  context: z.literal("fork"),
+  context: option.oneOf("fork"),
   agent: text,
   "argument-hint": text,
   "allowed-tools": names,
@@ -14,12 +15,12 @@ const invoked = blockSchema<ClaudeBlocks["skill"]>({
   paths: names,
   hooks: object,
 });
-const dependency = z.strictObject({ name: text, version: z.optional(text), marketplace: z.optional(text) });
+const dependency = option.block({ name: text, version: text, marketplace: text }, ["name"]);
 
-export const CLAUDE_BLOCKS: Host["blocks"] = {
-  plugin: blockSchema<ClaudeBlocks["plugin"]>({
-    dependencies: z.array(z.union([text, dependency])),
-    engines: z.record(text, text),
+export const CLAUDE_BLOCKS: NonNullable<HostFacts["blocks"]> = {
+  plugin: option.block<ClaudeBlocks["plugin"]>({
+    dependencies: option.listOf(option.either(text, dependency)),
+    engines: option.mapOf(text),
     defaultEnabled: flag,
     documentationUrl: text,
     supportUrl: text,
@@ -29,7 +30,7 @@ export const CLAUDE_BLOCKS: Host["blocks"] = {
   }),
   skill: invoked,
   command: invoked,
-  agent: blockSchema<ClaudeBlocks["agent"]>({
+  agent: option.block<ClaudeBlocks["agent"]>({
     ...prompted,
     tools: names,
     disallowedTools: names,
@@ -39,7 +40,7 @@ export const CLAUDE_BLOCKS: Host["blocks"] = {
     isolation: text,
     color: text,
   }),
-  hook: blockSchema<ClaudeBlocks["hook"]>({ if: text, async: flag, statusMessage: text, matcher: text }),
-  tool: blockSchema<ClaudeBlocks["tool"]>({ alwaysLoad: flag }),
-  mcpServer: blockSchema<ClaudeBlocks["mcpServer"]>({ alwaysLoad: flag, timeout: number, oauth: object }),
+  hook: option.block<ClaudeBlocks["hook"]>({ if: text, async: flag, statusMessage: text, matcher: text }),
+  tool: option.block<ClaudeBlocks["tool"]>({ alwaysLoad: flag }),
+  mcpServer: option.block<ClaudeBlocks["mcpServer"]>({ alwaysLoad: flag, timeout: number, oauth: object }),
 };

@@ -1,16 +1,26 @@
-import { type JsonObject, NATIVE, type Setting } from "@hostpack/core";
-import { type Box, SERVER_ENTRY } from "../box";
-import { anchoredMatcher, hooksFile, type PlacedHook, placeHooks } from "../packing/hooks";
-import { addIcon, commonManifest } from "../packing/manifest";
-import type { Packing } from "../packing/packing";
-import { mapValues, type OtherServer, otherServers, settingsSubject } from "../packing/servers";
-import { reportToolsToReaders } from "../packing/tools";
-import { claude } from "./host";
-import { claudeName, packProse } from "./pack-prose";
+import type { Hook, JsonObject, Setting } from "@hostpack/core";
+import type { Packing } from "@hostpack/host-kit";
+import {
+  addClaudeStyleHooks,
+  addIcon,
+  allServers,
+  anchoredMatcher,
+  type Box,
+  commonManifest,
+  mapValues,
+  type OtherServer,
+  type PlacedHook,
+  placeHooks,
+  SERVER_ENTRY,
+  serveTools,
+} from "@hostpack/host-kit";
+import { claudeName, proseEmitters } from "./pack-prose";
+import { isRefusedName } from "./reserved-name";
 import { residentHandler } from "./resident";
 import { CLAUDE_SETTINGS } from "./settings-source";
 
-const RESERVED_NAME = /^(claude|anthropics?|cc-plugin)-/;
+export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
+export const CLAUDE_CATALOGUE = ".claude-plugin/marketplace.json";
 
 function withOwnVariables(text: string): string {
   return text.replace(/\$\{PLUGIN_(ROOT|DATA)\}/g, "${CLAUDE_PLUGIN_$1}");
@@ -23,15 +33,15 @@ function handlerOf({ plugin }: Packing, { hook, path, resident }: PlacedHook): J
   return { type: "command", command: "node", args: [`\${CLAUDE_PLUGIN_ROOT}/${path}`] };
 }
 
-function packHooks(packing: Packing): void {
-  const entries = placeHooks(packing, claude, "hooks").map((placed) => {
+function packHooks(hooks: Hook[], packing: Packing): void {
+  const entries = placeHooks(packing, hooks, "hooks").map((placed) => {
     const { hook, patterns, timeout } = placed;
     const { matcher, ...options } = hook.blocks.claude ?? {};
     const onFailure = hook.onError === "deny" ? "block" : undefined;
     const handler = { ...handlerOf(packing, placed), timeout, onFailure, ...options };
-    return { event: hook.event, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
+    return { hook, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
   });
-  if (entries.length) packing.addJson("hooks/hooks.json", hooksFile(entries));
+  addClaudeStyleHooks(packing, "hooks/hooks.json", entries);
 }
 
 function translateServer(server: OtherServer): JsonObject {
@@ -61,11 +71,8 @@ function packServers(packing: Packing): void {
     args: [`\${CLAUDE_PLUGIN_ROOT}/${SERVER_ENTRY}`],
     env: env.length ? Object.fromEntries(env) : undefined,
   };
-  const mcpServers = {
-    ...(packing.hasServer ? { [plugin.server.name]: own } : {}),
-    ...otherServers(packing, translateServer),
-  };
-  if (Object.keys(mcpServers).length) packing.addJson(".mcp.json", { mcpServers });
+  const mcpServers = allServers(packing, own);
+  if (mcpServers) packing.addJson(".mcp.json", { mcpServers });
 }
 
 /** Never `required`: over a missing value 2.1.358 drops the server in silence, where our runtime says what to do. */
@@ -88,41 +95,50 @@ function userConfigEntry([key, setting]: [string, Setting]): [string, JsonObject
 
 export const claudeBox: Box = {
   name: "claude",
-  readers: [claude],
-  cataloguePath: ".claude-plugin/marketplace.json",
-  catalogue: ({ name, owner, description }, entries) => ({
-    name,
-    owner: { ...owner },
-    description,
-    plugins: entries.map(({ plugin, source }) => ({
-      name: plugin.name,
-      source,
-      version: plugin.version,
-      description: plugin.description,
-    })),
-  }),
+  manifestPath: CLAUDE_MANIFEST,
+
+  catalogue: {
+    path: CLAUDE_CATALOGUE,
+    write: ({ name, owner, description }, entries) => ({
+      name,
+      owner: { ...owner },
+      description,
+      plugins: entries.map(({ plugin, source }) => ({
+        name: plugin.name,
+        source,
+        version: plugin.version,
+        description: plugin.description,
+      })),
+    }),
+  },
   runtimeName: (plugin, reference) => claudeName(plugin, reference),
   toolFields: ({ blocks }) => (blocks.claude?.alwaysLoad ? { _meta: { "anthropic/alwaysLoad": true } } : {}),
 
-  pack(packing) {
+  emit: {
+    ...proseEmitters,
+    hook: packHooks,
+    tool: serveTools,
+    server: translateServer,
+    // The host puts bin/ on PATH, and the manifest declares the settings.
+    bin() {},
+    settings() {},
+  },
+  finish(packing) {
     const { plugin } = packing;
-    if (RESERVED_NAME.test(plugin.name)) {
-      const message = `Claude Code's validator refuses the name ${plugin.name}: names that start like that are Anthropic's.`;
+    if (isRefusedName(plugin.name)) {
+      const message = `Claude Code's validator refuses the name ${plugin.name}: such names are kept for Anthropic.`;
       packing.warn("name-invalid", plugin.configFile, message, "Choose another name before you publish.");
+      packing.covers("plugin-name-reserved", plugin.configFile);
     }
     const settings = Object.entries(plugin.settings);
-    if (settings.length) packing.report(claude, settingsSubject(plugin), NATIVE);
-    packing.addJson(".claude-plugin/plugin.json", {
+
+    packing.addJson(CLAUDE_MANIFEST, {
       ...commonManifest(plugin),
       displayName: plugin.displayName,
       icon: addIcon(packing, ".claude-plugin"),
       userConfig: settings.length ? Object.fromEntries(settings.map(userConfigEntry)) : undefined,
       ...plugin.blocks.claude,
     });
-    packProse(packing);
-    packHooks(packing);
     packServers(packing);
-    reportToolsToReaders(packing);
-    for (const bin of plugin.bins) packing.report(claude, bin, NATIVE);
   },
 };

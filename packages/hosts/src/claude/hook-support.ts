@@ -1,5 +1,5 @@
 import { unsupported } from "@hostpack/core";
-import type { HookSupportTable } from "../hook-support";
+import type { HookSupportTable } from "@hostpack/host-kit";
 
 /** Claude Code 2.1.358. */
 export const CLAUDE_HOOK_SUPPORT: HookSupportTable = [

@@ -1,7 +1,6 @@
 import {
   type Json,
   type JsonObject,
-  NATIVE,
   type Plugin,
   type ProsePart,
   type Reference,
@@ -9,13 +8,17 @@ import {
   type Skill,
   unsupported,
 } from "@hostpack/core";
-import { type Dialect, renderBody } from "../packing/body";
-import { isToolReference } from "../packing/hooks";
-import type { Packing } from "../packing/packing";
-import { blockName, checkReference } from "../packing/references";
-import { addSkillFolder, reportShadowedCommands } from "../packing/skills";
-import { writeMarkdown } from "../text/frontmatter";
-import { claude } from "./host";
+import type { Emitters, Packing } from "@hostpack/host-kit";
+import {
+  addSkillFolder,
+  blockName,
+  checkReference,
+  isToolReference,
+  renderBody,
+  reportShadowedCommands,
+} from "@hostpack/host-kit";
+import { writeMarkdown } from "@hostpack/text";
+import { facts } from "./facts";
 import { joinForClaude } from "./syntax";
 import { CLAUDE_TOOLS } from "./tool-names";
 
@@ -23,7 +26,7 @@ import { CLAUDE_TOOLS } from "./tool-names";
 const NOT_GRANTED: readonly string[] = ["MultiEdit", "Task"];
 
 export function claudeName(plugin: Plugin, { to, name }: Reference, part?: ProsePart): string {
-  if (to === "tool") return claude.mcpToolName(plugin.name, plugin.server.name, name);
+  if (to === "tool") return facts.mcpToolName(plugin.name, plugin.server.name, name);
   if (to === "bin") return name;
   if (to === "file") return `\${CLAUDE_SKILL_DIR}/${name}`;
   if (to === "script") return `node "\${CLAUDE_SKILL_DIR}/${(part as Skill | undefined)?.scripts?.[name]}"`;
@@ -34,7 +37,7 @@ export function claudeName(plugin: Plugin, { to, name }: Reference, part?: Prose
 
 function toolNames(packing: Packing, part: ProsePart, selector: Selector): string[] {
   const { name, server, mcpServers, tools } = packing.plugin;
-  const wholeServer = (each: string): string => claude.mcpToolName(name, each, "").slice(0, -2);
+  const wholeServer = (each: string): string => facts.mcpToolName(name, each, "").slice(0, -2);
   if (selector === "mcp") return [...(tools.length ? [server.name] : []), ...Object.keys(mcpServers)].map(wholeServer);
   if (selector === "other") return [];
   if (typeof selector === "string") return CLAUDE_TOOLS[selector].filter((tool) => !NOT_GRANTED.includes(tool));
@@ -69,51 +72,42 @@ function frontmatterOf(part: ProsePart, fields: JsonObject, overrides: JsonObjec
   };
 }
 
-export function packProse(packing: Packing): void {
-  const { plugin } = packing;
-  const dialect: Dialect = {
-    readers: [claude],
-    name: (reference, part) => claudeName(plugin, reference, part),
-    join: (pieces, part) => joinForClaude(packing, pieces, part),
-  };
-
-  for (const skill of plugin.skills) {
-    packing.report(claude, skill, NATIVE);
-    const fields = {
-      name: skill.name,
-      when_to_use: skill.whenToUse,
-      "disable-model-invocation": skill.invocation === "user" || undefined,
-      "user-invocable": skill.invocation === "model" ? false : undefined,
-    };
-    const allowed = { "allowed-tools": toolList(packing, skill, "allowed-tools", skill.allowedTools) };
-    addSkillFolder(
-      packing,
-      skill.name,
-      skill,
-      frontmatterOf(skill, fields, allowed),
-      renderBody(packing, skill, dialect),
-    );
-  }
-
-  for (const agent of plugin.agents) {
-    packing.report(claude, agent, NATIVE);
-    const ignored = ["hooks", "permissionMode", "mcpServers"].filter((key) => key in agent.frontmatter);
-    if (ignored.length) {
-      packing.report(claude, agent, unsupported("it ignores this in a plugin's agent"), { option: ignored.join(", ") });
-    }
-    const tools = { tools: toolList(packing, agent, "tools", agent.tools) };
-    const frontmatter = frontmatterOf(agent, { name: agent.name.split("/").at(-1) }, tools);
-    packing.addText(
-      `agents/${agent.name}.md`,
-      writeMarkdown(frontmatter, renderBody(packing, agent, dialect)),
-      agent.file,
-    );
-  }
-
-  for (const command of plugin.commands) {
-    packing.report(claude, command, NATIVE);
-    const text = writeMarkdown(frontmatterOf(command, {}), renderBody(packing, command, dialect));
-    packing.addText(`commands/${command.name}.md`, text, command.file);
-  }
-  reportShadowedCommands(packing, claude);
+function textOf(packing: Packing, part: ProsePart): string {
+  return renderBody(packing, part, {
+    name: (reference) => claudeName(packing.plugin, reference, part),
+    join: (pieces) => joinForClaude(packing, pieces, part),
+  });
 }
+
+export const proseEmitters: Emitters = {
+  skill(skills, packing) {
+    for (const skill of skills) {
+      const fields = {
+        name: skill.name,
+        when_to_use: skill.whenToUse,
+        "disable-model-invocation": skill.invocation === "user" || undefined,
+        "user-invocable": skill.invocation === "model" ? false : undefined,
+      };
+      const allowed = { "allowed-tools": toolList(packing, skill, "allowed-tools", skill.allowedTools) };
+      addSkillFolder(packing, skill.name, skill, frontmatterOf(skill, fields, allowed), textOf(packing, skill));
+    }
+  },
+  agent(agents, packing) {
+    for (const agent of agents) {
+      const ignored = ["hooks", "permissionMode", "mcpServers"].filter((key) => key in agent.frontmatter);
+      if (ignored.length) {
+        packing.report(agent, unsupported("it ignores this in a plugin's agent"), { option: ignored.join(", ") });
+      }
+      const tools = { tools: toolList(packing, agent, "tools", agent.tools) };
+      const frontmatter = frontmatterOf(agent, { name: agent.name.split("/").at(-1) }, tools);
+      packing.addText(`agents/${agent.name}.md`, writeMarkdown(frontmatter, textOf(packing, agent)), agent.file);
+    }
+  },
+  command(commands, packing) {
+    for (const command of commands) {
+      const text = writeMarkdown(frontmatterOf(command, {}), textOf(packing, command));
+      packing.addText(`commands/${command.name}.md`, text, command.file);
+    }
+    reportShadowedCommands(packing);
+  },
+};

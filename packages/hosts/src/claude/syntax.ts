@@ -1,8 +1,19 @@
 import type { Placeholder, ProsePart } from "@hostpack/core";
-import type { Packing } from "../packing/packing";
+import type { Packing } from "@hostpack/host-kit";
 
 /** What Claude Code 2.1.358 fills in or runs in Markdown, and no other host does. */
 export const CLAUDE_SYNTAX = /\$ARGUMENTS\b|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\w+)\}|(?<=^|\s)!`[^`\n]+`/g;
+
+/** Claude Code 2.1.358 runs these even inside an ordinary code fence, the second only after a blank. */
+const INLINE_COMMAND = /```!(?:\s*\n)?(.*?)```|(?<=^|\s)!`([^`]+)`/gs;
+
+export function inlineCommands(text: string): { command: string; index: number }[] {
+  const found = [...text.matchAll(INLINE_COMMAND)].map(({ 1: fenced, 2: inline, index }) => ({
+    command: fenced ?? inline ?? "",
+    index,
+  }));
+  return found.filter(({ command }) => command.trim());
+}
 
 /** Filled in even after a backslash. */
 const UNESCAPABLE =

@@ -1,13 +1,13 @@
-import * as z from "zod/mini";
-import { blockSchema, flag, number, object, text, texts } from "../block-schema";
-import type { Host } from "../host";
+import type { HostFacts } from "@hostpack/host-kit";
+import { option } from "@hostpack/host-kit";
 import type { CodexBlocks } from "./block-types";
 
-const approvalMode = z.enum(["approve", "writes", "prompt"]);
-const listed = blockSchema<CodexBlocks["skill"]>({
+const { flag, number, object, text, texts } = option;
+const approvalMode = option.oneOf("approve", "writes", "prompt");
+const listed = option.block<CodexBlocks["skill"]>({
   name: text,
   description: text,
-  interface: blockSchema<NonNullable<CodexBlocks["skill"]["interface"]>>({
+  interface: option.block<NonNullable<CodexBlocks["skill"]["interface"]>>({
     display_name: text,
     short_description: text,
     default_prompt: text,
@@ -18,9 +18,9 @@ const listed = blockSchema<CodexBlocks["skill"]>({
   dependencies: object,
 });
 
-export const CODEX_BLOCKS: Host["blocks"] = {
-  plugin: blockSchema<CodexBlocks["plugin"]>({
-    interface: blockSchema<NonNullable<CodexBlocks["plugin"]["interface"]>>({
+export const CODEX_BLOCKS: NonNullable<HostFacts["blocks"]> = {
+  plugin: option.block<CodexBlocks["plugin"]>({
+    interface: option.block<NonNullable<CodexBlocks["plugin"]["interface"]>>({
       displayName: text,
       shortDescription: text,
       longDescription: text,
@@ -41,14 +41,14 @@ export const CODEX_BLOCKS: Host["blocks"] = {
   skill: listed,
   agent: listed,
   command: listed,
-  hook: blockSchema<CodexBlocks["hook"]>({
+  hook: option.block<CodexBlocks["hook"]>({
     async: flag,
     statusMessage: text,
-    additionalContextLimit: z.int(),
+    additionalContextLimit: option.wholeNumber,
     matcher: text,
   }),
-  tool: blockSchema<CodexBlocks["tool"]>({ approval_mode: approvalMode }),
-  mcpServer: blockSchema<CodexBlocks["mcpServer"]>({
+  tool: option.block<CodexBlocks["tool"]>({ approval_mode: approvalMode }),
+  mcpServer: option.block<CodexBlocks["mcpServer"]>({
     default_tools_approval_mode: approvalMode,
     required: flag,
     startup_timeout_sec: number,

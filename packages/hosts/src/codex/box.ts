@@ -1,28 +1,33 @@
-import { emulated, type JsonObject, ROOT_MARK, settingVariable, unsupported } from "@hostpack/core";
-import { type Box, SERVER_ENTRY } from "../box";
-import { commonManifest } from "../packing/manifest";
-import type { Packing, Subject } from "../packing/packing";
+import { type JsonObject, ROOT_MARK, settingVariable, unsupported } from "@hostpack/core";
+import type { Packing, SupportSubject } from "@hostpack/host-kit";
 import {
+  allServers,
+  type Box,
+  binsByPath,
+  commonManifest,
   mapValues,
   type OtherServer,
-  otherServers,
+  SERVER_ENTRY,
   serverStrings,
-  settingsSubject,
+  serveTools,
+  settingsFromEnvironment,
   unknownPlaceholders,
-} from "../packing/servers";
-import { reportToolsToReaders } from "../packing/tools";
-import { codex } from "./host";
-import { codexName, packProse } from "./pack-prose";
+} from "@hostpack/host-kit";
+import { codexName, proseEmitters } from "./pack-prose";
 import { codexInterface, packCodexHooks } from "./pack-shared";
+
+export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
+export const CODEX_CATALOGUE = ".agents/plugins/marketplace.json";
 
 // In its own layout 0.177.3 expands no placeholder; a server reaches its files by starting in the plugin's root.
 const fromRoot = (text: string): string => text.replaceAll("${PLUGIN_ROOT}", ".");
 
-function translateServer(packing: Packing, server: OtherServer, subject: Subject): JsonObject | undefined {
+function translateServer(server: OtherServer, packing: Packing, subject: SupportSubject): JsonObject | undefined {
   const literal = unknownPlaceholders(server, ["PLUGIN_ROOT"]);
   if (literal.length) {
     const why = unsupported("it leaves placeholders as they are; passEnv and bearerTokenEnv work in every host");
-    packing.report(codex, subject, why, { option: literal.join(", ") });
+    packing.report(subject, why, { option: literal.join(", ") });
+    packing.covers("variable-unfilled", subject.file);
   }
   if (server.url === undefined) {
     const { command, args, env, passEnv } = server;
@@ -31,7 +36,7 @@ function translateServer(packing: Packing, server: OtherServer, subject: Subject
     return { ...entry, env_vars: passEnv && [...passEnv], ...server.blocks.codex };
   }
   if (server.transport === "sse") {
-    packing.report(codex, subject, unsupported("it has no SSE transport"));
+    packing.report(subject, unsupported("it has no SSE transport"));
     return undefined;
   }
   const { url, headers, bearerTokenEnv } = server;
@@ -51,45 +56,44 @@ function packServers(packing: Packing): void {
     env_vars: variables.length ? variables : undefined,
     tools: approvals.length ? Object.fromEntries(approvals) : undefined,
   };
-  const others = otherServers(packing, (server, subject) => translateServer(packing, server, subject));
-  const mcpServers = { ...(packing.hasServer ? { [plugin.server.name]: own } : {}), ...others };
-  if (Object.keys(mcpServers).length) packing.addJson(".mcp.json", { mcpServers });
+  const mcpServers = allServers(packing, own);
+  if (mcpServers) packing.addJson(".mcp.json", { mcpServers });
 }
 
 export const codexBox: Box = {
   name: "codex",
-  readers: [codex],
-  cataloguePath: ".agents/plugins/marketplace.json",
-  catalogue: ({ name }, entries) => ({
-    name,
-    plugins: entries.map(({ plugin, source }) => ({
-      name: plugin.name,
-      version: plugin.version,
-      description: plugin.description,
-      source: { source: "local", path: source },
-      category: Object(plugin.blocks.codex?.interface).category,
-    })),
-  }),
+  manifestPath: CODEX_MANIFEST,
+
+  catalogue: {
+    path: CODEX_CATALOGUE,
+    write: ({ name }, entries) => ({
+      name,
+      plugins: entries.map(({ plugin, source }) => ({
+        name: plugin.name,
+        version: plugin.version,
+        description: plugin.description,
+        source: { source: "local", path: source },
+        category: Object(plugin.blocks.codex?.interface).category,
+      })),
+    }),
+  },
   runtimeName: (plugin, reference) =>
     reference.to === "bin" ? `node "${ROOT_MARK}/bin/${reference.name}"` : codexName(plugin, reference),
 
-  pack(packing) {
+  emit: {
+    ...proseEmitters,
+    hook: (hooks, packing) => packCodexHooks(hooks, packing, "hooks"),
+    tool: serveTools,
+    bin: binsByPath,
+    server: translateServer,
+    settings: settingsFromEnvironment,
+  },
+  finish(packing) {
     const { plugin } = packing;
-    packing.addJson(".codex-plugin/plugin.json", {
+    packing.addJson(CODEX_MANIFEST, {
       ...commonManifest(plugin),
       interface: codexInterface(packing, ".codex-plugin"),
     });
-    packProse(packing);
-    packCodexHooks(packing, "hooks");
     packServers(packing);
-    reportToolsToReaders(packing);
-    if (Object.keys(plugin.settings).length) {
-      packing.report(
-        codex,
-        settingsSubject(plugin),
-        emulated("users set environment variables, or settings.json in the data folder"),
-      );
-    }
-    for (const bin of plugin.bins) packing.report(codex, bin, emulated("it is not on PATH, so ref.bin gives its path"));
   },
 };

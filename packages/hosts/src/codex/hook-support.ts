@@ -1,5 +1,5 @@
 import { emulated, NATIVE, nativeBut, unsupported } from "@hostpack/core";
-import type { HookSupportTable } from "../hook-support";
+import type { HookSupportTable } from "@hostpack/host-kit";
 
 /** Codex 0.177.3. */
 export const CODEX_HOOK_SUPPORT: HookSupportTable = [

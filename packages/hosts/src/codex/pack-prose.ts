@@ -1,10 +1,19 @@
-import { type Agent, emulated, NATIVE, type Plugin, type ProsePart, type Reference, unsupported } from "@hostpack/core";
-import { type Dialect, relativeName, renderBody } from "../packing/body";
-import { isToolReference } from "../packing/hooks";
-import type { Packing } from "../packing/packing";
-import { blockName, checkReference, flatName } from "../packing/references";
-import { addSkillFolder, fullDescription, reportUnusedKeys, standardKeys } from "../packing/skills";
-import { codex } from "./host";
+import { type Agent, emulated, type Plugin, type ProsePart, type Reference, unsupported } from "@hostpack/core";
+import type { Emitters, Packing } from "@hostpack/host-kit";
+import {
+  addSkillFolder,
+  blockName,
+  checkReference,
+  flatName,
+  fullDescription,
+  isToolReference,
+  relativeName,
+  renderBody,
+  reportUnusedKeys,
+  standardKeys,
+  type TextDialect,
+} from "@hostpack/host-kit";
+import { facts } from "./facts";
 import { addSkillMetadata } from "./pack-shared";
 
 export const MAX_SKILL_NAME = 64;
@@ -21,69 +30,76 @@ function skillName(plugin: Plugin, kind: string, name: string): string {
 }
 
 export function codexName(plugin: Plugin, { to, name }: Reference): string {
-  if (to === "tool") return codex.mcpToolName(plugin.name, plugin.server.name, name);
+  if (to === "tool") return facts.mcpToolName(plugin.name, plugin.server.name, name);
   return `${to === "command" ? "$" : ""}${plugin.name}:${skillName(plugin, to, name)}`;
 }
 
 function agentPreamble(packing: Packing, agent: Agent): string {
   const named = agent.tools?.map((selector) => {
     if (typeof selector === "string") return `${selector} tools`;
-    if (!isToolReference(selector)) return codex.mcpToolName("", selector.server, selector.tool ?? "");
+    if (!isToolReference(selector)) return facts.mcpToolName("", selector.server, selector.tool ?? "");
     checkReference(packing, selector, agent);
     return codexName(packing.plugin, selector);
   });
   const tools = named?.join(", ") ?? [agent.frontmatter.tools ?? []].flat().join(", ");
-  if (tools)
-    packing.report(codex, agent, emulated("the text asks for it, and nothing enforces it"), { option: "tools" });
+  if (tools) packing.report(agent, emulated("the text asks for it, and nothing enforces it"), { option: "tools" });
   const limit = tools ? ` Use nothing beyond: ${tools}.` : "";
   return `This is the role of a subagent. Start one with the text below and the task, or take the role yourself if you cannot.${limit}\n\n`;
 }
 
-export function packProse(packing: Packing): void {
+function addAsSkill(
+  packing: Packing,
+  part: ProsePart,
+  hidden: boolean,
+  preamble: (body: string) => string,
+  used = {},
+): string {
   const { plugin } = packing;
-  const dialect: Dialect = {
-    readers: [codex],
-    name: (reference, part) =>
-      ["bin", "file", "script"].includes(reference.to) ? relativeName(reference, part) : codexName(plugin, reference),
-  };
-  const add = (part: ProsePart, hidden: boolean, preamble: (body: string) => string, used = {}): string => {
-    const name = skillName(plugin, part.kind, part.name);
-    if (name.length > MAX_SKILL_NAME) {
-      const message = `Codex skips a skill whose name is over ${MAX_SKILL_NAME} characters, as ${name} is.`;
-      packing.error("name-invalid", part.file, message, "Shorten it, or give this host its own in codex: { name }.");
-    }
-    const body = renderBody(packing, part, dialect);
-    const frontmatter = { name, description: fullDescription(packing, part, codex, body), ...standardKeys(part) };
-    reportUnusedKeys(packing, part, [codex], { ...frontmatter, ...used });
-    const folder = skillFolder(plugin, part.kind, part.name);
-    addSkillFolder(packing, folder, part, frontmatter, preamble(body) + body);
-    addSkillMetadata(packing, folder, part, hidden);
-    return name;
-  };
-
-  for (const skill of plugin.skills) {
-    add(skill, skill.invocation === "user", () => "");
-    packing.report(codex, skill, NATIVE);
-    if (skill.invocation === "model") {
-      packing.report(codex, skill, unsupported("the user can always name a skill"), { option: 'invocation: "model"' });
-    }
-    if (skill.allowedTools)
-      packing.report(codex, skill, unsupported("a skill cannot grant tools"), { option: "allowedTools" });
+  const dialect: TextDialect = { name: (reference) => relativeName(reference, part) ?? codexName(plugin, reference) };
+  const name = skillName(plugin, part.kind, part.name);
+  if (name.length > MAX_SKILL_NAME) {
+    const message = `Codex skips a skill whose name is over ${MAX_SKILL_NAME} characters, as ${name} is.`;
+    packing.error("name-invalid", part.file, message, "Shorten it, or give this host its own in codex: { name }.");
   }
-  for (const agent of plugin.agents) {
-    const name = add(agent, false, () => agentPreamble(packing, agent), { tools: true });
-    packing.report(
-      codex,
-      agent,
-      emulated(`it becomes the skill ${plugin.name}:${name}, since a plugin cannot add subagents`),
-    );
-  }
-  for (const command of plugin.commands) {
-    const explainArguments = (body: string): string =>
-      command.file.endsWith(".md") && /\$ARGUMENTS\b/.test(body)
-        ? "Below, $ARGUMENTS stands for what the user wrote with this request.\n\n"
-        : "";
-    const name = add(command, true, explainArguments);
-    packing.report(codex, command, emulated(`it becomes a skill that the user starts with $${plugin.name}:${name}`));
-  }
+  const body = renderBody(packing, part, dialect);
+  const frontmatter = { name, description: fullDescription(packing, part, body), ...standardKeys(part) };
+  reportUnusedKeys(packing, part, { ...frontmatter, ...used });
+  const folder = skillFolder(plugin, part.kind, part.name);
+  addSkillFolder(packing, folder, part, frontmatter, preamble(body) + body);
+  addSkillMetadata(packing, folder, part, hidden);
+  return name;
 }
+
+export const proseEmitters: Emitters = {
+  skill(skills, packing) {
+    for (const skill of skills) {
+      addAsSkill(packing, skill, skill.invocation === "user", () => "");
+      if (skill.invocation === "model") {
+        packing.report(skill, unsupported("the user can always name a skill"), { option: 'invocation: "model"' });
+      }
+      if (skill.allowedTools)
+        packing.report(skill, unsupported("a skill cannot grant tools"), { option: "allowedTools" });
+    }
+  },
+  agent(agents, packing) {
+    const { plugin } = packing;
+    for (const agent of agents) {
+      const name = addAsSkill(packing, agent, false, () => agentPreamble(packing, agent), { tools: true });
+      packing.report(
+        agent,
+        emulated(`it becomes the skill ${plugin.name}:${name}, since a plugin cannot add subagents`),
+      );
+    }
+  },
+  command(commands, packing) {
+    const { plugin } = packing;
+    for (const command of commands) {
+      const explainArguments = (body: string): string =>
+        command.file.endsWith(".md") && /\$ARGUMENTS\b/.test(body)
+          ? "Below, $ARGUMENTS stands for what the user wrote with this request.\n\n"
+          : "";
+      const name = addAsSkill(packing, command, true, explainArguments);
+      packing.report(command, emulated(`it becomes a skill that the user starts with $${plugin.name}:${name}`));
+    }
+  },
+};

@@ -1,11 +1,8 @@
+import type { Hook } from "@hostpack/core";
 import { EVENT_RESULTS, isObject, isSharedEvent, type JsonObject, type ProsePart, type Skill } from "@hostpack/core";
-import { anchoredMatcher, hooksFile, placeHooks } from "../packing/hooks";
-import { addIcon } from "../packing/manifest";
-import type { Packing } from "../packing/packing";
-import { decodeText } from "../text/decode";
-import { readMapping } from "../text/yaml-read";
-import { mappingLines } from "../text/yaml-write";
-import { codex } from "./host";
+import type { Packing } from "@hostpack/host-kit";
+import { addClaudeStyleHooks, addIcon, anchoredMatcher, placeHooks } from "@hostpack/host-kit";
+import { decodeText, mappingLines, readMapping } from "@hostpack/text";
 
 // What Codex reads alike from its own box and from the Agent Plugins box.
 
@@ -13,9 +10,9 @@ const SKILL_METADATA = "agents/openai.yaml";
 /** 0.177.3 caps this event's timeout, and warns about a longer one. */
 const MAX_SESSION_END_SECONDS = 3;
 
-/** Writes the hooks into `folder`, and returns the file's path if there are any. */
-export function packCodexHooks(packing: Packing, folder: string): string | undefined {
-  const entries = placeHooks(packing, codex, folder).map(({ hook, path, patterns, timeout }) => {
+/** Writes the hooks into `folder`. */
+export function packCodexHooks(hooks: Hook[], packing: Packing, folder: string): void {
+  const entries = placeHooks(packing, hooks, folder).map(({ hook, path, patterns, timeout }) => {
     const { matcher, ...options } = hook.blocks.codex ?? {};
     const takesContext =
       isSharedEvent(hook.event) && (EVENT_RESULTS[hook.event] as readonly string[]).includes("context");
@@ -28,11 +25,9 @@ export function packCodexHooks(packing: Packing, folder: string): string | undef
       additionalContextLimit: takesContext ? 0 : undefined,
       ...options,
     };
-    return { event: hook.event, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
+    return { hook, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
   });
-  if (!entries.length) return undefined;
-  packing.addJson(`${folder}/hooks.json`, hooksFile(entries));
-  return `./${folder}/hooks.json`;
+  addClaudeStyleHooks(packing, `${folder}/hooks.json`, entries);
 }
 
 export function codexInterface(packing: Packing, iconFolder: string): JsonObject {

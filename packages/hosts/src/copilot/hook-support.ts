@@ -1,5 +1,5 @@
 import { emulated, NATIVE, unsupported } from "@hostpack/core";
-import type { HookSupportTable } from "../hook-support";
+import type { HookSupportTable } from "@hostpack/host-kit";
 
 /** Copilot CLI 1.0.102. */
 export const COPILOT_HOOK_SUPPORT: HookSupportTable = [

@@ -1,13 +1,22 @@
-import { type Agent, type Json, NATIVE, type Plugin, type Reference, type Selector } from "@hostpack/core";
-import { type Dialect, renderBody } from "../packing/body";
-import { hooksFile, isToolReference, placeHooks } from "../packing/hooks";
-import type { Packing } from "../packing/packing";
-import { blockName, checkReference, flatName } from "../packing/references";
-import { fullDescription, reportShadowedCommands, reportUnusedKeys } from "../packing/skills";
-import { writeMarkdown } from "../text/frontmatter";
-import { copilot } from "./host";
+import type { Agent, Hook, Json, Plugin, ProsePart, Reference, Selector } from "@hostpack/core";
+import type { Emitters, Packing } from "@hostpack/host-kit";
+import {
+  addClaudeStyleHooks,
+  blockName,
+  checkReference,
+  flatName,
+  fullDescription,
+  isToolReference,
+  placeHooks,
+  renderBody,
+  reportShadowedCommands,
+  reportUnusedKeys,
+} from "@hostpack/host-kit";
+import { writeMarkdown } from "@hostpack/text";
+import { facts } from "./facts";
+import { COPILOT_TOOLS } from "./tool-names";
 
-const FOLDER = "com.github.copilot";
+export const COPILOT_FOLDER = "com.github.copilot";
 
 /** The names that an agent's `tools` takes in 1.0.102. */
 const AGENT_TOOLS = {
@@ -27,7 +36,7 @@ export function nameInBox(plugin: Plugin, kind: string, name: string): string {
 }
 
 export function copilotName(plugin: Plugin, { to, name }: Reference): string {
-  if (to === "tool") return copilot.mcpToolName(plugin.name, plugin.server.name, name);
+  if (to === "tool") return facts.mcpToolName(plugin.name, plugin.server.name, name);
   return to === "agent" ? `${plugin.name}:${nameInBox(plugin, to, name)}` : nameInBox(plugin, to, name);
 }
 
@@ -53,44 +62,50 @@ function agentTools(packing: Packing, agent: Agent): Json[] | undefined {
   return written.map((name) => respell(name.trim())).filter(Boolean);
 }
 
-function packHooks(packing: Packing): void {
-  const entries = placeHooks(packing, copilot, `${FOLDER}/hooks`).flatMap(({ hook, path, patterns, timeout }) => {
+function packHooks(hooks: Hook[], packing: Packing): void {
+  const entries = placeHooks(packing, hooks, `${COPILOT_FOLDER}/hooks`).flatMap(({ hook, path, patterns, timeout }) => {
     const run =
       hook.command === undefined ? { exec: "node", args: [`\${PLUGIN_ROOT}/${path}`] } : { command: hook.command };
     const handler = { type: "command", ...run, timeout };
     // PermissionRequest spells tools another way, so there the runtime does all the matching.
     const matcher = hook.event === "PermissionRequest" && path ? undefined : patterns?.join("|");
     const wantsFailedCommands = hook.event === "PostToolUseFailure" && path && (hook.tools?.includes("shell") ?? true);
-    const afterCommands = { event: "PostToolUse", matcher: copilot.toolPatterns.shell.join("|"), handler };
-    return [{ event: hook.event, matcher, handler }, ...(wantsFailedCommands ? [afterCommands] : [])];
+    const afterCommands = { hook, event: "PostToolUse", matcher: COPILOT_TOOLS.shell.join("|"), handler };
+    return [{ hook, matcher, handler }, ...(wantsFailedCommands ? [afterCommands] : [])];
   });
-  if (entries.length) packing.addJson(`${FOLDER}/hooks/hooks.json`, hooksFile(entries));
+  addClaudeStyleHooks(packing, `${COPILOT_FOLDER}/hooks/hooks.json`, entries);
 }
 
-/** Writes `com.github.copilot/`: hooks, agents and commands. */
-export function packCopilotExtension(packing: Packing): void {
-  const { plugin } = packing;
-  const dialect: Dialect = { readers: [copilot], pathless: true, name: (reference) => copilotName(plugin, reference) };
-  for (const agent of plugin.agents) {
-    packing.report(copilot, agent, NATIVE);
-    const body = renderBody(packing, agent, dialect);
-    const name = nameInBox(plugin, "agent", agent.name);
-    const description = fullDescription(packing, agent, copilot, body);
-    const frontmatter = { name, description, tools: agentTools(packing, agent), model: agent.blocks.copilot?.model };
-    reportUnusedKeys(packing, agent, [copilot], frontmatter);
-    packing.addText(`${FOLDER}/agents/${name}.agent.md`, writeMarkdown(frontmatter, body), agent.file);
-  }
-  for (const command of plugin.commands) {
-    packing.report(copilot, command, NATIVE);
-    const body = renderBody(packing, command, dialect);
-    const frontmatter = {
-      description: fullDescription(packing, command, copilot, body),
-      "disable-model-invocation": command.frontmatter["disable-model-invocation"],
-    };
-    reportUnusedKeys(packing, command, [copilot], frontmatter);
-    const name = nameInBox(plugin, "command", command.name);
-    packing.addText(`${FOLDER}/commands/${name}.md`, writeMarkdown(frontmatter, body), command.file);
-  }
-  reportShadowedCommands(packing, copilot, ({ kind, name }) => nameInBox(plugin, kind, name));
-  packHooks(packing);
+function textOf(packing: Packing, part: ProsePart): string {
+  return renderBody(packing, part, { pathless: true, name: (reference) => copilotName(packing.plugin, reference) });
 }
+
+/** The standard has no hooks, agents or commands, so these go into a folder of Copilot's own. */
+export const extensionEmitters: Emitters = {
+  agent(agents, packing) {
+    const { plugin } = packing;
+    for (const agent of agents) {
+      const body = textOf(packing, agent);
+      const name = nameInBox(plugin, "agent", agent.name);
+      const description = fullDescription(packing, agent, body);
+      const frontmatter = { name, description, tools: agentTools(packing, agent), model: agent.blocks.copilot?.model };
+      reportUnusedKeys(packing, agent, frontmatter);
+      packing.addText(`${COPILOT_FOLDER}/agents/${name}.agent.md`, writeMarkdown(frontmatter, body), agent.file);
+    }
+  },
+  command(commands, packing) {
+    const { plugin } = packing;
+    for (const command of commands) {
+      const body = textOf(packing, command);
+      const frontmatter = {
+        description: fullDescription(packing, command, body),
+        "disable-model-invocation": command.frontmatter["disable-model-invocation"],
+      };
+      reportUnusedKeys(packing, command, frontmatter);
+      const name = nameInBox(plugin, "command", command.name);
+      packing.addText(`${COPILOT_FOLDER}/commands/${name}.md`, writeMarkdown(frontmatter, body), command.file);
+    }
+    reportShadowedCommands(packing, ({ kind, name }) => nameInBox(plugin, kind, name));
+  },
+  hook: packHooks,
+};

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { layoutsOf, readLayouts, readPlugin } from "../../src/readers";
+import { readers, readLayouts, readPlugin } from "../../../../tests/support/readers";
 import { filesOf, hooks, MCP_SCHEMA, PLUGIN_SCHEMA, skill } from "./files";
 
 const names = (parts) => parts.map((part) => part.name ?? part.event);
@@ -106,7 +106,7 @@ test("a standard box gives Codex and Copilot each their own extension, and wins 
     },
     "com.github.copilot/agents/reviewer.agent.md": skill("reviewer"),
   });
-  expect(layoutsOf(files)).toEqual(["codex", "agent-plugins"]);
+  expect(readers.layoutsOf(files)).toEqual(["codex", "agent-plugins"]);
   expect(readLayouts(files)).toMatchObject([
     {
       host: "codex",

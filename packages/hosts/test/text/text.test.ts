@@ -2,9 +2,9 @@ import { DiagnosticError } from "@hostpack/core";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { decodeText } from "../../src/text/decode";
-import { readMarkdown, writeMarkdown } from "../../src/text/frontmatter";
-import { jsonLines, readJson, writeJson } from "../../src/text/json";
+import { decodeText } from "../../../text/src/decode";
+import { readMarkdown, writeMarkdown } from "../../../text/src/frontmatter";
+import { jsonLines, readJson, writeJson } from "../../../text/src/json";
 
 const read = (text) => readMarkdown(Buffer.from(text), "SKILL.md");
 const keys = (yaml) => read(`---\n${yaml}\n---\nBody\n`);

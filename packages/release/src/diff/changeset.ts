@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { DiagnosticError, error } from "@hostpack/core";
-import { readJson, writeJson } from "@hostpack/hosts/text/json";
+import { readJson, writeJson } from "@hostpack/text";
 import { fingerprint } from "../record/hash";
 import { type Bump, covers } from "./change";
 import type { PluginDiff } from "./compare";

@@ -1,6 +1,5 @@
 import type { PlannedPlugin } from "@hostpack/compiler";
-import { SERVER_ENTRY } from "@hostpack/hosts";
-import { MANIFESTS } from "@hostpack/hosts/readers";
+import { SERVER_ENTRY } from "@hostpack/host-kit";
 import inc from "semver/functions/inc";
 import { fileEntry } from "../record/hash";
 import { haveSameBoxes, type ReleaseRecord, type Snapshot, type Surface } from "../record/record";
@@ -36,9 +35,9 @@ export interface PluginDiff {
 /** The paths that differ in any box, were the build to carry the released version and changelog. */
 function differingFiles(record: ReleaseRecord, now: Snapshot, planned: PlannedPlugin): string[] {
   const isBumped = record.version !== now.version;
-  const paths = planned.boxes.flatMap(({ name, files }) => {
+  const paths = planned.boxes.flatMap(({ name, layout, files }) => {
     const entries = { ...now.boxes[name]?.files };
-    for (const file of files.filter(({ path }) => path === MANIFESTS[name] || path === SERVER_ENTRY)) {
+    for (const file of files.filter(({ path }) => path === layout.manifestPath || path === SERVER_ENTRY)) {
       const text = Buffer.from(file.data).toString();
       const data = Buffer.from(text.replace(/("version": ?)"[^"]*"/, `$1"${record.version}"`));
       entries[file.path] = fileEntry({ ...file, data });
@@ -111,7 +110,7 @@ function findChanges(record: ReleaseRecord, now: Snapshot, planned: PlannedPlugi
   if (!files.length) return boxes;
 
   const [before, after] = [record.surface, now.surface];
-  const parts = compareParts(before.parts, after.parts);
+  const parts = compareParts(before.parts, after.parts, planned.hosts.names);
   const isServerRenamed = before.server && after.server && before.server !== after.server;
   const serverText = `Renamed the server ${before.server} to ${after.server}, and with it every tool's full name.`;
   const changes = [
@@ -129,7 +128,7 @@ function findChanges(record: ReleaseRecord, now: Snapshot, planned: PlannedPlugi
 }
 
 export function comparePlugin(record: ReleaseRecord | undefined, now: Snapshot, planned: PlannedPlugin): PluginDiff {
-  const found = record ? findChanges(record, now, planned) : compareParts([], now.surface.parts).changes;
+  const found = record ? findChanges(record, now, planned) : compareParts([], now.surface.parts, []).changes;
   const changes = ["major", "minor", "patch"].flatMap((bump) => found.filter((each) => each.bump === bump));
   const bump = record ? neededBump(changes, record.version) : "none";
   const step = record?.version.split("+")[0]?.includes("-") ? "prerelease" : bump;

@@ -1,5 +1,4 @@
-import { HOST_NAMES, type HostName } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
+import { titleOf } from "@hostpack/compiler";
 import type { PartSurface } from "../record/record";
 import { type Change, change, listed, paired, trustChange } from "./change";
 import { narrowings, outputLosses } from "./schema";
@@ -15,9 +14,6 @@ const POWERS: Record<string, string> = {
 };
 
 export const labelOf = ({ kind, name }: PartSurface): string => `${kind} ${name}`;
-
-/** A record may name a host that this hostpack does not know. */
-const titleOf = (host: string): string => HOSTS[host as HostName]?.title ?? host;
 
 function missingFrom(known: readonly string[] | undefined, items: readonly string[] | undefined): string[] {
   return (items ?? []).filter((item) => !known?.includes(item));
@@ -92,11 +88,11 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
   return changes;
 }
 
-function comparePart(before: PartSurface, after: PartSurface): Change[] {
+function comparePart(before: PartSurface, after: PartSurface, all: readonly string[]): Change[] {
   const name = labelOf(after);
   const compare = after.kind === "hook" ? compareHook : after.kind === "tool" ? compareTool : compareProse;
   const changes = compare(before, after, name);
-  const [had, has] = [before.hosts ?? HOST_NAMES, after.hosts ?? HOST_NAMES];
+  const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
   if (left.length) changes.push(change("removed", "major", `The ${name} is no longer in ${listed(left)}.`));
   const make = RUNS.includes(after.kind) ? trustChange : change;
@@ -128,7 +124,12 @@ export interface PartChanges {
   moved: PartSurface[];
 }
 
-export function compareParts(before: readonly PartSurface[], after: readonly PartSurface[]): PartChanges {
+/** `all` names the hosts that get a part with no `hosts`. */
+export function compareParts(
+  before: readonly PartSurface[],
+  after: readonly PartSurface[],
+  all: readonly string[],
+): PartChanges {
   const [old, now] = [before, after].map((parts) => new Map(parts.map((part) => [labelOf(part), part])));
   const added = new Set(after.filter((part) => !old?.has(labelOf(part))));
   const result: PartChanges = { changes: [], renamed: [], moved: [] };
@@ -137,14 +138,14 @@ export function compareParts(before: readonly PartSurface[], after: readonly Par
     const kin = kept ? [] : [...added].filter(({ kind }) => kind === part.kind);
     const heir =
       kin.find(({ content }) => content === part.content) ?? kin.find(({ about }) => about && about === part.about);
-    if (kept) result.changes.push(...comparePart(part, kept));
+    if (kept) result.changes.push(...comparePart(part, kept, all));
     else if (heir) {
       added.delete(heir);
       result.renamed.push([part, heir]);
       // Nobody calls a hook by its name.
       const bump = part.kind === "hook" ? "patch" : "major";
       result.changes.push(change("renamed", bump, `Renamed the ${labelOf(part)} to ${heir.name}.`));
-      result.changes.push(...comparePart(part, heir));
+      result.changes.push(...comparePart(part, heir, all));
     } else {
       result.moved.push(part);
       result.changes.push(change("removed", "major", `Removed the ${labelOf(part)}.`));

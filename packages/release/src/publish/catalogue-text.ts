@@ -1,5 +1,5 @@
 import { DiagnosticError, error, isObject, type JsonObject } from "@hostpack/core";
-import { readJson } from "@hostpack/hosts/text/json";
+import { readJson } from "@hostpack/text";
 import { type ArrayNode, type Node, type ObjectNode, parse } from "@humanwhocodes/momoa";
 
 /** A catalogue that is edited in place, so that every other entry keeps its very bytes. */

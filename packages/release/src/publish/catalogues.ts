@@ -1,10 +1,9 @@
 import type { PlannedPlugin } from "@hostpack/compiler";
-import { BOX_NAMES, type BoxName, type Diagnostic, type JsonObject, type Marketplace, warning } from "@hostpack/core";
-import { BOXES, HOSTS } from "@hostpack/hosts";
-import { toCatalogue } from "@hostpack/hosts/found/catalogue";
-import type { CatalogueEntry } from "@hostpack/hosts/found/model";
-import { READERS } from "@hostpack/hosts/readers";
-import { writeJson } from "@hostpack/hosts/text/json";
+import type { Readers } from "@hostpack/compiler/open";
+import { type BoxName, type Diagnostic, type JsonObject, type Marketplace, warning } from "@hostpack/core";
+import type { CatalogueEntry } from "@hostpack/host-kit/read";
+import { toCatalogue } from "@hostpack/host-kit/read";
+import { writeJson } from "@hostpack/text";
 import type { Edits } from "../git/objects";
 import { boxFolder } from "../layout";
 import type { Published } from "../marketplace";
@@ -13,9 +12,12 @@ import { CatalogueText } from "./catalogue-text";
 /** The catalogues of one marketplace, by path. */
 export type Catalogues = ReadonlyMap<string, Buffer>;
 
-export async function readCatalogues(published: Published): Promise<Catalogues> {
+export async function readCatalogues(published: Published, readers: Readers): Promise<Catalogues> {
   const found = new Map<string, Buffer>();
-  for (const file of new Set(Object.values(READERS).flatMap(({ catalogues }) => catalogues))) {
+  for (const file of new Set([
+    ...readers.catalogues,
+    ...readers.hosts.boxes.flatMap(({ catalogue }) => catalogue?.path ?? []),
+  ])) {
     const data = await published.file(file);
     if (data) found.set(file, data);
   }
@@ -29,17 +31,16 @@ export function entriesOf(catalogues: Catalogues): CatalogueEntry[] {
 }
 
 /** The file in which a box is listed, and the one that its host reads today. They differ while it falls back. */
-function placeOf(box: BoxName, catalogues: Catalogues): { file: string; read?: string } {
-  const host = Object.values(HOSTS).find((each) => each.box === box);
-  const own = BOXES[box].cataloguePath;
-  const places = host ? READERS[host.name].catalogues : [own];
+function placeOf(readers: Readers, box: BoxName, own: string, catalogues: Catalogues): { file: string; read?: string } {
+  const places = readers.ownerOf(box)?.reader.catalogues ?? [own];
   const read = places.find((file) => catalogues.has(file));
   return { file: read && places.indexOf(read) < places.indexOf(own) ? read : own, read };
 }
 
 /** The name that users of this box know the marketplace by, once it is published. */
-export function publishedName(catalogues: Catalogues, box?: BoxName): string | undefined {
-  const file = (box && placeOf(box, catalogues).read) ?? [...catalogues.keys()][0];
+export function publishedName(readers: Readers, catalogues: Catalogues, box?: BoxName): string | undefined {
+  const own = box && readers.hosts.box(box).catalogue?.path;
+  const file = (box && own ? placeOf(readers, box, own, catalogues).read : undefined) ?? [...catalogues.keys()][0];
   const data = file && catalogues.get(file);
   return data ? new CatalogueText(data, file).value.name : undefined;
 }
@@ -49,6 +50,7 @@ export function publishedName(catalogues: Catalogues, box?: BoxName): string | u
  * A host reads one catalogue only, so a new one starts from what that host saw before.
  */
 export function editCatalogues(
+  readers: Readers,
   catalogues: Catalogues,
   plugins: readonly PlannedPlugin[],
   { marketplace, ownsHeader }: { marketplace: Marketplace; ownsHeader: boolean },
@@ -56,12 +58,13 @@ export function editCatalogues(
 ): Edits {
   const edits: Edits = new Map();
   const names = plugins.map(({ plugin }) => plugin.name);
-  for (const box of BOX_NAMES) {
-    const { file, read } = placeOf(box, catalogues);
+  for (const { name: box, catalogue: format } of readers.hosts.boxes) {
+    if (!format) continue;
+    const { file, read } = placeOf(readers, box, format.path, catalogues);
     const boxes = plugins.flatMap((each) => each.boxes.filter(({ name }) => name === box));
     if (!boxes.length && !catalogues.has(file)) continue;
     const listed = boxes.map(({ plugin }) => ({ plugin, source: `./${boxFolder(box, plugin.name)}` }));
-    const { plugins: entries, ...header } = BOXES[box].catalogue(marketplace, listed);
+    const { plugins: entries, ...header } = format.write(marketplace, listed);
 
     let start = catalogues.get(file);
     const fallback = read && !start ? new CatalogueText(catalogues.get(read) as Buffer, read) : undefined;

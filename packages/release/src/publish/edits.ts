@@ -1,5 +1,5 @@
-import { BOX_NAMES, type Diagnostic } from "@hostpack/core";
-import { writeJson } from "@hostpack/hosts/text/json";
+import type { Diagnostic } from "@hostpack/core";
+import { writeJson } from "@hostpack/text";
 import { type Edits, isStoredAs } from "../git/objects";
 import { ATTRIBUTES, boxFolder, recordPath } from "../layout";
 import type { Published } from "../marketplace";
@@ -10,10 +10,10 @@ import type { Site } from "./site";
 const AS_THEY_ARE = "-text -filter -ident -working-tree-encoding -export-ignore -export-subst linguist-generated";
 
 /** Outranks the root's attributes and any user's `core.autocrlf`. Lines that others put there stay. */
-async function attributes(published: Published): Promise<Buffer> {
+async function attributes(published: Published, boxes: readonly string[]): Promise<Buffer> {
   const comment = "# Released boxes are checked out byte for byte.";
   const existing = (await published.file(ATTRIBUTES))?.toString() ?? "";
-  const wanted = [comment, ...BOX_NAMES.map((box) => `/${box}/** ${AS_THEY_ARE}`)];
+  const wanted = [comment, ...boxes.map((box) => `/${box}/** ${AS_THEY_ARE}`)];
   const missing = wanted.filter((line) => !existing.split(/\r?\n/).includes(line));
   const gap = missing.length && /[^\n]$/.test(existing) ? "\n" : "";
   return Buffer.from(existing + gap + missing.map((line) => `${line}\n`).join(""));
@@ -30,8 +30,8 @@ export async function planEdits(
   const { published } = target;
   const ownsHeader = isOwn && plan.marketplace.name === marketplace.name && source.repository.relative(plan.dir) === "";
   const plugins = candidates.map(({ planned }) => planned);
-  const edits = editCatalogues(target.catalogues, plugins, { marketplace, ownsHeader }, diagnostics);
-  edits.set(ATTRIBUTES, { data: await attributes(published), executable: false });
+  const edits = editCatalogues(site.readers, target.catalogues, plugins, { marketplace, ownsHeader }, diagnostics);
+  edits.set(ATTRIBUTES, { data: await attributes(published, plan.hosts.boxNames), executable: false });
   for (const { planned, record, previous } of candidates) {
     for (const box of Object.keys({ ...previous?.boxes, ...record.boxes }))
       for (const file of published.filesUnder(boxFolder(box, record.plugin))) edits.set(file, undefined);

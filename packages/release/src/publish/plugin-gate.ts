@@ -1,6 +1,6 @@
 import path from "node:path";
 import { findConfig, type PlannedPlugin } from "@hostpack/compiler";
-import { BOX_NAMES, type Diagnostic, error, warning } from "@hostpack/core";
+import { type Diagnostic, error, warning } from "@hostpack/core";
 import compare from "semver/functions/compare";
 import prerelease from "semver/functions/prerelease";
 import { bumpBetween, listed } from "../diff/change";
@@ -40,16 +40,19 @@ export async function toCandidate(site: Site, planned: PlannedPlugin, hostpack: 
 }
 
 /** Says who holds the name, unless it is free or this plugin does. */
-async function findHolder({ source, target }: Site, { record, previous }: Candidate): Promise<string | undefined> {
+async function findHolder(
+  { plan, source, target }: Site,
+  { record, previous }: Candidate,
+): Promise<string | undefined> {
   const folders = Object.keys({ ...record.boxes, ...previous?.boxes }).map((box) => boxFolder(box, record.plugin));
   const stranger = entriesOf(target.catalogues).find(
     ({ name, folder = "" }) => name.toLowerCase() === record.plugin && !(previous && folders.includes(folder)),
   );
   if (stranger) return `an entry of ${stranger.file} that hostpack did not release`;
   if (!previous) {
-    const used = BOX_NAMES.map((box) => boxFolder(box, record.plugin)).find(
-      (each) => target.published.filesUnder(each).length,
-    );
+    const used = plan.hosts.boxNames
+      .map((box) => boxFolder(box, record.plugin))
+      .find((each) => target.published.filesUnder(each).length);
     return used && `the files in ${used}, which have no release record`;
   }
   const { commit, folder, repository } = previous.source;

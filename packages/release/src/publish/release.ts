@@ -1,5 +1,5 @@
 import { type BuildPlan, planBuild } from "@hostpack/compiler";
-import { checkPlan } from "@hostpack/compiler/check/check";
+import { checkPlan } from "@hostpack/compiler/check";
 import { DiagnosticError, error, hasErrors, mergeDiagnostics, note, warning } from "@hostpack/core";
 import { toDiagnostics } from "../failure";
 import { recover } from "../git/journal";
@@ -71,7 +71,7 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   if (hasErrors(diagnostics)) return;
 
   for (const [file, data] of edits) result.files[data ? "written" : "removed"].push(file);
-  diagnostics.push(...fresh.flatMap(approvalWarnings));
+  diagnostics.push(...fresh.flatMap((each) => approvalWarnings(site, each)));
   result.unpushed = await findUnpushed(site, candidates, remoteRefs);
   if (options.dryRun) return;
 

@@ -1,8 +1,4 @@
 import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import { readPlugin } from "@hostpack/hosts/readers";
-import { HOST_UPDATES } from "@hostpack/hosts/updates";
 import type { PluginDiff } from "../diff/compare";
 import { addressOf, installSource } from "../git/remote";
 import { boxFolder } from "../layout";
@@ -51,22 +47,23 @@ export interface ReleaseResult {
   diagnostics: Diagnostic[];
 }
 
-export function describePlugin({ plan, target, marketplace }: Site, candidate: Candidate): ReleasedPlugin {
+export function describePlugin({ plan, readers, target, marketplace }: Site, candidate: Candidate): ReleasedPlugin {
   const { planned, record, tag, isNew, diff } = candidate;
   // A remote that is a folder is a bare repository as a rule, from which hosts do not install.
   const server = addressOf(target.remote?.url) ? target.remote : undefined;
   const source = server ? installSource(server) : target.repository.root;
-  const hosts = Object.values(HOSTS)
-    .filter(({ box }) => record.boxes[box])
-    .map(({ name: host, box }) => {
-      const { command, installCommands } = HOST_CLIS[host];
+  const hosts = planned.hosts
+    .installing(Object.keys(record.boxes))
+    .map(({ name: host, box, command, installCommands, updateCommands }) => {
       const what = {
         source,
-        marketplace: publishedName(target.catalogues, box) ?? marketplace.name,
+        marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
         plugin: record.plugin,
+        // With a git server, users run the command in their own clone.
+        folder: `${server ? "." : source}/${boxFolder(box, record.plugin)}`,
       };
       const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
-      const update = server ? typed(HOST_UPDATES[host].commands(what)) : [];
+      const update = server ? typed(updateCommands?.(what) ?? []) : [];
       return { host, install: typed(installCommands(what)), update };
     });
   const boxes = planned.boxes.map(({ name }) => ({
@@ -87,11 +84,10 @@ export function describePlugin({ plan, target, marketplace }: Site, candidate: C
   };
 }
 
-export function approvalWarnings({ planned, record, previous }: Candidate): Diagnostic[] {
-  return Object.values(HOSTS).flatMap(({ name, title, box }) => {
-    const { approveHooksWith } = HOST_UPDATES[name];
+export function approvalWarnings({ readers }: Site, { planned, record, previous }: Candidate): Diagnostic[] {
+  return readers.all.flatMap(({ title, box, approveHooksWith, reader }) => {
     const files = planned.boxes.find((each) => each.name === box)?.files;
-    if (!approveHooksWith || !files || !readPlugin({ name: record.plugin, files }, name)?.hooks.length) return [];
+    if (!approveHooksWith || !files || !reader.read({ name: record.plugin, files })?.hooks.length) return [];
     const message = `${title} users will be asked to approve the hooks of ${record.plugin}${previous ? " again" : ""}. Until they do, the hooks do not run.`;
     return [
       warning("hooks-need-approval", message, `Tell them to open ${approveHooksWith} in ${title}.`, { boxes: [box] }),

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
+import { Readers } from "@hostpack/compiler/open";
 import type { Marketplace } from "@hostpack/core";
 import { addressOf, findRemote, type Remote } from "../git/remote";
 import type { Repository } from "../git/repository";
@@ -20,6 +21,7 @@ export interface Checkout {
 /** Where a release comes from, and where it goes. */
 export interface Site {
   plan: BuildPlan;
+  readers: Readers;
   source: Checkout;
   target: Checkout & { catalogues: Catalogues; tags: ReadonlyMap<string, string> };
   /** True when the target is the source's repository, or another clone of it. */
@@ -55,11 +57,13 @@ function nameForNew({ remote, repository }: Checkout, own: string): string {
 export async function readSite(plan: BuildPlan, from: Repository, to: Repository): Promise<Site> {
   const source = await readCheckout(from);
   const target = to.root === from.root ? source : await readCheckout(to);
-  const [catalogues, tags] = await Promise.all([readCatalogues(target.published), to.tags()]);
+  const readers = await Readers.load(plan.hosts);
+  const [catalogues, tags] = await Promise.all([readCatalogues(target.published, readers), to.tags()]);
   const isOwn = await isSameRepository(source, target);
-  const name = publishedName(catalogues) ?? (isOwn ? plan.marketplace.name : nameForNew(target, plan.marketplace.name));
+  const name =
+    publishedName(readers, catalogues) ?? (isOwn ? plan.marketplace.name : nameForNew(target, plan.marketplace.name));
   const description =
     isOwn || plan.isMarketplace ? plan.marketplace.description : `Plugins by ${plan.marketplace.owner.name}.`;
   const marketplace = { ...plan.marketplace, name, description };
-  return { plan, source, target: { ...target, catalogues, tags }, isOwn, marketplace };
+  return { plan, readers, source, target: { ...target, catalogues, tags }, isOwn, marketplace };
 }

@@ -1,15 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { PlannedPlugin } from "@hostpack/compiler";
-import type { Program } from "@hostpack/compiler/bundle/bundle-programs";
-import { isAuthorFile } from "@hostpack/compiler/bundle/line-table";
-import type { BoxFile, Plugin, ProsePart } from "@hostpack/core";
+import type { PlannedPlugin, Program } from "@hostpack/compiler";
+import { type HostSet, isAuthorFile } from "@hostpack/compiler";
+import type { BoxFile, ProsePart } from "@hostpack/core";
 import { fileEntry, fingerprint } from "./hash";
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|pl|php|lua|sh|bash|zsh|fish|ps1|bat|cmd|exe|jar|wasm)$/i;
 /** How hooks, servers, language servers and monitors are declared in a host's own JSON. */
 const LAUNCHES = /"(command|bash|powershell|url)"\s*:/;
-const INLINE_SHELL = /!`([^`\n]+)`|^```!\s*\n([\s\S]*?)^```/gm;
 
 export function canRun({ path: file, data, executable }: BoxFile): boolean {
   return executable || SCRIPT.test(file) || (file.endsWith(".json") && LAUNCHES.test(Buffer.from(data).toString()));
@@ -26,14 +24,14 @@ export function programPrint(dir: string, program: Program | undefined): string 
   return fingerprint(sources.sort());
 }
 
-function shellCommands({ body }: ProsePart): string[] {
+function shellCommands({ body }: ProsePart, { all }: HostSet): string[] {
   const commands = Object.values(body)
     .flat()
     .flatMap((piece) => {
       if (typeof piece === "string") return [];
       if (piece.kind === "shell") return [piece.command];
       if (piece.kind !== "raw") return [];
-      return [...piece.text.matchAll(INLINE_SHELL)].map(([, inline, block]) => inline ?? block ?? "");
+      return all.flatMap(({ inlineCommands }) => inlineCommands?.(piece.text) ?? []).map(({ command }) => command);
     });
   return [...new Set(commands)];
 }
@@ -54,13 +52,13 @@ export function copiedFiles({ plugin, boxes }: PlannedPlugin): Map<string, BoxFi
   return new Map(files.map((file) => [file.source ?? file.path, file]));
 }
 
-function declaredCode(plugin: Plugin): [string, unknown][] {
+function declaredCode({ plugin, hosts }: PlannedPlugin): [string, unknown][] {
   const prose = [...plugin.skills, ...plugin.agents, ...plugin.commands].flatMap((part) => {
     const own = [part.frontmatter, ...Object.values(part.blocks)].flatMap(({ hooks, mcpServers }) =>
       [hooks, mcpServers].filter(Boolean),
     );
     const found: [string, unknown[]][] = [
-      [`shell commands in ${part.kind} ${part.name}`, shellCommands(part)],
+      [`shell commands in ${part.kind} ${part.name}`, shellCommands(part, hosts)],
       [`hooks or servers in ${part.kind} ${part.name}`, own],
     ];
     return found.filter(([, items]) => items.length);
@@ -77,7 +75,7 @@ function declaredCode(plugin: Plugin): [string, unknown][] {
 /** A fingerprint of everything in the plugin that runs on a user's machine, by label. */
 export async function codeOf(dir: string, planned: PlannedPlugin): Promise<Record<string, string>> {
   const { plugin, code } = planned;
-  const entries = new Map(declaredCode(plugin).map(([label, value]) => [label, fingerprint(value)]));
+  const entries = new Map(declaredCode(planned).map(([label, value]) => [label, fingerprint(value)]));
   const owners = new Map([...plugin.hooks, ...plugin.bins].map((part) => [part.file, `${part.kind} ${part.name}`]));
   for (const [file, program] of code.programs) entries.set(owners.get(file) ?? file, programPrint(dir, program));
   for (const { name, command } of plugin.hooks) if (command) entries.set(`hook ${name}`, fingerprint(command));

@@ -1,15 +1,14 @@
 import type { PlannedPlugin } from "@hostpack/compiler";
-import { HOSTS } from "@hostpack/hosts";
-import { pluginContext } from "@hostpack/hosts/listings";
-import { readPlugin } from "@hostpack/hosts/readers";
+import { Readers } from "@hostpack/compiler/open";
+import { pluginContext } from "@hostpack/host-kit/read";
 
 /** The characters that the plugin keeps in every request of each host, read from that host's own box. */
-export function standingContext({ plugin, boxes }: PlannedPlugin): Record<string, number> {
-  const figures = Object.values(HOSTS).flatMap((host) => {
+export async function standingContext({ plugin, hosts, boxes }: PlannedPlugin): Promise<Record<string, number>> {
+  const figures = (await Readers.load(hosts)).all.flatMap((host) => {
     const box = boxes.find(({ name }) => name === host.box);
     const files = box && { name: plugin.name, files: box.files };
-    const found = files && readPlugin(files, host.name);
-    return files && found ? [[host.name, pluginContext(found, files).characters]] : [];
+    const found = files && host.reader.read(files);
+    return files && found ? [[host.name, pluginContext(host, found, files).characters]] : [];
   });
   return Object.fromEntries(figures);
 }

@@ -1,5 +1,5 @@
 import { DiagnosticError, error, isObject } from "@hostpack/core";
-import { readJson } from "@hostpack/hosts/text/json";
+import { readJson } from "@hostpack/text";
 import valid from "semver/functions/valid";
 import * as z from "zod/mini";
 import { boxHash } from "./hash";

@@ -116,7 +116,7 @@ export async function takeSnapshot(plan: BuildPlan, planned: PlannedPlugin, host
     code,
     other: describeOther(planned),
     packages: Object.fromEntries([...versions].map(([name, all]) => [name, [...all].join(", ")])),
-    context: standingContext(planned),
+    context: await standingContext(planned),
   };
   return { plugin: plugin.name, version: plugin.version, hostpack, boxes: Object.fromEntries(boxes), surface };
 }

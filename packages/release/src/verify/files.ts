@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
+import { BUILT_IN_HOSTS } from "@hostpack/compiler";
 import { compareText, LIMITS } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { HOST_UPDATES } from "@hostpack/hosts/updates";
 import { fileEntry } from "../record/hash";
 
 export interface Difference {
@@ -39,9 +38,7 @@ export function findDifferences(dir: string, box: string, files: Readonly<Record
   const folders = new Set(
     [...recorded.keys()].flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index))),
   );
-  const hostFiles = Object.values(HOSTS).flatMap(
-    (host) => (host.box === box && HOST_UPDATES[host.name].ownFiles) || [],
-  );
+  const hostFiles = BUILT_IN_HOSTS.installing([box]).flatMap(({ ownFiles }) => ownFiles ?? []);
   const found = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? walk(dir, "", folders) : [];
   const differences = found.flatMap(([name, stats]): Difference[] => {
     const file = name.normalize();

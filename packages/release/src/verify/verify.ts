@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { findConfig } from "@hostpack/compiler/load/load-workspace";
+import { BUILT_IN_HOSTS, findConfig } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, hasErrors } from "@hostpack/core";
-import { MANIFESTS } from "@hostpack/hosts/readers";
-import { readJson } from "@hostpack/hosts/text/json";
+import { readJson } from "@hostpack/text";
 import { listed } from "../diff/change";
 import { toDiagnostics } from "../failure";
 import { Repository } from "../git/repository";
@@ -105,7 +104,9 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       diagnostics.push(...toDiagnostics(thrown));
     }
   };
-  const manifest = Object.values(MANIFESTS).find((file) => fs.existsSync(path.join(dir, file)));
+  const manifest = BUILT_IN_HOSTS.boxes
+    .map(({ manifestPath }) => manifestPath)
+    .find((file) => fs.existsSync(path.join(dir, file)));
   // A box that brings records of its own must not be let off by them.
   const isBox = manifest && (options.from !== undefined || !fs.existsSync(path.join(dir, ".git")));
   const root = fs.existsSync(path.join(dir, RECORDS)) ? dir : findConfig(dir) && marketplaceAround(dir);

@@ -36,7 +36,7 @@ function encode({ codec, facts }: HookSetup, result: CheckedResult, event?: Deco
   const wellFormed = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? Buffer.from(value).toString() : value;
   const stdout = typeof output === "string" ? output : JSON.stringify(output, wellFormed);
-  const denial = facts.event === "PreToolUse" && codec.denialText(result, facts);
+  const denial = facts.event === "PreToolUse" && codec.denialText?.(result, facts);
   return { stdout, stderr: denial || "", exitCode: denial ? 2 : 0 };
 }
 

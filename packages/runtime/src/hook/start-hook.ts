@@ -42,7 +42,7 @@ function runAsProcess(setup: HookSetup): void {
     }
   };
   let onWait: (() => void) | undefined;
-  WATCHDOG: if (codec.timeoutFailsOpen && facts.onFailure) {
+  if (codec.timeoutFailsOpen && facts.onFailure) {
     // Waiting for a child blocks even V8's own interrupt. Other synchronous code needs no thread, and is spared it.
     if (facts.startsProcesses) startWatchdog(setup);
     else onWait = () => startWatchdog(setup);

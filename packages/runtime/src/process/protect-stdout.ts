@@ -31,7 +31,7 @@ export function protectStdout(startsProcesses?: boolean): void {
   mapArguments(require("node:fs"), writers, (value, index) =>
     !index && (value === 1 || value === "/dev/stdout") ? 2 : value,
   );
-  CHILD_PROCESSES: if (startsProcesses) {
+  if (startsProcesses) {
     const childProcess = require("node:child_process") as typeof import("node:child_process");
     mapArguments(childProcess, ["spawnSync", "execSync", "execFileSync"], withoutProtocolPipes);
     // Every asynchronous way to start a child ends in this method.

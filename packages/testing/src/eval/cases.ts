@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName, note } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 import type { EvalCase } from "./score";
 
 const HOW = "evals: { shouldFire: [...], shouldNotFire: [...] }";
@@ -13,7 +12,7 @@ export function collectCases(
   host: HostName,
   only: readonly string[] | undefined,
 ): { cases: EvalCase[]; notes: Diagnostic[] } {
-  const { box, title } = HOSTS[host];
+  const { box, title } = plan.hosts.host(host);
   const skills = plan.plugins.flatMap(({ plugin, folder, boxes }) =>
     plugin.skills.map(({ name, file, evals }) => ({
       subject: { plugin: plugin.name, skill: name, file: posix.join(folder, file) },

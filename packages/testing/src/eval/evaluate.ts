@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
-import { planBuild } from "@hostpack/compiler";
+import type { BuildPlan } from "@hostpack/compiler";
+import { incompleteAdapter } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
-import { HOSTS } from "@hostpack/hosts";
 import { requireBinary } from "../host/binaries";
+import type { DrivenHost } from "../host/driven-host";
+import { drivenHost } from "../host/driven-host";
 import { HostRunError } from "../host/errors";
 import { openSandbox } from "../host/sandbox";
 import type { InstallOptions } from "../host/types";
@@ -11,8 +13,8 @@ import { collectCases } from "./cases";
 import { type EvalCase, type PromptResult, score, type Verdict } from "./score";
 import { runTrial, type Trial, type TrialSetup } from "./trial";
 
-export interface EvalOptions extends Omit<TrialSetup, "installs"> {
-  dir?: string;
+export interface EvalOptions extends Omit<TrialSetup, "installs" | "host" | "detection"> {
+  host: HostName;
   skills?: readonly string[];
   /** Marketplace folders of one plugin each, whose skills compete with the author's. */
   alongside?: readonly string[];
@@ -34,7 +36,7 @@ export interface EvalResult {
 }
 
 /** A missing host or a refused install would spoil every run alike, so it is said once, before any costs money. */
-async function requireInstallable(host: HostName, installs: readonly InstallOptions[]): Promise<void> {
+async function requireInstallable(host: DrivenHost, installs: readonly InstallOptions[]): Promise<void> {
   try {
     requireBinary(host);
     const sandbox = await openSandbox(host, {}, true);
@@ -94,20 +96,27 @@ function findings(prompts: readonly PromptResult[]): Diagnostic[] {
 }
 
 /** Puts each skill's prompts to a real host and the author's model, and scores which skill took them. */
-export async function evaluate(options: EvalOptions): Promise<EvalResult> {
+export async function evaluate(options: EvalOptions, plan: BuildPlan): Promise<EvalResult> {
   const { host, access, threshold } = options;
-  const plan = await planBuild({ dir: options.dir });
+
   const errors = plan.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length) throw new DiagnosticError(...errors);
+  const { adapter, box } = plan.hosts.host(host);
+  const { driver, skillDetection: detection } = (await adapter.testing?.()) ?? {};
+  if (!driver || !detection)
+    throw new DiagnosticError(
+      incompleteAdapter(plan.hosts.host(host), driver ? "skill detection" : "driver", "eval cannot run in it"),
+    );
+  const driven = await drivenHost(host, plan.dir);
   const { cases, notes } = collectCases(plan, host, options.skills);
   const dist = writeTemporarily(plan);
-  const own = plan.plugins.filter(({ boxes }) => boxes.some(({ name }) => name === HOSTS[host].box));
+  const own = plan.plugins.filter(({ boxes }) => boxes.some(({ name }) => name === box));
   const installs = [
     ...(options.alongside ?? []).map((folder) => ({ dist: resolve(folder) })),
     ...own.map(({ plugin }) => ({ dist, plugin: plugin.name })),
   ];
-  await requireInstallable(host, installs);
-  const trials = await runAll(cases, { ...options, installs }, options);
+  await requireInstallable(driven, installs);
+  const trials = await runAll(cases, { ...options, host: driven, detection, installs }, options);
   const prompts = cases.map((evalCase, index) => score(evalCase, trials[index] ?? [], threshold));
   const verdict =
     (["fail", "inconclusive"] as const).find((bad) => prompts.some((each) => each.verdict === bad)) ?? "pass";

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { HostName } from "@hostpack/core";
-import { HOST_ROUTINGS } from "@hostpack/hosts/routings";
+import type { SkillDetection } from "@hostpack/host-kit/testing";
 import type { ModelRequest } from "../host/types";
 
 /** The author's model. Only this file uses the key: the host, the plugin and the model's commands never have it. */
@@ -43,11 +42,10 @@ function isPassing(status: number): boolean {
 
 /** Sends a host's request to the author's provider, and returns the whole event stream. */
 export async function askProvider(
-  host: HostName,
+  { authorize, passedHeaders, finished }: SkillDetection,
   access: ModelAccess,
   { path, request, signal }: { path: string; request: ModelRequest; signal: AbortSignal },
 ): Promise<string> {
-  const { authorize, passedHeaders, finished } = HOST_ROUTINGS[host];
   const passed = Object.entries(request.headers).filter(([name]) => passedHeaders?.test(name));
   const headers = {
     ...Object.fromEntries(passed.map(([name, value]) => [name, String(value)])),

@@ -1,6 +1,5 @@
-import type { HostName } from "@hostpack/core";
-import { HOST_ROUTINGS } from "@hostpack/hosts/routings";
-import { HOST_SESSIONS, type OfferedPart } from "@hostpack/hosts/sessions";
+import type { OfferedPart, SkillDetection } from "@hostpack/host-kit/testing";
+import type { DrivenHost } from "../host/driven-host";
 import { HostRunError } from "../host/errors";
 import { openSandbox } from "../host/sandbox";
 import type { Relay } from "../host/session";
@@ -8,7 +7,8 @@ import type { InstallOptions } from "../host/types";
 import { askProvider, type ModelAccess, ProviderError, withoutKey } from "./provider";
 
 export interface TrialSetup {
-  host: HostName;
+  host: DrivenHost;
+  detection: SkillDetection;
   access: ModelAccess;
   /** Every plugin whose skills compete. */
   installs: readonly InstallOptions[];
@@ -29,7 +29,7 @@ export type Trial =
 
 /** Gives the prompt to a fresh host, and relays its requests until the skill is chosen or the model has had its turns. */
 export async function runTrial(setup: TrialSetup, { plugin, skill, prompt }: TrialSubject): Promise<Trial> {
-  const { host, access, maxTurns } = setup;
+  const { host, detection, access, maxTurns } = setup;
   const isSubject = (part: OfferedPart): boolean =>
     part.fromPlugin && part.name === skill && (part.plugin ?? plugin) === plugin;
   const chosen = new Map<string, OfferedPart>();
@@ -40,15 +40,15 @@ export async function runTrial(setup: TrialSetup, { plugin, skill, prompt }: Tri
   let fault: Error | undefined;
 
   const relay: Relay = async (path, request) => {
-    const end = HOST_SESSIONS[host].encode({ id: "end", text: "Done." });
+    const end = host.driver.encode({ id: "end", text: "Done." });
     if (request.purpose !== "turn") return end;
     offered ??= request.offered.skills;
-    for (const part of HOST_ROUTINGS[host].chosenSkills(request.body, offered)) chosen.set(part.id, part);
+    for (const part of detection.chosenSkills(request.body, offered)) chosen.set(part.id, part);
     if (!offered.some(isSubject)) fault ??= new Error("The host did not offer this skill to the model.");
     if (fault || hasFired() || asked >= maxTurns) return end;
     asked++;
     try {
-      const reply = await askProvider(host, access, { path, request, signal: stop.signal });
+      const reply = await askProvider(detection, access, { path, request, signal: stop.signal });
       answered++;
       return reply;
     } catch (thrown) {

@@ -1,7 +1,8 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { HOST_NAMES, type HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
+import { DEFAULT_HOSTS } from "@hostpack/compiler";
+import type { HostName } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
 import { HostRunError } from "./errors";
 
 export function binaryVariable(host: HostName): string {
@@ -23,32 +24,31 @@ export function findOnPath(command: string): string | undefined {
   return folders.map((folder) => resolve(join(folder, file))).find(isProgram);
 }
 
-function findBinary(host: HostName): string | undefined {
+function findBinary({ name: host, command }: Host): string | undefined {
   const given = process.env[binaryVariable(host)];
-  if (!given) return findOnPath(HOST_CLIS[host].command);
+  if (!given) return findOnPath(command);
   if (isProgram(given)) return resolve(given);
   throw new HostRunError(`${binaryVariable(host)} is "${given}", which is not a program. Correct it or unset it.`);
 }
 
-export function requireBinary(host: HostName): string {
-  if (!HOST_NAMES.includes(host)) {
-    throw new HostRunError(`"${host}" is not a host. The hosts are ${HOST_NAMES.join(", ")}.`);
-  }
+export function requireBinary(host: Host): string {
   const binary = findBinary(host);
   if (binary) return binary;
-  const { title, command } = HOST_CLIS[host];
-  throw new HostRunError(`${title} is not installed. Put "${command}" on PATH, or set ${binaryVariable(host)} to it.`);
+  const { title, command } = host;
+  throw new HostRunError(
+    `${title} is not installed. Put "${command}" on PATH, or set ${binaryVariable(host.name)} to it.`,
+  );
 }
 
 /**
- * The hosts on this machine: those that `HOSTPACK_<HOST>_BIN` names, and those on PATH.
+ * Which of the three default hosts are on this machine: those that `HOSTPACK_<HOST>_BIN` names, and those on PATH.
  * Throws when there is none, since a loop over no hosts would pass; `{ allowNone: true }` returns the empty list.
  * @example for (const host of installedHosts()) test(host, () => runInHost({ host, dist: "dist", steps }));
  */
 export function installedHosts({ allowNone = false }: { allowNone?: boolean } = {}): HostName[] {
-  const hosts = HOST_NAMES.filter((host) => findBinary(host) !== undefined);
+  const hosts = DEFAULT_HOSTS.all.filter(findBinary).map(({ name }) => name);
   if (hosts.length > 0 || allowNone) return hosts;
-  const commands = HOST_NAMES.map((host) => HOST_CLIS[host].command).join(", ");
-  const variables = HOST_NAMES.map(binaryVariable).join(", ");
+  const commands = DEFAULT_HOSTS.all.map(({ command }) => command).join(", ");
+  const variables = DEFAULT_HOSTS.names.map(binaryVariable).join(", ");
   throw new HostRunError(`No host is installed. Put one of ${commands} on PATH, or set one of ${variables}.`);
 }

@@ -1,11 +1,9 @@
 import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { HostName } from "@hostpack/core";
 import { settingVariable } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import { HOST_SESSIONS } from "@hostpack/hosts/sessions";
 import { binaryVariable, findOnPath } from "./binaries";
+import type { DrivenHost } from "./driven-host";
 import { HostRunError } from "./errors";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -24,27 +22,27 @@ export function requireLoopback(url: string, what: string): void {
   throw new HostRunError(`${what} must be a URL on 127.0.0.1, since tests stay off the network. It is "${url}".`);
 }
 
-function realConfigFolders(): string[] {
-  return Object.values(HOST_SESSIONS).flatMap(({ configFolder: { name, variable } }) => {
+function realConfigFolders({ allDrivers }: DrivenHost): string[] {
+  return allDrivers.flatMap(({ configFolder: { name, variable } }) => {
     const moved = process.env[variable];
     return [join(homedir(), name), ...(moved ? [resolve(moved)] : [])];
   });
 }
 
 /** Refuses a value that holds a path into a host's real config folder. */
-export function refuseRealConfig(value: string, what: string): void {
+export function refuseRealConfig(host: DrivenHost, value: string, what: string): void {
   const paths = [value, ...value.split(delimiter), value.slice(value.indexOf("=") + 1)].filter(isAbsolute);
-  const folder = realConfigFolders().find((real) => paths.some((path) => isInside(real, path)));
+  const folder = realConfigFolders(host).find((real) => paths.some((path) => isInside(real, path)));
   if (folder) {
     throw new HostRunError(`${what} points into ${folder}, a host's real config folder. Tests get a throwaway one.`);
   }
 }
 
-export function checkExtraEnv(extra: Record<string, string>, own: Record<string, string>): void {
+export function checkExtraEnv(host: DrivenHost, extra: Record<string, string>, own: Record<string, string>): void {
   for (const [key, value] of Object.entries(extra)) {
     if (value === own[key]) continue;
     const name = key.toUpperCase();
-    const isReserved = Object.values(HOST_SESSIONS).some(
+    const isReserved = host.allDrivers.some(
       ({ configFolder, reservedEnv }) => name === configFolder.variable || reservedEnv.test(name),
     );
     if (isReserved || RESERVED.test(name)) {
@@ -52,7 +50,7 @@ export function checkExtraEnv(extra: Record<string, string>, own: Record<string,
         `env.${key} cannot be set: it could lead the host out of its throwaway home or onto the network. Remove it.`,
       );
     }
-    refuseRealConfig(String(value), `env.${key}`);
+    refuseRealConfig(host, String(value), `env.${key}`);
   }
 }
 
@@ -73,7 +71,7 @@ function sharedCache(): string {
   return folder;
 }
 
-function searchPath(host: HostName, binary: string, root: string): string[] {
+function searchPath(host: DrivenHost, binary: string, root: string): string[] {
   const git = findOnPath("git");
   const tools = [dirname(process.execPath), ...(git ? [dirname(git)] : [])];
   if (IS_WINDOWS) {
@@ -82,21 +80,21 @@ function searchPath(host: HostName, binary: string, root: string): string[] {
   }
   const bin = join(root, "bin");
   mkdirSync(bin);
-  symlinkSync(binary, join(bin, HOST_CLIS[host].command));
+  symlinkSync(binary, join(bin, host.command));
   return [bin, ...tools, "/usr/bin", "/bin"];
 }
 
 /** Builds a host's environment from nothing, and makes the folders that it names. */
 export function createEnvironment(
-  host: HostName,
+  host: DrivenHost,
   binary: string,
   root: string,
   modelUrl: string,
 ): Record<string, string> {
   const home = join(root, "home");
   const temp = join(root, "tmp");
-  const session = HOST_SESSIONS[host];
-  const config = join(home, session.configFolder.name);
+  const { driver } = host;
+  const config = join(home, driver.configFolder.name);
   for (const folder of [config, temp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(home, ".gitconfig"), "[user]\n\tname = Test\n\temail = test@example.invalid\n");
   const proxy = {
@@ -127,8 +125,8 @@ export function createEnvironment(
     GIT_TERMINAL_PROMPT: "0",
     ...proxy,
     ...forSystem,
-    [binaryVariable(host)]: binary,
-    [session.configFolder.variable]: config,
-    ...session.env({ temp, modelUrl, sharedCache: sharedCache() }),
+    [binaryVariable(host.name)]: binary,
+    [driver.configFolder.variable]: config,
+    ...driver.env({ temp, modelUrl, sharedCache: sharedCache() }),
   };
 }

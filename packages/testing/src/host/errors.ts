@@ -1,4 +1,4 @@
-import type { Step } from "@hostpack/hosts/sessions";
+import type { Step } from "@hostpack/host-kit/testing";
 import type { HostRun } from "./types";
 
 /**

@@ -7,7 +7,7 @@ export type {
   Step,
   StepOptions,
   StepStatus,
-} from "@hostpack/hosts/sessions";
+} from "@hostpack/host-kit/testing";
 export { installedHosts } from "./binaries";
 export { HostRunError } from "./errors";
 export { type RunInHostOptions, runInHost } from "./run";

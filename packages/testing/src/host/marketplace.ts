@@ -1,8 +1,8 @@
 import { cpSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { BoxName, HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import { type BoxLayout, HOST_SESSIONS, type InstalledPlugin } from "@hostpack/hosts/sessions";
+import type { BoxName } from "@hostpack/core";
+import type { BoxLayout, InstalledPlugin } from "@hostpack/host-kit/testing";
+import type { DrivenHost } from "./driven-host";
 import { isInside, requireLoopback } from "./environment";
 import { HostRunError } from "./errors";
 import { readJson, writeFiles } from "./files";
@@ -19,11 +19,12 @@ type Servers = Record<string, { type?: string; url?: string }>;
 export interface StagedPlugin extends InstalledPlugin {
   /** The copy of the marketplace. */
   source: string;
+  /** The box in that copy. */
+  folder: string;
 }
 
-/** Reads the catalogue of the host whose own box this is. */
-function readCatalogue(dist: string, box: BoxName): Catalogue {
-  const file = Object.values(HOST_SESSIONS).find(({ boxes }) => Object.keys(boxes)[0] === box)?.catalogue ?? "";
+function readCatalogue({ known }: DrivenHost, dist: string, box: BoxName): Catalogue {
+  const file = known.box(box).catalogue?.path ?? "";
   const catalogue = readJson<Catalogue>(join(dist, file));
   if (typeof catalogue?.name === "string" && Array.isArray(catalogue.plugins)) return catalogue;
   throw new HostRunError(
@@ -72,21 +73,19 @@ function swapServers(
  * `copies` remembers each marketplace's original, so that two plugins of one marketplace share its copy.
  */
 export function stagePlugin(
-  host: HostName,
+  host: DrivenHost,
   options: InstallOptions,
   { parent, copies, server }: { parent: string; copies: Map<string, string>; server: LoopbackServer },
 ): StagedPlugin {
-  const session = HOST_SESSIONS[host];
-  const boxes = Object.keys(session.boxes) as BoxName[];
-  const box = options.box ?? (boxes[0] as BoxName);
-  const layout = session.boxes[box];
-  if (!layout)
-    throw new HostRunError(`${HOST_CLIS[host].title} does not read the ${box} box. It reads: ${boxes.join(", ")}.`);
+  const { driver, boxes } = host;
+  const box = options.box ?? host.box;
+  const layout = driver.boxes[box];
+  if (!layout) throw new HostRunError(`${host.title} does not read the ${box} box. It reads: ${boxes.join(", ")}.`);
 
   if (typeof options.dist !== "string")
     throw new HostRunError("`dist` must be the path of the folder that the build wrote.");
   const dist = resolve(options.dist);
-  const { name: marketplace, plugins } = readCatalogue(dist, box);
+  const { name: marketplace, plugins } = readCatalogue(host, dist, box);
   const entry = plugins.find(({ name }) => (options.plugin ? name === options.plugin : plugins.length === 1));
   if (!entry) {
     throw new HostRunError(
@@ -107,10 +106,19 @@ export function stagePlugin(
   else copy(dist, source);
   copies.set(marketplace, dist);
 
-  if (box !== boxes[0]) {
+  if (box !== host.box) {
     const entries = plugins.map((plugin) => ({ name: plugin.name, path: pathOf(plugin) }));
-    writeFiles(source, { [session.catalogue]: JSON.stringify(session.catalogueFor?.(marketplace, entries)) });
+    writeFiles(source, {
+      [host.known.box(host.box).catalogue?.path ?? ""]: JSON.stringify(driver.catalogueFor?.(marketplace, entries)),
+    });
   }
   const skills = basename(to) === entry.name ? listSkills(join(to, "skills")) : [];
-  return { name: entry.name, marketplace, source, skills, servers: swapServers(to, layout, options, server) };
+  return {
+    name: entry.name,
+    marketplace,
+    source,
+    folder: to,
+    skills,
+    servers: swapServers(to, layout, options, server),
+  };
 }

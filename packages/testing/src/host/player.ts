@@ -1,8 +1,8 @@
 import type { HostName } from "@hostpack/core";
-import type { CallResult, HostSession, Offered, Reply, Step, StepContext, ToolCall } from "@hostpack/hosts/sessions";
+import type { CallResult, HostDriver, ModelCall, Offered, Reply, Step, StepContext } from "@hostpack/host-kit/testing";
 import type { ModelRequest, StepResult } from "./types";
 
-type Move = { text: string } | { call: ToolCall };
+type Move = { text: string } | { call: ModelCall };
 
 /** The main loop or one subagent: it yields a move, and is resumed with the request that follows. */
 type Loop = Generator<Move, void, ModelRequest>;
@@ -57,7 +57,7 @@ export class Player {
   private replies = 0;
 
   constructor(
-    private readonly session: HostSession,
+    private readonly session: HostDriver,
     private readonly context: Omit<StepContext, "offered" | "compactions">,
     private readonly sideReply: string | undefined,
   ) {}

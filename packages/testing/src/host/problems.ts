@@ -1,6 +1,8 @@
+import { titleOf } from "@hostpack/compiler";
 import type { HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import { HOST_SESSIONS, type Step, type Transcript } from "@hostpack/hosts/sessions";
+import type { Host } from "@hostpack/host-kit";
+import type { Step, Transcript } from "@hostpack/host-kit/testing";
+import type { DrivenHost } from "./driven-host";
 import { describeStep, HostRunError, tail } from "./errors";
 import type { ExecResult, HostRun, Problem, SessionOptions, StepResult } from "./types";
 
@@ -37,17 +39,17 @@ function stepProblems(results: readonly StepResult[], host: HostName, prefix = "
 }
 
 export function findProblems(
-  host: HostName,
+  host: DrivenHost,
   results: StepResult[],
   transcript: Transcript,
   output: ExecResult,
 ): Problem[] {
   const { exitCode, stderr, stdout } = output;
   const exit = `The host exited with code ${exitCode}.${tail("stderr", stderr) || tail("stdout", stdout)}`;
-  const loading = [...new Set(HOST_SESSIONS[host].loadProblems(transcript))];
+  const loading = [...new Set(host.driver.loadProblems(transcript))];
   return [
     ...loading.map((message): Problem => ({ kind: "load-failed", message })),
-    ...stepProblems(results, host),
+    ...stepProblems(results, host.name),
     ...(exitCode === 0 ? [] : [{ kind: "exit-code" as const, message: exit }]),
   ];
 }
@@ -56,15 +58,14 @@ export function requireNoProblems(run: HostRun, allow: SessionOptions["allow"] =
   const unallowed = run.problems.filter(({ kind }) => allow !== "all" && !allow.includes(kind));
   if (unallowed.length === 0) return run;
   const lines = [
-    `The run in ${HOST_CLIS[run.host].title} did not go as scripted:`,
+    `The run in ${titleOf(run.host)} did not go as scripted:`,
     ...unallowed.map(({ kind, message }) => `- [${kind}] ${message}`),
     "If that is intended, give the step an `expect`, or list the kind in the run's `allow`.",
   ];
   throw new HostRunError(lines.join("\n"), run);
 }
 
-export function modelFault(run: HostRun, fault: unknown): HostRunError {
-  const { title, testedVersion } = HOST_CLIS[run.host];
+export function modelFault({ title, testedVersion }: Host, run: HostRun, fault: unknown): HostRunError {
   return new HostRunError(`The scripted model could not answer ${title} (tested with ${testedVersion}): ${fault}`, run);
 }
 
@@ -72,6 +73,6 @@ export function timeoutError(run: HostRun, timeout: number, step: Step | undefin
   const idle = run.requests.length === 0 ? "before it asked the model anything" : "after the model had ended its turn";
   const where = step ? `during the step ${describeStep(step)}` : idle;
   const advice = "Look for a hook, server or command that hangs, or raise `timeout`.";
-  const message = `${HOST_CLIS[run.host].title} was stopped after ${timeout} ms, ${where}. ${advice}`;
+  const message = `${titleOf(run.host)} was stopped after ${timeout} ms, ${where}. ${advice}`;
   return new HostRunError(message + tail("stderr", run.stderr), run);
 }

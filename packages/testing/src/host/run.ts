@@ -1,6 +1,7 @@
 import type { HostName } from "@hostpack/core";
-import { buildForTest } from "../plugin/build";
+import { buildForTest, findSourceFolder } from "../plugin/build";
 import { requireBinary } from "./binaries";
+import { drivenHost } from "./driven-host";
 import { openSandbox } from "./sandbox";
 import { checkScript } from "./script";
 import type { HostRun, InstallOptions, SessionOptions } from "./types";
@@ -31,10 +32,12 @@ export interface RunInHostOptions extends Omit<InstallOptions, "dist">, SessionO
  * assert.equal(run.files[".env"], undefined);
  */
 export async function runInHost(options: RunInHostOptions): Promise<HostRun> {
-  checkScript(options);
-  requireBinary(options.host);
-  const dist = options.dist ?? (await buildForTest(options.dir));
-  const sandbox = await openSandbox(options.host, options.env ?? {}, true);
+  const source = findSourceFolder(options.dir);
+  await checkScript(options, source);
+  const host = await drivenHost(options.host, source);
+  requireBinary(host);
+  const dist = options.dist ?? (await buildForTest(source));
+  const sandbox = await openSandbox(host, options.env ?? {}, true);
   try {
     for (const other of options.alongside ?? []) {
       await sandbox.install({ box: options.box, ...(typeof other === "string" ? { dist: other } : other) });

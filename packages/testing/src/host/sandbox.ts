@@ -2,9 +2,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import { HOST_SESSIONS, type InstalledPlugin } from "@hostpack/hosts/sessions";
+import type { InstalledPlugin } from "@hostpack/host-kit/testing";
+import { findSourceFolder } from "../plugin/build";
 import { requireBinary } from "./binaries";
+import type { DrivenHost } from "./driven-host";
+import { drivenHost } from "./driven-host";
 import { checkExtraEnv, createEnvironment, refuseRealConfig, settingsAsEnv } from "./environment";
 import { HostRunError, tail } from "./errors";
 import { stagePlugin } from "./marketplace";
@@ -60,25 +62,28 @@ export interface HostSandbox {
  *   await sandbox.dispose();
  * }
  */
-export function createHostSandbox(
+export async function createHostSandbox(
   host: HostName,
-  options: { env?: Record<string, string> } = {},
+  options: {
+    env?: Record<string, string>;
+    /** For a host that a config adds: that plugin's source. Default: the nearest one above the test. */
+    dir?: string | URL;
+  } = {},
 ): Promise<HostSandbox> {
-  return openSandbox(host, options.env ?? {}, false);
+  return openSandbox(await drivenHost(host, findSourceFolder(options.dir)), options.env ?? {}, false);
 }
 
 /** Only `install` changes a private sandbox, which saves asking the host for its plugins before a session. */
 export async function openSandbox(
-  host: HostName,
+  host: DrivenHost,
   sandboxEnv: Record<string, string>,
   isPrivate: boolean,
   relay?: Relay,
 ): Promise<HostSandbox> {
   const binary = requireBinary(host);
-  const { title, command, installCommands } = HOST_CLIS[host];
-  const session = HOST_SESSIONS[host];
-  checkExtraEnv(sandboxEnv, {});
-  refuseRealConfig(tmpdir(), "The system's temp folder");
+  const { title, command, installCommands, driver } = host;
+  checkExtraEnv(host, sandboxEnv, {});
+  refuseRealConfig(host, tmpdir(), "The system's temp folder");
 
   const server = await startServer();
   const root = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-")));
@@ -110,8 +115,8 @@ export async function openSandbox(
 
   function check(args: readonly string[], extraEnv: Record<string, string> = {}): void {
     if (isDisposed) throw new HostRunError("This sandbox has been disposed of. Create another.");
-    checkExtraEnv(extraEnv, env);
-    for (const arg of args) refuseRealConfig(arg, `The argument "${arg}"`);
+    checkExtraEnv(host, extraEnv, env);
+    for (const arg of args) refuseRealConfig(host, arg, `The argument "${arg}"`);
   }
 
   async function exec(args: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
@@ -131,12 +136,16 @@ export async function openSandbox(
       Object.entries(options.settings ?? {}).map(([key, value]) => [key, `${value}`]),
     );
     // A space and an accent in the path break most hand-made hook commands.
-    const { source, ...plugin } = stagePlugin(host, options, { parent: join(root, "My Plugins", "é"), copies, server });
+    const { source, folder, ...plugin } = stagePlugin(host, options, {
+      parent: join(root, "My Plugins", "é"),
+      copies,
+      server,
+    });
     const target = { source, marketplace: plugin.marketplace, plugin: plugin.name };
-    const commands = installCommands(target);
-    commands.at(-1)?.push(...(session.settingArgs?.(settings) ?? []));
-    const variables = session.settingArgs ? {} : settingsAsEnv(plugin.name, settings);
-    checkExtraEnv(variables, env);
+    const commands = installCommands({ ...target, folder });
+    commands.at(-1)?.push(...(driver.settingArgs?.(settings) ?? []));
+    const variables = driver.settingArgs ? {} : settingsAsEnv(plugin.name, settings);
+    checkExtraEnv(host, variables, env);
     Object.assign(settingsEnv, variables);
     const isKnown = [...installed.values()].some(({ marketplace }) => marketplace === plugin.marketplace);
     for (const args of isKnown ? commands.slice(1) : commands) {
@@ -150,10 +159,10 @@ export async function openSandbox(
 
   /** Asks the host, since the caller may have installed or removed plugins with `exec` or with `env`. */
   async function listPlugins(extraEnv?: Record<string, string>): Promise<InstalledPlugin[]> {
-    if (isPrivate && !session.list.reportsErrors) return [...installed.values()];
-    const { stdout, stderr } = await exec(session.list.args, { env: extraEnv });
+    if (isPrivate && !driver.list.reportsErrors) return [...installed.values()];
+    const { stdout, stderr } = await exec(driver.list.args, { env: extraEnv });
     try {
-      return session.list
+      return driver.list
         .parse(stdout)
         .map((plugin) => ({ ...plugin, ...installed.get(`${plugin.name}@${plugin.marketplace}`) }));
     } catch {
@@ -185,7 +194,7 @@ export async function openSandbox(
   }
 
   return {
-    host,
+    host: host.name,
     binary,
     home,
     project,

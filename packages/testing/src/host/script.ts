@@ -1,5 +1,6 @@
-import { HOST_NAMES, type HostName } from "@hostpack/core";
-import type { Step } from "@hostpack/hosts/sessions";
+import type { HostName } from "@hostpack/core";
+import type { Step } from "@hostpack/host-kit/testing";
+import { hostsFor } from "./driven-host";
 import { requireLoopback } from "./environment";
 import { HostRunError } from "./errors";
 import type { SessionOptions, StepResult } from "./types";
@@ -27,7 +28,7 @@ function isUserStep({ kind }: Step): boolean {
   return kind === "prompt" || kind === "invoke";
 }
 
-function checkSteps(steps: readonly Step[], prefix = "steps"): void {
+function checkSteps(steps: readonly Step[], named: Map<string, string>, prefix = "steps"): void {
   if (!Array.isArray(steps)) throw new HostRunError(`${prefix} must be a list of steps. It may be empty.`);
   for (const [index, step] of (steps as readonly Step[]).entries()) {
     const place = `${prefix}[${index}]`;
@@ -38,20 +39,28 @@ function checkSteps(steps: readonly Step[], prefix = "steps"): void {
     }
     const missing = REQUIRED[step.kind].find((field) => typeof Reflect.get(step, field) !== "string");
     if (missing) throw new HostRunError(`${place} (${step.kind}) needs \`${missing}\` as text.`);
-    // A misspelt host would switch a step or its check off in silence.
-    const hosts = [...(step.hosts ?? []), ...(typeof step.expect === "object" ? Object.keys(step.expect) : [])];
-    const unknown = hosts.find((host) => !HOST_NAMES.includes(host as HostName));
-    if (unknown) throw new HostRunError(`${place} names "${unknown}", which is not a host: ${HOST_NAMES.join(", ")}.`);
+    for (const host of [...(step.hosts ?? []), ...(typeof step.expect === "object" ? Object.keys(step.expect) : [])])
+      named.set(host, place);
     if (isUserStep(step) && prefix !== "steps") {
       throw new HostRunError(`${place} is something that the user does. Move it out of the agent's steps.`);
     }
     if (step.kind === "fetch") requireLoopback(step.url, `${place}.url`);
-    if (step.kind === "agent") checkSteps(step.steps ?? [], `${place}.steps`);
+    if (step.kind === "agent") checkSteps(step.steps ?? [], named, `${place}.steps`);
   }
 }
 
-export function checkScript({ steps, permissions = "allow", timeout = 1 }: SessionOptions): void {
-  checkSteps(steps);
+export async function checkScript(
+  { steps, permissions = "allow", timeout = 1 }: SessionOptions,
+  source: string | undefined,
+): Promise<void> {
+  const named = new Map<string, string>();
+  checkSteps(steps, named);
+  // A misspelt host would switch a step or its check off in silence.
+  const { names } = await hostsFor([...named.keys()], source);
+  for (const [host, place] of named) {
+    if (!names.includes(host as HostName))
+      throw new HostRunError(`${place} names "${host}", which is not a host: ${names.join(", ")}.`);
+  }
   if (!["allow", "ask"].includes(permissions)) throw new HostRunError('`permissions` must be "allow" or "ask".');
   if (!(timeout > 0 && timeout < 2 ** 31)) throw new HostRunError("`timeout` must be milliseconds, from 1 to 2 ** 31.");
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { HostName } from "@hostpack/core";
-import { HOST_SESSIONS, type HostEvent, type InstalledPlugin, type Transcript } from "@hostpack/hosts/sessions";
+import type { HostEvent, InstalledPlugin, Transcript } from "@hostpack/host-kit/testing";
+import type { DrivenHost } from "./driven-host";
 import { describeStep, HostRunError } from "./errors";
 import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
 import { blankResult, mergeOffered, NOTHING_OFFERED, newText, Player } from "./player";
@@ -19,7 +19,7 @@ export type Relay = (path: string, request: ModelRequest) => Promise<string>;
 
 export interface Stage {
   relay?: Relay;
-  host: HostName;
+  host: DrivenHost;
   home: string;
   project: string;
   server: LoopbackServer;
@@ -41,7 +41,7 @@ function parseEvent(line: string): HostEvent[] {
 
 /** One scripted session, from the first prompt to the verdict. */
 class Session {
-  private readonly host;
+  private readonly driver;
   private readonly results;
   private readonly player;
   private readonly plugin;
@@ -58,8 +58,8 @@ class Session {
     private readonly https: { secure(url: string): string; env: Record<string, string> },
   ) {
     const { plugins, project } = stage;
-    this.host = HOST_SESSIONS[stage.host];
-    this.results = options.steps.map((step) => blankResult(step, stage.host));
+    this.driver = stage.host.driver;
+    this.results = options.steps.map((step) => blankResult(step, stage.host.name));
     this.plugin = options.plugin ?? (plugins.length === 1 ? plugins[0]?.name : undefined);
     const inProject = (path: string): string => resolve(project, path);
     const context = {
@@ -71,12 +71,12 @@ class Session {
       resolve: inProject,
       readFile: (path: string) => (existsSync(inProject(path)) ? readFileSync(inProject(path), "utf8") : undefined),
     };
-    this.player = new Player(this.host, context, options.sideReply);
+    this.player = new Player(this.driver, context, options.sideReply);
   }
 
   async run(): Promise<HostRun> {
     const { server, home } = this.stage;
-    const readLog = watchLogs(this.host.logFolders.map((folder) => join(home, folder)));
+    const readLog = watchLogs(this.driver.logFolders.map((folder) => join(home, folder)));
     const [refusedBefore, stubCallsBefore] = [server.refused.length, server.stubCalls.length];
     server.model = (path, headers, body) => this.answer(path, headers, body);
     try {
@@ -87,11 +87,11 @@ class Session {
       server.model = undefined;
     }
     const transcript = this.transcript(readLog());
-    for (const [result, answer] of this.player.answers) result.status = this.host.judge(answer, transcript);
+    for (const [result, answer] of this.player.answers) result.status = this.driver.judge(answer, transcript);
     const mainLoop = this.requests.filter(({ purpose, agent }) => purpose === "turn" && agent === undefined);
     const messages = this.requests.flatMap((request) => request.messages).filter(({ role }) => role !== "assistant");
     const run: HostRun = {
-      host: this.stage.host,
+      host: this.stage.host.name,
       ...this.output,
       steps: this.results,
       offered: mainLoop.map(({ offered }) => offered).reduce(mergeOffered, NOTHING_OFFERED),
@@ -104,7 +104,7 @@ class Session {
       stubCalls: server.stubCalls.slice(stubCallsBefore),
       problems: findProblems(this.stage.host, this.results, transcript, this.output),
     };
-    if (this.fault) throw modelFault(run, this.fault);
+    if (this.fault) throw modelFault(this.stage.host, run, this.fault);
     if (this.timedOut)
       throw timeoutError(run, this.options.timeout ?? DEFAULT_TIMEOUT, this.player.underWay.at(-1)?.step);
     return requireNoProblems(run, this.options.allow);
@@ -113,16 +113,16 @@ class Session {
   private async answer(path: string, headers: ModelRequest["headers"], body: unknown): Promise<string | undefined> {
     const time = performance.timeOrigin + performance.now();
     try {
-      const parsed = this.host.parse(path, headers, body);
+      const parsed = this.driver.parse(path, headers, body);
       if (!parsed) return undefined;
       const request = { ...parsed, time, text: parsed.messages.map(({ text }) => text).join("\n\n"), headers, body };
       this.requests.push(request);
       if (this.stage.relay) return await this.stage.relay(path, request);
-      return this.host.encode(this.player.reply(request));
+      return this.driver.encode(this.player.reply(request));
     } catch (error) {
       // Hosts retry an HTTP error for a long time, so end the turn and throw afterwards.
       this.fault ??= error;
-      return this.host.encode({ id: "fault", text: "The scripted model failed." });
+      return this.driver.encode({ id: "fault", text: "The scripted model failed." });
     }
   }
 
@@ -139,7 +139,7 @@ class Session {
     if (opener && step?.kind === "invoke") {
       if (!plugin)
         throw new HostRunError(`${describeStep(step)} needs \`plugin\`, since not exactly one is installed.`);
-      const invocation = this.host.invocation(plugin, step.name, step.args);
+      const invocation = this.driver.invocation(plugin, step.name, step.args);
       if (typeof invocation === "string") prompt = invocation;
       else Object.assign(opener, invocation);
       if (typeof invocation !== "string" && steps.length === 0 && this.launches > 0) return;
@@ -151,7 +151,10 @@ class Session {
     const request = this.requests.slice(firstRequest).find(({ purpose }) => purpose === "turn");
     opener.status = request ? "ok" : "denied";
     opener.text = request ? newText(request) : "";
-    if (step?.kind === "invoke" && !this.host.wasInvoked(plugin ?? "", step.name, this.transcript("", firstRequest))) {
+    if (
+      step?.kind === "invoke" &&
+      !this.driver.wasInvoked(plugin ?? "", step.name, this.transcript("", firstRequest))
+    ) {
       opener.status = "not-offered";
       opener.reason = `The host has no "${plugin}:${step.name}" for the user to invoke.`;
     }
@@ -160,7 +163,7 @@ class Session {
   private async launch(prompt: string): Promise<void> {
     const { model, permissions = "allow", trustHooks = true, args = [], config = {} } = this.options;
     const { server, plugins, home } = this.stage;
-    const launch = this.host.launch({
+    const launch = this.driver.launch({
       ...{ prompt, model, permissions, trustHooks, args, config, plugins },
       resume: this.launches++ > 0,
       modelUrl: server.url,
@@ -182,10 +185,10 @@ class Session {
 }
 
 export async function runSession(stage: Stage, options: SessionOptions): Promise<HostRun> {
-  checkScript(options);
+  await checkScript(options, stage.host.source);
   writeFiles(stage.project, options.files ?? {});
-  const variable = HOST_SESSIONS[stage.host].certificateVariable;
-  const steps = flattenSteps(options.steps.map((step) => blankResult(step, stage.host)));
+  const variable = stage.host.driver.certificateVariable;
+  const steps = flattenSteps(options.steps.map((step) => blankResult(step, stage.host.name)));
   const urls = steps.flatMap((step) => (step.kind === "fetch" ? [step.url] : []));
   if (!variable || urls.length === 0) return new Session(stage, options, { secure: (url) => url, env: {} }).run();
   const { secure, certificate, close } = await startTlsFronts(urls);

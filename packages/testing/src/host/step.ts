@@ -1,4 +1,12 @@
-import type { AgentStep, InvokeStep, RawStep, SkillStep, Step, StepOptions, ToolStep } from "@hostpack/hosts/sessions";
+import type {
+  AgentStep,
+  InvokeStep,
+  RawStep,
+  SkillStep,
+  Step,
+  StepOptions,
+  ToolStep,
+} from "@hostpack/host-kit/testing";
 
 type Rest<T, Given extends string = never> = Omit<T, "kind" | Given>;
 

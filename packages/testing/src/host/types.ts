@@ -1,5 +1,5 @@
 import type { BoxName, HostName } from "@hostpack/core";
-import type { HostEvent, Offered, ParsedRequest, Step, StepStatus } from "@hostpack/hosts/sessions";
+import type { HostEvent, Offered, ParsedRequest, Step, StepStatus } from "@hostpack/host-kit/testing";
 import type { McpStub, StubCall } from "./stubs";
 
 /**

@@ -18,11 +18,15 @@ function configFolderAbove(folder: string): string | undefined {
 }
 
 /** Call it before the first `await`, while the test's own file is still on the stack. */
-export function sourceFolder(dir: string | URL | undefined): string {
+export function findSourceFolder(dir: string | URL | undefined): string | undefined {
   if (dir !== undefined)
     return dir instanceof URL || dir.startsWith("file:") ? resolve(fileURLToPath(dir)) : resolve(dir);
   const callers = filesInStack(new Error().stack).filter((file) => !/[/\\]node_modules[/\\]/.test(file));
-  const found = [...callers.map(dirname), process.cwd()].map(configFolderAbove).find(Boolean);
+  return [...callers.map(dirname), process.cwd()].map(configFolderAbove).find(Boolean);
+}
+
+export function sourceFolder(dir: string | URL | undefined): string {
+  const found = findSourceFolder(dir);
   if (found) return found;
   throw new PluginTestError("There is no hostpack.config.ts above this test. Give the plugin's folder as `dir`.");
 }

@@ -1,5 +1,4 @@
 import { type ContentBlock, isScopedTo, type Tool } from "@hostpack/core";
-import { BOXES } from "@hostpack/hosts";
 import { tail } from "../host/errors";
 import { PluginTestError, ToolCallError } from "./errors";
 import type { RunningServer } from "./server";
@@ -17,11 +16,11 @@ export async function callTool(
   input: Record<string, unknown>,
   options: CallOptions,
 ): Promise<ToolOutcome> {
-  if (!isScopedTo(BOXES[stage.box].readers[0].name, tool))
+  if (!isScopedTo(stage.planned.layout.readers[0].name, tool))
     throw new PluginTestError(`The tool ${tool.name} is not in the ${stage.box} box: its hosts are ${tool.hosts}.`);
   const { client, stderr } = await server();
   const progress: ToolOutcome["progress"] = [];
-  const request = { name: tool.name, arguments: input, _meta: stage.firing.callMeta?.(stage) };
+  const request = { name: tool.name, arguments: input, _meta: stage.simulator.callMeta?.(stage) };
   const result = await client
     .callTool(request, undefined, { ...options, onprogress: (report) => progress.push(report) })
     .catch((thrown: Error) => {

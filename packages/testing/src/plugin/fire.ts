@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import {
   type CheckedResult,
   type ContentBlock,
@@ -9,8 +9,9 @@ import {
   type Payload,
   type ResultKey,
 } from "@hostpack/core";
-import { type HookCell, hookSupport } from "@hostpack/hosts";
-import type { Delivery, Ended, Handler, NeutralEvent, Reading } from "@hostpack/hosts/firings";
+import type { HookCell } from "@hostpack/host-kit";
+import { hookSupport } from "@hostpack/host-kit";
+import type { Delivery, Ended, Handler, HookReading, NeutralEvent } from "@hostpack/host-kit/testing";
 import { tail } from "../host/errors";
 import { readJson } from "../host/files";
 import { runProcess } from "../host/processes";
@@ -21,7 +22,7 @@ import type { RunningServer } from "./server";
 import { commandLine, type Stage } from "./stage";
 import type { FireOptions, HookOutcome, SampleEvent } from "./types";
 
-type HooksFile = { hooks: Record<string, { matcher?: string; hooks: Handler[] }[]> };
+type HookGroup = { matcher?: string; hooks: Handler[] };
 /** How the hook's process ended, and what the runtime says happened inside it. */
 type Run = Ended & { failure?: string; result?: CheckedResult };
 
@@ -39,18 +40,19 @@ function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
 }
 
 /** The hook's entry in the box's own hooks file, if its matcher lets this delivery through. */
-function findHandler({ root, layout, firing }: Stage, hook: Hook, { event, names }: Delivery): Handler | undefined {
-  const bundle = `}/${posix.dirname(layout.hooksFile)}/${hook.name}.cjs`;
-  const isOwn = (handler: Handler): boolean =>
-    hook.command === undefined
-      ? handler.input?.hook === hook.name || [handler.command, ...(handler.args ?? [])].join().includes(bundle)
-      : handler.command === hook.command || firing.commandOf?.(handler) === hook.command;
-  return (readJson<HooksFile>(join(root, layout.hooksFile))?.hooks[event ?? hook.event] ?? [])
-    .filter(
-      ({ matcher }) => !matcher || matcher === "*" || (names?.some((name) => firing.matches(matcher, name)) ?? true),
-    )
-    .flatMap(({ hooks }) => hooks)
-    .find(isOwn);
+function findHandler(
+  { root, layout, planned, simulator }: Stage,
+  hook: Hook,
+  { event = hook.event, names }: Delivery,
+): Handler | undefined {
+  const json = readJson(join(root, layout.hooksFile));
+  const { origins = [] } = planned.files.find(({ path }) => path === layout.hooksFile) ?? {};
+  return origins
+    .filter(({ name, path }) => name === hook.name && path.includes(event))
+    .map(({ path }) => path.reduce((parent: unknown, step) => Object(parent)[step], json) as HookGroup)
+    .find(
+      ({ matcher }) => !matcher || matcher === "*" || (names?.some((name) => simulator.matches(matcher, name)) ?? true),
+    )?.hooks[0];
 }
 
 function takeObserved(file: string): Pick<Run, "failure" | "result"> {
@@ -68,7 +70,7 @@ async function runAsProcess(
   event: NeutralEvent,
   payload: Payload,
 ): Promise<Run> {
-  const start = stage.firing.startHook(handler, stage, event, stage.user);
+  const start = stage.simulator.startHook(handler, stage, event, stage.user);
   const observed = join(stage.scratch, `observed-${firings++}`);
   const { program, args, env } = commandLine(stage, start, hook.command === undefined ? observed : undefined);
   const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
@@ -83,7 +85,7 @@ const turns = new WeakMap<RunningServer, Promise<unknown>>();
 function runInServer(stage: Stage, server: RunningServer, handler: Handler, payload: Payload): Promise<Run> {
   const run = async (): Promise<Run> => {
     const logged = server.stderr().length;
-    const request = { name: handler.tool as string, arguments: stage.firing.toolInput?.(handler, payload) };
+    const request = { name: handler.tool as string, arguments: stage.simulator.toolInput?.(handler, payload) };
     const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
     const { content, isError } = await server.client.callTool(request, undefined, { timeout });
     const text = textOf(content as ContentBlock[]);
@@ -95,7 +97,7 @@ function runInServer(stage: Stage, server: RunningServer, handler: Handler, payl
   return turn;
 }
 
-function outcomeOf(reading: Reading, payload: Payload, run?: Run): HookOutcome {
+function outcomeOf(reading: HookReading, payload: Payload, run?: Run): HookOutcome {
   const details = { called: !!run, payload, stdout: run?.stdout ?? "", stderr: run?.stderr ?? "" };
   const outcome = Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
   for (const [key, value] of Object.entries(details)) Object.defineProperty(outcome, key, { value });
@@ -109,7 +111,7 @@ export async function fireHook(
   sample: SampleEvent,
   { allowFailure }: FireOptions,
 ): Promise<HookOutcome> {
-  const { host, firing } = stage;
+  const { host, simulator } = stage;
   if (!isScopedTo(host.name, hook))
     throw new PluginTestError(
       `${host.title} never runs the hook ${hook.name}: its hosts are ${hook.hosts?.join(", ")}.`,
@@ -117,7 +119,7 @@ export async function fireHook(
   const event = neutralEvent(hook, sample, stage);
   const cell = { event: hook.event, kind: event.tool && kindOf(host, event.tool) };
   requireSupport(stage, hook, cell);
-  const delivery = firing.deliver(event);
+  const delivery = simulator.deliver(event);
   const payload = JSON.parse(JSON.stringify({ ...delivery.payload, ...sample.raw })) as Payload;
   const handler = findHandler(stage, hook, delivery);
   if (!handler) return outcomeOf({}, payload);
@@ -126,7 +128,7 @@ export async function fireHook(
   const run = handler.tool
     ? await runInServer(stage, await server(), handler, payload)
     : await runAsProcess(stage, hook, handler, event, payload);
-  const reading = firing.read(delivery.event ?? hook.event, run, handler);
+  const reading = simulator.read(delivery.event ?? hook.event, run, handler);
   const failure = run.failure ?? (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`);
   if (failure && !allowFailure)
     throw new PluginTestError(`${failure} (in ${host.title})${tail("stderr", run.stderr.replace(failure, ""))}`);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Hook, isToolEvent, type Payload, type ToolKind } from "@hostpack/core";
-import type { Host } from "@hostpack/hosts";
-import type { Installation, NeutralCall, NeutralEvent } from "@hostpack/hosts/firings";
+import type { Host } from "@hostpack/host-kit";
+import type { Installation, NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
 import { PluginTestError } from "./errors";
 import { findPart } from "./parts";
 import type { SampleCall, SampleEvent } from "./types";

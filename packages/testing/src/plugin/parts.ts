@@ -1,5 +1,5 @@
 import type { Part } from "@hostpack/core";
-import { originOf } from "@hostpack/core/authoring/origin";
+import { originOf } from "@hostpack/core";
 import { PluginTestError } from "./errors";
 import { filesInStack } from "./stack";
 

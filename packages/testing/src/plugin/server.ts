@@ -2,8 +2,7 @@ import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { ServerEntry } from "@hostpack/hosts/firings";
-import { SERVER_HOSTS } from "@hostpack/hosts/server-hosts";
+import type { ServerEntry } from "@hostpack/host-kit/testing";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { tail } from "../host/errors";
@@ -24,12 +23,12 @@ const STOP_GRACE = 2000;
 
 /** Starts the box's server as the host would, and connects the SDK's client under that host's name. */
 export async function startServer(stage: Stage): Promise<RunningServer> {
-  const { plugin, firing, host, groups } = stage;
+  const { plugin, simulator, groups } = stage;
   const file = readJson<{ mcpServers: Record<string, ServerEntry> }>(join(stage.root, stage.layout.mcpFile));
   const entry = file?.mcpServers[plugin.server.name];
   if (!entry) throw new PluginTestError(`The ${stage.box} box of ${plugin.name} has no tools.`);
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
-  const start = firing.startServer(entry, stage, stage.user);
+  const start = simulator.startServer(entry, stage, stage.user);
   const observed = join(stage.scratch, "observed-server");
   const { program, args, env } = commandLine(
     stage,
@@ -74,7 +73,7 @@ export async function startServer(stage: Stage): Promise<RunningServer> {
       clearTimeout(timer);
     },
   };
-  const client = new Client({ name: SERVER_HOSTS.find((each) => each.host === host.name)?.client ?? "", version: "0" });
+  const client = new Client({ name: simulator.clientName, version: "0" });
   try {
     await client.connect(transport);
   } catch (thrown) {

@@ -2,9 +2,10 @@ import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { BuildPlan, PlannedBox } from "@hostpack/compiler";
-import type { BoxName, Environment, HostName, Plugin } from "@hostpack/core";
-import { HOSTS, type Host } from "@hostpack/hosts";
-import { HOST_FIRINGS, type HostFiring, type Installation, type Start } from "@hostpack/hosts/firings";
+import { incompleteAdapter } from "@hostpack/compiler";
+import type { BoxName, Environment, Plugin } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
+import type { HostSimulator, Installation, Start } from "@hostpack/host-kit/testing";
 import { writeFiles } from "../host/files";
 import { cleanUpOnExit, killGroup, killStrays } from "../host/processes";
 import { PluginTestError } from "./errors";
@@ -19,8 +20,9 @@ const OBSERVER = `globalThis.__hostpackObserve = (reply, result) =>
 /** One box, laid out in a throwaway home as its host would install it. */
 export interface Stage extends Installation {
   host: Host;
-  firing: HostFiring;
-  layout: NonNullable<HostFiring["boxes"][BoxName]>;
+  simulator: HostSimulator;
+  layout: NonNullable<HostSimulator["boxes"][BoxName]>;
+  planned: PlannedBox;
   home: string;
   /** For the kit's own files. */
   scratch: string;
@@ -38,7 +40,7 @@ function pickBox(plan: BuildPlan, host: Host, options: TestPluginOptions): [Plug
   if (!planned)
     throw new PluginTestError(`Set \`plugin\` to one of: ${plugins.map(({ plugin }) => plugin.name).join(", ")}.`);
   const { box: name = host.box } = options;
-  if (!HOST_FIRINGS[host.name].boxes[name]) throw new PluginTestError(`${host.title} does not read the ${name} box.`);
+  if (!host.boxes.includes(name)) throw new PluginTestError(`${host.title} does not read the ${name} box.`);
   const box = planned.boxes.find((each) => each.name === name);
   if (!box) throw new PluginTestError(`${planned.plugin.name} has no ${name} box. Add it to boxes in the config.`);
   return [planned.plugin, box];
@@ -64,18 +66,21 @@ function userEnvironment(home: string, temp: string): Environment {
   };
 }
 
-export function openStage(plan: BuildPlan, hostName: HostName, options: TestPluginOptions): Stage {
-  const [host, firing] = [HOSTS[hostName], HOST_FIRINGS[hostName]];
+export async function openStage(plan: BuildPlan, host: Host, options: TestPluginOptions): Promise<Stage> {
+  const simulator = (await host.adapter.testing?.())?.simulator;
+  if (!simulator)
+    throw new PluginTestError(incompleteAdapter(host, "simulator", "testPlugin cannot stand in for it").message);
   const [plugin, box] = pickBox(plan, host, options);
   const settings = checkSettings(plugin, options.settings);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-")));
   // A space and an accent in the path break most hand-made hook commands.
   const [home, project, temp] = [join(scratch, "my home é"), join(scratch, "project"), join(scratch, "tmp")];
-  const folders = firing.folders(plugin, box.name);
+  const folders = simulator.folders(plugin, box.name);
   const stage: Stage = {
-    ...{ host, firing, plugin, settings, home, project, scratch },
+    ...{ host, simulator, plugin, settings, home, project, scratch },
     box: box.name,
-    layout: firing.boxes[box.name] as Stage["layout"],
+    planned: box,
+    layout: simulator.boxes[box.name] as Stage["layout"],
     root: join(home, folders.root),
     data: join(home, folders.data),
     user: { ...userEnvironment(home, temp), ...options.env },

@@ -1,6 +1,8 @@
-import { HOST_NAMES, type HostName } from "@hostpack/core";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
+import type { HostName } from "@hostpack/core";
+import { hostsFor } from "../host/driven-host";
 import { readFiles, writeFiles } from "../host/files";
-import { freshPlan, sourceFolder } from "./build";
+import { findSourceFolder, freshPlan, sourceFolder } from "./build";
 import { callTool } from "./call";
 import { PluginTestError } from "./errors";
 import { fireHook } from "./fire";
@@ -22,10 +24,10 @@ import type {
 } from "./types";
 
 /**
- * Every host, installed or not.
+ * The three default hosts, installed or not. For the hosts of your own plugin, use `pluginHosts`.
  * @example for (const host of allHosts) test(host, async () => { const plugin = await testPlugin(host); });
  */
-export const allHosts: readonly HostName[] = HOST_NAMES;
+export const allHosts: readonly HostName[] = DEFAULT_HOSTS.names;
 
 /**
  * A fresh build of the plugin, installed as one host would install it, with a throwaway project and data folder.
@@ -60,9 +62,12 @@ export interface TestPlugin {
  * assert.deepEqual(outcome, { deny: "No forced commands." });
  */
 export async function testPlugin(host: HostName, options: TestPluginOptions = {}): Promise<TestPlugin> {
-  if (!HOST_NAMES.includes(host))
-    throw new PluginTestError(`The first argument of testPlugin must be a host: ${HOST_NAMES.join(", ")}.`);
-  const stage = openStage(await freshPlan(sourceFolder(options.dir)), host, options);
+  const source = findSourceFolder(options.dir);
+  const { names } = await hostsFor([host], source);
+  if (!names.includes(host))
+    throw new PluginTestError(`The first argument of testPlugin must be a host: ${names.join(", ")}.`);
+  const plan = await freshPlan(sourceFolder(source));
+  const stage = await openStage(plan, plan.hosts.with(BUILT_IN_HOSTS.all).host(host), options);
   const { hooks, tools } = stage.plugin;
   let running: Promise<RunningServer> | undefined;
 

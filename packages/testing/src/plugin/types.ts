@@ -9,7 +9,7 @@ import type {
   SchemaOutput,
   ToolKind,
 } from "@hostpack/core";
-import type { Reading } from "@hostpack/hosts/firings";
+import type { HookReading } from "@hostpack/host-kit/testing";
 
 export interface HookLike {
   readonly kind: "hook";
@@ -87,13 +87,13 @@ export interface FireOptions {
 
 type ResultKeys<Hook> = Hook extends { event: infer Event extends EventName }
   ? (typeof EVENT_RESULTS)[Event][number]
-  : keyof Reading;
+  : keyof HookReading;
 
 /**
  * What the host makes of a hook's reply. Only the results are enumerable, so no opinion equals `{}`.
  * @example assert.deepEqual(await plugin.fire(guard, push), { deny: "No forced commands." });
  */
-export type HookOutcome<Hook = string> = Pick<Reading, ResultKeys<Hook> | "failure"> & {
+export type HookOutcome<Hook = string> = Pick<HookReading, ResultKeys<Hook> | "failure"> & {
   /** False when the box's matcher kept the host from calling the hook. */
   readonly called: boolean;
   /** What the host sent. */

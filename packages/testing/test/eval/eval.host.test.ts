@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { HOST_NAMES } from "@hostpack/core";
 import { expect, test } from "vitest";
 import { hostpack, makeProject, part, tempFolder } from "../../../../tests/support/project";
+import { BUILT_IN_HOSTS } from "../../../compiler/src/hosts";
 import { startProvider } from "./scripted-provider";
 
 const KEY = "made-up-key-0123456789";
@@ -28,7 +28,7 @@ function evaluate(dir, host, url, ...flags) {
   });
 }
 
-test.each(HOST_NAMES)(
+test.each(BUILT_IN_HOSTS.names)(
   "%s: right and wrong choices are told apart, and the key stays with the provider",
   async (host) => {
     const trace = path.join(tempFolder(), "trace");

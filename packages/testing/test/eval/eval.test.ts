@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { HOST_ROUTINGS } from "@hostpack/hosts/routings";
 import { expect, test } from "vitest";
 import { buildProject, hostpack, listFiles, makeProject, part } from "../../../../tests/support/project";
+import { codexSkillDetection } from "../../../hosts/src/codex/testing/skill-detection";
 import { score } from "../../src/eval/score";
 
 const ACCESS = ["--host", "claude", "--model", "m", "--base-url", "http://127.0.0.1:9"];
@@ -70,7 +70,7 @@ test.each([
 test("in Codex a skill is chosen by any read of its file, and not by a look at its folder or a namesake", () => {
   const root = "/h/.codex/plugins/cache/m/kit/1.0.0/skills";
   const offered = ["greet", "greet-team"].map((name) => ({ name, path: `${root}/${name}/SKILL.md` }));
-  const chosen = (item) => HOST_ROUTINGS.codex.chosenSkills({ input: [item] }, offered).map(({ name }) => name);
+  const chosen = (item) => codexSkillDetection.chosenSkills({ input: [item] }, offered).map(({ name }) => name);
   const shell = (input) => chosen({ type: "function_call", arguments: JSON.stringify(input) });
   expect(shell({ cmd: `cat "${root}/greet-team/SKILL.md"` })).toEqual(["greet-team"]);
   expect(shell({ cmd: "cat SKILL.md", workdir: `${root}/greet` })).toEqual(["greet"]);

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { HOST_SESSIONS } from "@hostpack/hosts/sessions";
+import { BUILT_IN_HOSTS } from "../../../compiler/src/hosts";
 
 /** A skill to load, a shell command to run, an HTTP status to fail with, or a reply that breaks off. */
 export type Move = { skill: string } | { shell: string } | { status: number } | "cut-off";
@@ -22,7 +22,7 @@ const CALLS = {
 
 /** A model's API on loopback. For each marker in a prompt, `moves` gives the model's moves in the nth run of it. */
 export async function startProvider(host, moves: Record<string, (run: number) => Move[]>) {
-  const { parse, encode } = HOST_SESSIONS[host];
+  const { parse, encode } = (await BUILT_IN_HOSTS.host(host).adapter.testing()).driver;
   const requests = [];
   const runs = {};
   const server = createServer(async (request, response) => {

@@ -1,6 +1,6 @@
-import { HABITS } from "@hostpack/hosts/habits";
+import { loadedHost, titleOf } from "../../hosts";
+import { collect, kindName, plural } from "../format";
 import type { InspectedPlugin, RunningCode } from "../model";
-import { collect, kindName, plural, titleOf } from "../words";
 import { type Content, html, type Markup } from "./html";
 
 const GRAVE = /^(?:block|approve|rewrite input|replace results)$|\(destructive\)$/;
@@ -22,7 +22,7 @@ export function codeSection(plugin: InspectedPlugin): Markup {
   return html`<section class="code">
     <h2>Whose code runs</h2>
     <p class="lead">${lead} ${hookHosts.length > 0 && "Hooks inherit the host's environment variables."}
-      ${hookHosts.map((host) => HABITS[host].hookCondition)}</p>
+      ${hookHosts.map((host) => loadedHost(host)?.hookCondition)}</p>
     ${cards.length > 0 && html`<div class="cards">${cards.map((entry) => card(entry, plugin))}</div>`}
     ${rows.length > 0 && rowList(rows)}
     <dl class="facts">

@@ -1,14 +1,6 @@
+import { titleOf } from "../../hosts";
+import { casualties, ESTIMATE_NOTE, figure, kindName, roomUsed, standingTokens, uncountedNote } from "../format";
 import type { BudgetUse, CostItem, HostCost, InspectedPlugin } from "../model";
-import {
-  casualties,
-  ESTIMATE_NOTE,
-  figure,
-  kindName,
-  roomUsed,
-  standingTokens,
-  titleOf,
-  uncountedNote,
-} from "../words";
 import { html, type Markup } from "./html";
 
 const GROUPS = [

@@ -1,6 +1,5 @@
 import type { HostName } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
-import type { InspectedPart, InspectedPlugin, InspectResult } from "../model";
+import { loadedHost, titleOf } from "../../hosts";
 import {
   brokenNote,
   codeCounts,
@@ -12,8 +11,8 @@ import {
   PLUS_NOTE,
   plural,
   standingTokens,
-  titleOf,
-} from "../words";
+} from "../format";
+import type { InspectedPart, InspectedPlugin, InspectResult } from "../model";
 import { codeSection } from "./code-section";
 import { budgetBar, costSection } from "./cost-section";
 import { html, Markup } from "./html";
@@ -26,7 +25,7 @@ import { STYLE } from "./style";
 export function inspectionPage(result: InspectResult): string {
   const only = isOverview(result) ? undefined : result.plugins[0];
   const hosts = [...new Set(result.plugins.flatMap((plugin) => plugin.hosts))];
-  const versions = hosts.map((host) => `${titleOf(host)} ${HOST_CLIS[host].testedVersion}`).join(", ");
+  const versions = hosts.map((host) => `${titleOf(host)} ${loadedHost(host)?.testedVersion ?? ""}`.trim()).join(", ");
   const how = result.from === "source" ? "from its source" : "from its files, without running any of them";
   return `${
     html`<!doctype html>

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { building, type Reference } from "@hostpack/core";
-import { readStdin } from "@hostpack/runtime/process/sync-io";
+import { readStdin } from "@hostpack/runtime/process";
 import type { Failure, Job, Report } from "./protocol";
+import { textBoxes } from "./protocol";
 import { definitionToData, OptionFailure } from "./to-data";
 
 type Loaders = (() => Promise<{ default?: unknown }>)[];
@@ -65,9 +66,19 @@ export async function evaluateModules(): Promise<void> {
     if (kind === "tool" || kind === "skill" || kind === "agent" || kind === "command")
       names.set(definition, { to: kind, name });
   }
+  const config = definitions.get(job.modules[0]?.file ?? "");
   for (const [file, definition] of definitions) {
     await attempt(file, async () =>
-      report({ type: "loaded", file, definition: await definitionToData(definition, names, job.dir) }),
+      report({
+        type: "loaded",
+        file,
+        definition: await definitionToData(
+          definition,
+          names,
+          job.dir,
+          textBoxes(config, Object(definition).kind, job.boxes),
+        ),
+      }),
     );
   }
   report({ type: "finished" });

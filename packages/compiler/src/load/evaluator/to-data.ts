@@ -1,4 +1,4 @@
-import { BOX_NAMES, isObject, type Reference } from "@hostpack/core";
+import { isObject, type Reference } from "@hostpack/core";
 import { toJsonSchema } from "./json-schema";
 import { FUNCTION } from "./protocol";
 
@@ -35,19 +35,24 @@ function toData(value: unknown, names: PartNames, depth = 0): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, toData(item, names, depth + 1)]));
 }
 
-async function bodyByBox(body: unknown, names: PartNames): Promise<unknown> {
+async function bodyByBox(body: unknown, names: PartNames, boxes: readonly string[]): Promise<unknown> {
   const entries: [string, unknown][] = [];
-  for (const box of BOX_NAMES)
+  for (const box of boxes)
     entries.push([box, toData(typeof body === "function" ? await body({ box }) : body, names) ?? null]);
   return Object.fromEntries(entries);
 }
 
 /** A module's default export as JSON: parts become references, schemas JSON Schema, and a body its text for each box. */
-export async function definitionToData(definition: unknown, names: PartNames, dir: string): Promise<unknown> {
+export async function definitionToData(
+  definition: unknown,
+  names: PartNames,
+  dir: string,
+  boxes: readonly string[],
+): Promise<unknown> {
   if (!isObject(definition)) return definition === undefined ? undefined : {};
   const data: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(definition).filter(([, each]) => each !== undefined)) {
-    if (key === "body") data[key] = await bodyByBox(value, names);
+    if (key === "body") data[key] = await bodyByBox(value, names, boxes);
     else if (key === "input" || key === "output") {
       data[key] = await toJsonSchema(value, key, dir).catch((thrown: unknown) =>
         Promise.reject(new OptionFailure(key, thrown)),

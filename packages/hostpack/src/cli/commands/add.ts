@@ -1,6 +1,6 @@
 import path from "node:path";
 import { EVENT_RESULTS, type EventName } from "@hostpack/core";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import { didYouMean } from "@hostpack/text";
 import { type AddableKind, addPart, addPlugin } from "../../scaffold/add";
 import { lineFault, nameFault } from "../../scaffold/answers";
 import { PART_KINDS, type TemplateName } from "../../scaffold/templates";

@@ -1,8 +1,7 @@
-import { type CheckResult, check } from "@hostpack/compiler/check/check";
-import { unknownCodes } from "@hostpack/compiler/check/options";
-import type { CheckLevel } from "@hostpack/compiler/check/plugin";
+import { titleOf } from "@hostpack/compiler";
+import type { CheckLevel } from "@hostpack/compiler/check";
+import { type CheckResult, check, unknownCodes } from "@hostpack/compiler/check";
 import type { Severity } from "@hostpack/core";
-import { HOST_CLIS } from "@hostpack/hosts/clis";
 import { printProblems } from "../build-report";
 import { type Run, UsageError } from "../command";
 import { counted, printable, printJson, styled } from "../output";
@@ -37,6 +36,6 @@ function summary({ ok, level, plugins, diagnostics }: CheckResult): string {
   const [first] = plugins;
   if (!first) return `${verdict}: ${totals}.`;
   const subject = plugins.length === 1 ? printable(first.name) : counted(plugins.length, "plugin");
-  const hosts = [...new Set(plugins.flatMap(({ hosts }) => hosts))].map((host) => HOST_CLIS[host].title).join(", ");
+  const hosts = [...new Set(plugins.flatMap(({ hosts }) => hosts))].map((host) => titleOf(host)).join(", ");
   return `${verdict}: ${totals} in ${subject}, at the ${level} level, for ${hosts}.`;
 }

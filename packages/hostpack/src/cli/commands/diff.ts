@@ -1,4 +1,4 @@
-import { type DiffResult, diff } from "@hostpack/release/diff/diff";
+import { type DiffResult, diff } from "@hostpack/release";
 import packageJson from "../../../package.json" with { type: "json" };
 import { localPath, printProblems } from "../build-report";
 import type { Run } from "../command";

@@ -1,8 +1,10 @@
+import { planBuild } from "@hostpack/compiler";
 import type { HostName } from "@hostpack/core";
-import { evaluate } from "@hostpack/testing/eval/evaluate";
-import type { ModelAccess } from "@hostpack/testing/eval/provider";
+import type { ModelAccess } from "@hostpack/testing/eval";
+import { evaluate } from "@hostpack/testing/eval";
 import { type Invocation, type Run, UsageError } from "../command";
 import { printEvalResult, showProgress } from "../eval-report";
+import { requireKnown } from "../known-names";
 import { printJson } from "../output";
 
 function required({ value }: Invocation, name: string, what: string): string {
@@ -44,8 +46,7 @@ export const run: Run = async (invocation) => {
   const threshold = Number(value("threshold") ?? 0.8);
   if (!(threshold > 0 && threshold <= 1))
     throw new UsageError("--threshold takes a share above 0 and up to 1, such as 0.8.");
-  const result = await evaluate({
-    dir: positionals[0],
+  const options = {
     host,
     threshold,
     skills: values("skill"),
@@ -56,7 +57,10 @@ export const run: Run = async (invocation) => {
     timeoutSeconds: count(invocation, "timeout", 180, 3600),
     access: modelAccess(invocation),
     onProgress: showProgress,
-  });
+  };
+  const plan = await planBuild({ dir: positionals[0] });
+  requireKnown("host", [host], plan);
+  const result = await evaluate(options, plan);
   if (flag("json")) printJson(result);
   else printEvalResult(result);
   return result.ok ? 0 : 1;

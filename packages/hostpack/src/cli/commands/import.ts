@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { importPlugins } from "@hostpack/compiler/import/import";
+import { importPlugins } from "@hostpack/compiler/import";
 import type { BoxFile } from "@hostpack/core";
-import { writeJson } from "@hostpack/hosts/text/json";
-import { writeProjectShell } from "../../scaffold/shell";
+import { writeJson } from "@hostpack/text";
+import { writeProjectShell } from "../../scaffold/project-files";
 import type { Run } from "../command";
 import { printImportReport } from "../import-report";
 import { printJson } from "../output";

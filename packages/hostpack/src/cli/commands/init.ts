@@ -1,8 +1,7 @@
 import path from "node:path";
 import * as util from "node:util";
 import { type Diagnostic, warning } from "@hostpack/core";
-import { isReservedName } from "@hostpack/hosts/claude/reserved-name";
-import { type Answers, defaultAuthor, defaultName, lineFault, nameFault } from "../../scaffold/answers";
+import { type Answers, defaultAuthor, defaultName, isReservedName, lineFault, nameFault } from "../../scaffold/answers";
 import { createProject, requireEmpty, startRepository } from "../../scaffold/create";
 import { defaultPackageManager, installDependencies, type PackageManager } from "../../scaffold/package-manager";
 import { TEMPLATES, type TemplateName } from "../../scaffold/templates";

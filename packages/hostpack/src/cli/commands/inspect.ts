@@ -1,9 +1,8 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { inspect } from "@hostpack/compiler/inspect/inspect";
-import type { InspectResult } from "@hostpack/compiler/inspect/model";
-import { inspectionPage } from "@hostpack/compiler/inspect/page/page";
-import { didYouMean } from "@hostpack/hosts/text/suggest";
+import type { InspectResult } from "@hostpack/compiler/inspect";
+import { inspect, inspectionPage } from "@hostpack/compiler/inspect";
+import { didYouMean } from "@hostpack/text";
 import { localPath } from "../build-report";
 import { type Run, UsageError } from "../command";
 import { inspectReport } from "../inspect-report";

@@ -1,4 +1,4 @@
-import { type VerifiedBox, verify } from "@hostpack/release/verify/verify";
+import { type VerifiedBox, verify } from "@hostpack/release";
 import type { Run } from "../command";
 import { printable, printDiagnostics, printJson, styled } from "../output";
 

@@ -1,11 +1,22 @@
+import type { FoundServer, HostView } from "@hostpack/host-kit/read";
+import {
+  asText,
+  atMember,
+  checkDropped,
+  checkMisplaced,
+  checkPlaceholders,
+  checkServerLaunch,
+  checkSkillFolders,
+  HOST_PLACEHOLDER,
+  insidePath,
+  members,
+  PLACEHOLDER_FIX,
+  type Report,
+  usualSlips,
+} from "@hostpack/host-kit/read";
 import * as z from "zod";
-import { checkDropped, checkMisplaced, checkSkillFolders, usualSlips } from "../../found/check/loading";
-import { checkServerLaunch } from "../../found/check/programs";
-import { checkPlaceholders, HOST_PLACEHOLDER, PLACEHOLDER_FIX } from "../../found/check/prose";
-import { atMember, type Report } from "../../found/check/report";
-import type { FoundPlugin, FoundServer } from "../../found/model";
-import { asText, insidePath, members } from "../../found/values";
-import { readStandardServers, STANDARD_SERVERS, standardSchema } from "../read";
+import { readStandardServers } from "../read";
+import { STANDARD_SERVERS, standardSchema } from "../standard";
 import { checkStandardSkill } from "./skills";
 
 const HOST = "A host of Agent Plugins";
@@ -32,7 +43,7 @@ const manifestShape = z.object({
 });
 
 /** What Agent Plugins 1.0.0 asks in every host. Its findings name no host, so those of several hosts merge. */
-export function checkStandard(plugin: FoundPlugin, report: Report): void {
+export function checkStandard(plugin: HostView, report: Report): void {
   const { manifest } = plugin;
   if (manifest) {
     report.shape("manifest-invalid", manifest, manifestShape, "The manifest breaks Agent Plugins 1.0.0");

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { atKey, type Report } from "../../found/check/report";
-import type { FoundSkill } from "../../found/model";
-import { asObject, asText } from "../../found/values";
+import type { FoundSkill } from "@hostpack/host-kit/read";
+import { asObject, asText, atKey, type Report } from "@hostpack/host-kit/read";
 
 const KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 const LONGEST_DESCRIPTION = 1024;

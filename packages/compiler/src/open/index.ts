@@ -1,0 +1,3 @@
+export * from "./open";
+export * from "./read-folder";
+export * from "./readers";

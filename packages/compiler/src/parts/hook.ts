@@ -1,0 +1,111 @@
+import {
+  EVENT_RESULTS,
+  error,
+  FAILURE_DECISIONS,
+  GUARD_EVENTS,
+  type Hook,
+  isSharedEvent,
+  isToolEvent,
+  type ResultKey,
+} from "@hostpack/core";
+import * as z from "zod/mini";
+import type { Program } from "../bundle/bundle-programs";
+import { authorCode } from "../bundle/line-table";
+import { checkOptions } from "../load/check-options";
+import { codeOptions, commonFields, type Loading, originOf } from "../load/loading";
+import { aFunction, flag, hostOptions, perHostSet, selectors, text } from "../load/option-schemas";
+import { findPrograms } from "./find-programs";
+import type { PartLoader, PartSource } from "./part-kind";
+import { mainFile } from "./part-kind";
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+export const hookOptions = perHostSet((hosts) =>
+  z.strictObject({
+    ...hostOptions(hosts, "hook"),
+    event: z.enum([...Object.keys(EVENT_RESULTS), ...hosts.all.flatMap(({ ownEvents = [] }) => ownEvents)]),
+    tools: z.optional(selectors.check(z.minLength(1))),
+    timeout: z.optional(z.number().check(z.positive(), z.maximum(86_400, "it is in seconds, and at most a day"))),
+    onError: z.optional(z.enum(["deny", "ignore"])),
+    resident: flag,
+    repeat: flag,
+    run: z.optional(aFunction),
+    command: z.optional(text),
+  }),
+);
+
+/** The results that the hook may return: those that its own code uses as a key or assigns to. */
+function resultsIn(program: Program | undefined, event: string): ResultKey[] {
+  if (!program || !isSharedEvent(event)) return [];
+  const code = authorCode(program.code, program.lines);
+  return EVENT_RESULTS[event].filter((key) => new RegExp(`[{,]${key}:|\\.${key}=(?!=)`).test(code));
+}
+
+function loadHook(loading: Loading, source: PartSource): Hook | undefined {
+  const file = source.code as string;
+  const origin = originOf(loading, file);
+  const given = codeOptions(loading, file, "hook");
+  const options = given && checkOptions(hookOptions(loading.hosts), given, origin, loading.diagnostics);
+  if (!options) return undefined;
+
+  const { event, tools, run, command, resident = false, repeat = false } = options;
+  const common = commonFields(loading, source, options);
+  const onError = options.onError ?? (GUARD_EVENTS.includes(event) ? "deny" : "ignore");
+  const blocks = Object.values(common.blocks);
+  const faults: [wrong: unknown, option: string, message: string, fix: string][] = [
+    [!run === !command, "run", "A hook takes either run or command.", "Give exactly one of them."],
+    [
+      command && !options.hosts,
+      "command",
+      "A command gets its host's own payload, which differs in the others.",
+      `Scope it, such as hosts: ["${loading.hosts.names[0]}"].`,
+    ],
+    [command && resident, "resident", "A command cannot be resident.", "Remove resident."],
+    [tools && !isToolEvent(event), "tools", `${event} is not about a tool.`, "Remove tools."],
+    [repeat && !event.endsWith("Stop"), "repeat", "Only Stop and SubagentStop can repeat.", "Remove repeat."],
+    [
+      onError === "deny" && !(event in FAILURE_DECISIONS),
+      "onError",
+      `${event} has nothing to deny.`,
+      "Remove onError.",
+    ],
+    [
+      onError === "deny" && blocks.some((block) => block.async),
+      "async",
+      "A host ignores the decision of an async hook.",
+      'Remove async, or say onError: "ignore".',
+    ],
+    [
+      tools && blocks.some((block) => block.matcher),
+      "matcher",
+      "A hook takes either tools or a host's matcher.",
+      "Remove one of them.",
+    ],
+  ];
+  const found = faults.filter(([wrong]) => wrong);
+  for (const [, option, message, fix] of found) {
+    loading.diagnostics.push(error("option-invalid", message, fix, { file, line: origin.lineOf([option]) }));
+  }
+  if (found.length) return undefined;
+  const timeoutSeconds = options.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  return {
+    kind: "hook",
+    ...common,
+    event,
+    tools,
+    timeoutSeconds,
+    onError,
+    resident,
+    repeat,
+    command,
+    results: resultsIn(loading.programs.get(file), event),
+  };
+}
+
+export const hooks: PartLoader<"hook"> = {
+  folder: "hooks",
+  find: findPrograms,
+  hasAsciiName: true,
+  programs: (source) => [mainFile(source)],
+  load: loadHook,
+};

@@ -1,0 +1,94 @@
+import type {
+  BoxFile,
+  BoxName,
+  Diagnostic,
+  DiagnosticCode,
+  Hook,
+  HookFacts,
+  JsonObject,
+  Marketplace,
+  PartKind,
+  PartOf,
+  Plugin,
+  Reference,
+  SupportEntry,
+  Tool,
+} from "@hostpack/core";
+import type { Host } from "./adapter";
+import type { Packing, SupportSubject } from "./packing/packing";
+import type { OtherServer } from "./packing/servers";
+
+export const SERVER_ENTRY = "server/index.cjs";
+
+/**
+ * What one host makes of each kind of part. An emitter adds files to the packing, and reports whatever is not simply
+ * native. A kind that has no emitter is left out, and the build reports each part of that kind.
+ */
+export type Emitters = { [Kind in PartKind]?: (parts: PartOf<Kind>[], packing: Packing) => void } & {
+  /** Somebody else's MCP server. The entry that it returns is kept in `packing.servers`. */
+  server?(server: OtherServer, packing: Packing, subject: SupportSubject): JsonObject | undefined;
+  settings?(subject: SupportSubject, packing: Packing): void;
+};
+
+/** One host's share of a box. It adds to the packing that it is given, and reads nothing from the disk. */
+export interface BoxShare {
+  emit: Emitters;
+  /** Runs after the emitters. It writes the manifest, and whatever else depends on several kinds of part. */
+  finish?(packing: Packing): void;
+}
+
+/** For a host that reads another host's box. Its emitters run after the owner's. */
+export interface JoinedBox extends BoxShare {
+  joins: BoxName;
+}
+
+/** A marketplace's list of plugins. */
+export interface CatalogueFormat {
+  path: string;
+  /** `source` is each plugin's folder from the marketplace's root, starting with `./`. */
+  write(marketplace: Marketplace, entries: readonly { plugin: Plugin; source: string }[]): JsonObject;
+}
+
+/** One folder layout. */
+export interface Box extends BoxShare {
+  name: BoxName;
+  /** The JSON file that holds the plugin's `name` and `version`. */
+  manifestPath: string;
+  /** Left out when the host has no marketplaces. */
+  catalogue?: CatalogueFormat;
+  /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */
+  runtimeName(plugin: Plugin, reference: Reference, host?: Host): string;
+  /** The name of a skill's folder, where it may differ from the skill's own. */
+  skillFolder?(plugin: Plugin, skill: string): string;
+  /** Extra fields for a tool's entry in `tools/list`. */
+  toolFields?(tool: Tool): JsonObject;
+}
+
+/** A box with the hosts that read it. The first is its owner, whose scope decides which parts go in. */
+export interface LoadedBox extends Box {
+  readers: readonly [Host, ...Host[]];
+}
+
+/** A hook's bundle, which the compiler must put at `path`. */
+export interface HookProgram {
+  hook: Hook;
+  host: Host;
+  path: string;
+  resident: boolean;
+  filter: Pick<HookFacts, "kinds" | "mcpPattern" | "mcpTools">;
+}
+
+export interface PackedBox {
+  /** The plugin with only the parts that are in this box. */
+  plugin: Plugin;
+  files: BoxFile[];
+  hookPrograms: HookProgram[];
+  /** Whether the manifests name `SERVER_ENTRY`. */
+  hasServer: boolean;
+  /** Files that a command in the box names, with the source file that names them. */
+  namedFiles: { path: string; namedIn: string }[];
+  support: SupportEntry[];
+  /** Faults that the build has judged in the author's terms, by the code under which `check` would repeat them. */
+  judged: { file: string; code: DiagnosticCode }[];
+  diagnostics: Diagnostic[];
+}

@@ -1,0 +1,72 @@
+import type { PartKind, Support, Tool, ToolKind } from "@hostpack/core";
+import type { OptionSchema } from "./block-schema";
+import type { HookSupportTable } from "./hook-support";
+
+export type BlockKind = PartKind | "plugin" | "mcpServer";
+
+export interface InstallTarget {
+  /** The marketplace's folder or git URL. */
+  source: string;
+  /** The marketplace's name. */
+  marketplace: string;
+  plugin: string;
+  /** The box's own folder, for a host that has no marketplaces. */
+  folder: string;
+}
+
+/** What is true of a host, whichever box it reads. */
+export interface HostFacts {
+  /** Its name in a sentence. */
+  title: string;
+  /** The program's name on PATH. */
+  command: string;
+  /** The version in which these facts were observed. */
+  testedVersion: string;
+  /** What a user runs to install a plugin, as argument lists without the program's name. */
+  installCommands(target: InstallTarget): string[][];
+  /** Likewise, to get a newer release. */
+  updateCommands?(target: InstallTarget): string[][];
+  /** Where users approve hooks, in a host that wants that after every install and update. */
+  approveHooksWith?: string;
+  /** Whether it keeps this plugin name for its maker. */
+  reservesName?(plugin: string): boolean;
+  /** What the host itself writes into an installed box. */
+  ownFiles?: RegExp;
+
+  /** The options that authors can give it on each kind of definition. */
+  blocks?: Partial<Record<BlockKind, OptionSchema>>;
+  /** What it fills in or runs in Markdown, and other hosts leave as text. It needs the `g` flag. */
+  placeholders?: RegExp;
+  /** The shell commands in a skill's text that it runs before the model reads the text, with their offsets. */
+  inlineCommands?(text: string): { command: string; index: number }[];
+  /** How it stands in for commands, when it has none of its own: a clause. */
+  commandStandIn?: string;
+
+  hookSupport: HookSupportTable;
+  /** Events that no other host has. */
+  ownEvents?: readonly string[];
+  /** What a hook on one of its own events is told, as a noun phrase. */
+  ownEventSees?: Readonly<Record<string, string>>;
+  /** hostpack's name for an event, where the host's files spell it otherwise. */
+  eventName?(written: string): string;
+  /** For a hook's matcher: regular expressions for the whole names of its tools. */
+  toolPatterns: Partial<Record<Exclude<ToolKind, "other">, readonly string[]>>;
+  /** Whether a hook can run inside the plugin's server. Default: it runs as a process. */
+  residentSupport?(event: string): Support;
+  /** What must happen before any hook runs, as a sentence. */
+  hookCondition?: string;
+  /** Whether a hook's `if` narrows the calls that it is given. */
+  readsHookFilter?: boolean;
+
+  /** The name under which it offers a tool of one of the plugin's servers. */
+  mcpToolName(plugin: string, server: string, tool: string): string;
+  /** A regular expression for the names of a server's tools, whoever configured that server. */
+  mcpPattern(server: string, tool?: string): string;
+  maxToolNameLength?: number;
+  /** Why it would drop or damage this tool. */
+  toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** Whether it tells a tool the project's folder. */
+  projectDirSupport: Support;
+  /** Whether a local server inherits all the host's environment variables. */
+  serverInheritsEnvironment: boolean;
+}

@@ -1,0 +1,148 @@
+import {
+  emulated,
+  type Hook,
+  isToolEvent,
+  type Plugin,
+  type Reference,
+  type ResultKey,
+  type Selector,
+  type Support,
+  TOOL_KINDS,
+  type ToolKind,
+} from "@hostpack/core";
+import type { Host } from "../adapter";
+import type { HookProgram } from "../box";
+import { hookSupport } from "../hook-support";
+import type { Packing } from "./packing";
+import { checkReference } from "./references";
+
+/** A hook that one host will run. */
+export interface PlacedHook {
+  hook: Hook;
+  /** Its bundle; absent when it runs an existing script. */
+  path?: string;
+  resident: boolean;
+  /** Regular expressions for the whole names of the tools that it wants; absent for all. */
+  patterns?: string[];
+  /** Whole seconds, and later than the runtime's own timeout, which gives the better message. */
+  timeout: number;
+}
+
+const AS_PROCESS = emulated("it runs as a process, since a hook cannot call a server there");
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+}
+
+export function isToolReference(selector: Selector): selector is Reference<"tool"> {
+  return typeof selector === "object" && "kind" in selector;
+}
+
+function kindOf(selector: Selector): ToolKind {
+  return typeof selector === "string" ? selector : "mcp";
+}
+
+function mcpPatterns(plugin: Plugin, host: Host, selectors: readonly Selector[]): string[] {
+  return selectors.flatMap((selector) => {
+    if (typeof selector === "string") return [];
+    if (!isToolReference(selector)) return [host.mcpPattern(selector.server, selector.tool)];
+    return [escapeRegExp(host.mcpToolName(plugin.name, plugin.server.name, selector.name))];
+  });
+}
+
+function runtimeFilter(plugin: Plugin, host: Host, { event, tools }: Hook): HookProgram["filter"] {
+  if (!isToolEvent(event)) return {};
+  const seesAllMcp = !tools || tools.includes("mcp");
+  const own = seesAllMcp ? plugin.tools : tools.filter(isToolReference);
+  const known = own.map(({ name }): [string, string] => [plugin.server.name, name]);
+  for (const selector of tools ?? []) {
+    if (typeof selector === "object" && "server" in selector && selector.tool)
+      known.push([selector.server, selector.tool]);
+  }
+  const patterns = mcpPatterns(plugin, host, tools ?? []);
+  return {
+    kinds: tools?.filter((selector) => typeof selector === "string"),
+    mcpPattern: patterns.length ? `^(${patterns.join("|")})$` : undefined,
+    mcpTools: known.length
+      ? Object.fromEntries(known.map((pair) => [host.mcpToolName(plugin.name, ...pair), pair]))
+      : undefined,
+  };
+}
+
+/** Reports each cell of the support table that the hook touches. False when the host never calls it. */
+function reportCells(packing: Packing, hook: Hook): boolean {
+  const { host } = packing;
+  const { event } = hook;
+  const whole = hookSupport(host, { event });
+  packing.report(hook, whole, {
+    essential: true,
+    option: whole.level === "native" ? undefined : `the event ${event}`,
+  });
+  if (whole.level === "unsupported") {
+    packing.support.push({ ...whole, host: host.name, kind: "hook", name: hook.name });
+    return false;
+  }
+  const said = new Set([whole.detail]);
+  const reportOnce = (support: Support, option: string, essential: boolean): void => {
+    if (!said.has(support.detail) && support.detail) packing.report(hook, support, { option, essential });
+    said.add(support.detail);
+  };
+  // A hook that names no kinds sees whatever tools the host has, so a kind that the host lacks is no gap.
+  const named = hook.tools && [...new Set(hook.tools.map(kindOf))];
+  const hostHas = (kind: ToolKind): boolean => hookSupport(host, { event, kind }).level !== "unsupported";
+  const kinds = isToolEvent(event) ? (named ?? TOOL_KINDS.filter(hostHas)) : [];
+  for (const kind of kinds) reportOnce(hookSupport(host, { event, kind }), `"${kind}" tools`, true);
+  const isDecision = (result: ResultKey): boolean => result !== "context" && result !== "message";
+  for (const result of hook.results) {
+    reportOnce(hookSupport(host, { event, result }), `the result ${result}`, isDecision(result));
+    for (const kind of kinds) {
+      reportOnce(
+        hookSupport(host, { event, result, kind }),
+        `${result} on "${kind}" tools`,
+        isDecision(result) && !!named,
+      );
+    }
+  }
+  return true;
+}
+
+/** Checks and reports the hooks that the host is to run, and asks for their bundles in `folder`. */
+export function placeHooks(packing: Packing, hooks: readonly Hook[], folder: string): PlacedHook[] {
+  const { plugin, host } = packing;
+  return hooks.flatMap((hook): PlacedHook[] => {
+    if (!reportCells(packing, hook)) return [];
+    // A visiting host's hook may watch a tool that only its own box has; here it then matches nothing.
+    if (host.box === packing.box.name) {
+      for (const selector of hook.tools?.filter(isToolReference) ?? []) checkReference(packing, selector, hook);
+    }
+    const residence = host.residentSupport?.(hook.event) ?? AS_PROCESS;
+    if (hook.resident) packing.report(hook, residence, { option: "resident" });
+    const resident = hook.resident && residence.level === "native";
+    const kinds = hook.tools?.filter((selector) => typeof selector === "string") ?? [];
+    const patterns =
+      !hook.tools || kinds.includes("other")
+        ? undefined
+        : [
+            ...kinds.flatMap((kind) => (kind === "other" ? [] : (host.toolPatterns[kind] ?? []))),
+            ...mcpPatterns(plugin, host, hook.tools),
+          ];
+    if (hook.command !== undefined) {
+      notePluginFiles(packing, hook.command, hook.file);
+      return [{ hook, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) }];
+    }
+    const path = `${folder}/${hook.name}.cjs`;
+    packing.hookPrograms.push({ hook, host, path, resident, filter: runtimeFilter(plugin, host, hook) });
+    return [{ hook, path, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) + 5 }];
+  });
+}
+
+/** The path of each `${PLUGIN_ROOT}/path` in a command. */
+export function pluginPaths(command: string): string[] {
+  const mention = /"\$\{PLUGIN_ROOT\}\/([^"$*]+)"|\$\{PLUGIN_ROOT\}"?\/([^\s"';|&<>()$*]+)(?![^\s"';|&<>()])/g;
+  return [...command.matchAll(mention)].map(([, quoted, bare]) => quoted ?? bare ?? "");
+}
+
+/** Remembers the files that a command names, for the compiler to find or to report. */
+export function notePluginFiles(packing: Packing, command: string, namedIn: string): void {
+  for (const path of pluginPaths(command)) packing.namedFiles.push({ path, namedIn });
+}

@@ -1,0 +1,134 @@
+import {
+  type BoxFile,
+  type Diagnostic,
+  type DiagnosticCode,
+  error,
+  type JsonObject,
+  note,
+  type Origin,
+  type Part,
+  type Plugin,
+  type Support,
+  type SupportEntry,
+  warning,
+} from "@hostpack/core";
+import type { Host } from "../adapter";
+import type { HookProgram, LoadedBox, PackedBox } from "../box";
+
+/** What a support entry is about. */
+export interface SupportSubject {
+  kind: SupportEntry["kind"];
+  name: string;
+  file: string;
+}
+
+export interface SupportOptions {
+  /** The option that it is about, when not the whole part. */
+  option?: string;
+  /** The part is of no use without it, so the author must scope it. */
+  essential?: boolean;
+  /** It holds for every host that reads the box, and not only for `packing.host`. */
+  everyReader?: boolean;
+}
+
+/** One plugin on its way into one box: the files so far, and what there is to say about them. */
+export class Packing implements PackedBox {
+  /** The host whose emitters are running. */
+  host: Host;
+  readonly files: BoxFile[] = [];
+  /** The JSON files so far, by path. A host that joins the box may add to them. */
+  readonly json = new Map<string, JsonObject>();
+  /** What the `server` emitter returned, by the server's name. */
+  readonly servers: JsonObject = {};
+  readonly origins = new Map<unknown, Omit<Origin, "path">[]>();
+  readonly hookPrograms: HookProgram[] = [];
+  readonly namedFiles: PackedBox["namedFiles"] = [];
+  readonly support: SupportEntry[] = [];
+  readonly judged: PackedBox["judged"] = [];
+  readonly diagnostics: Diagnostic[] = [];
+
+  constructor(
+    /** With only the parts that go into this box. */
+    readonly plugin: Plugin,
+    readonly wholePlugin: Plugin,
+    readonly box: LoadedBox,
+    /** Every host that the project knows. */
+    readonly knownHosts: readonly Host[],
+  ) {
+    this.host = box.readers[0];
+  }
+
+  get hasServer(): boolean {
+    return this.plugin.tools.length > 0 || this.hookPrograms.some(({ resident }) => resident);
+  }
+
+  /** `source` is the author's file that it was made from. */
+  addText(path: string, text: string, source?: string): void {
+    this.files.push({ path, data: Buffer.from(text), executable: false, ...(source ? { source } : {}) });
+  }
+
+  addJson(path: string, value: JsonObject): void {
+    this.json.set(path, value);
+  }
+
+  /** Marks an entry of a JSON file as made from these parts, so that `check`, `inspect` and tests can trace it. */
+  madeFrom<Entry extends object>(parts: readonly Part[], entry: Entry): Entry {
+    this.origins.set(
+      entry,
+      parts.map(({ kind, name }) => ({ kind, name })),
+    );
+    return entry;
+  }
+
+  /** Keeps `check` from repeating, under `code`, what the build has judged about one of the author's files. */
+  covers(code: DiagnosticCode, file: string): void {
+    this.judged.push({ file, code });
+  }
+
+  error(code: DiagnosticCode, file: string, message: string, fix: string): void {
+    this.diagnostics.push(error(code, message, fix, { file, boxes: [this.box.name] }));
+  }
+
+  warn(code: DiagnosticCode, file: string, message: string, fix: string): void {
+    this.diagnostics.push(warning(code, message, fix, { file, boxes: [this.box.name] }));
+  }
+
+  note(code: DiagnosticCode, file: string, message: string, fix: string): void {
+    this.diagnostics.push(note(code, message, fix, { file, boxes: [this.box.name] }));
+  }
+
+  /** Records how the host takes something from this box, and tells the author unless it is simply native. */
+  report(subject: SupportSubject, support: Support, options: SupportOptions = {}): void {
+    for (const host of options.everyReader ? this.box.readers : [this.host])
+      this.reportFor(host, subject, support, options);
+  }
+
+  private reportFor(
+    host: Host,
+    subject: SupportSubject,
+    support: Support,
+    { option, essential }: SupportOptions,
+  ): void {
+    const { kind, name, file } = subject;
+    this.support.push({ ...support, host: host.name, kind, name, ...(option ? { option } : {}) });
+    if (!support.detail) return;
+    const part = kind === "settings" ? "settings" : `the ${kind} ${name}`;
+    const what = option ? `${option} of ${part}` : part;
+    if (support.level !== "unsupported") {
+      const [code, verb] =
+        support.level === "native"
+          ? (["support-differs", "differs on"] as const)
+          : (["support-emulated", "emulates"] as const);
+      this.note(code, file, `${host.title} ${verb} ${what}: ${support.detail}.`, "Nothing to do.");
+      return;
+    }
+    const message = `${host.title} does not support ${what}: ${support.detail}.`;
+    const others = `hosts: [...] without "${host.name}"`;
+    // A hook's gaps are the host's wherever it reads; any other gap outside a host's own box is only the box's.
+    if (host.box !== this.box.name && kind !== "hook") {
+      this.note("support-missing", file, message, `${host.title} users should install the ${host.box} box.`);
+    } else if (essential)
+      this.error("support-missing", file, message, `Remove it, or scope the ${kind} with ${others}.`);
+    else this.warn("support-missing", file, message, `If that matters, scope the ${kind} with ${others}.`);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Bin } from "@hostpack/core";
+import { emulated, isScopedTo, type JsonObject, type Plugin, someOf, type Tool } from "@hostpack/core";
+import type { Box } from "../box";
+import type { Packing } from "./packing";
+
+/** The `tool` emitter for a host that starts the plugin's server. It checks each tool against the host's limits. */
+export function serveTools(tools: readonly Tool[], packing: Packing): void {
+  const { plugin, host } = packing;
+  const { maxToolNameLength = Number.POSITIVE_INFINITY } = host;
+  const taken = new Map<string, Tool>();
+  // A visiting host's limits are judged in its own box; here they bind only if it has no other.
+  const binding = host.box === packing.box.name || !plugin.boxes.includes(host.box);
+  for (const tool of tools.filter((each) => isScopedTo(host.name, each))) {
+    const fullName = host.mcpToolName(plugin.name, plugin.server.name, tool.name);
+    const twin = taken.get(fullName);
+    taken.set(fullName, tool);
+    if (twin && binding) {
+      const message = `${host.title} calls both ${twin.name} and ${tool.name} "${fullName}".`;
+      packing.error("tool-name-rejected", tool.file, message, "Rename one of them.");
+    }
+    if (fullName.length > maxToolNameLength && binding) {
+      const message = `In ${host.title} the tool's full name, ${fullName}, has ${fullName.length} characters; the limit is ${maxToolNameLength}.`;
+      packing.error("tool-name-rejected", tool.file, message, "Shorten the tool's name, or server.name in the config.");
+    }
+    for (const { support, option } of host.toolProblems?.(tool) ?? []) {
+      packing.report(tool, support, { option, essential: true });
+    }
+    if (tool.needs.includes("projectDir")) {
+      packing.report(tool, host.projectDirSupport, { option: "the need for projectDir", essential: true });
+    }
+  }
+}
+
+/** The `bin` emitter for a host that does not put `bin/` on PATH. */
+export function binsByPath(bins: readonly Bin[], packing: Packing): void {
+  for (const bin of bins) packing.report(bin, emulated("it is not on PATH, so ref.bin gives its path"));
+}
+
+/** `server/tools.json`: the server's instructions and its answer to `tools/list`. */
+export function toolListing(
+  plugin: Plugin,
+  box?: Pick<Box, "toolFields">,
+): { instructions?: string; tools: JsonObject[] } {
+  const names = plugin.tools.map(({ name }) => name);
+  const listed = someOf(names, 20);
+  const tools = plugin.tools.map((tool) => ({
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    inputSchema: tool.inputSchema,
+    outputSchema: tool.outputSchema,
+    annotations: {
+      readOnlyHint: tool.effect === "read-only",
+      destructiveHint: tool.effect === "destructive",
+      idempotentHint: tool.idempotent,
+      openWorldHint: tool.openWorld,
+    },
+    ...box?.toolFields?.(tool),
+  }));
+  return {
+    instructions: tools.length ? (plugin.server.instructions ?? `${plugin.description} Tools: ${listed}.`) : undefined,
+    tools,
+  };
+}

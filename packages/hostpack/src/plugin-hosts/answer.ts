@@ -1,0 +1,15 @@
+// The process that `pluginHosts` starts.
+import { loadWorkspace } from "@hostpack/compiler";
+
+const [dir = ".", name] = process.argv.slice(2);
+try {
+  const { plugins } = await loadWorkspace(dir);
+  const chosen = plugins.filter(({ plugin }) => !name || plugin.name === name);
+  // A loop over no hosts would pass.
+  if (!chosen.length) throw new Error(`There is no plugin ${name ? `"${name}" ` : ""}in ${dir}.`);
+  const hosts = chosen.flatMap(({ plugin, hosts }) => hosts.installing(plugin.boxes).map((host) => host.name));
+  console.log(JSON.stringify([...new Set(hosts)]));
+} catch (thrown) {
+  console.error((thrown as Error).message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,66 @@
+import { emulated, isObject, NATIVE, unsupported } from "@hostpack/core";
+import type { HostFacts } from "@hostpack/host-kit";
+import { CLAUDE_BLOCKS } from "./blocks";
+import { CLAUDE_EVENTS } from "./events";
+import { CLAUDE_HOOK_SUPPORT } from "./hook-support";
+import { isReservedName } from "./reserved-name";
+import { RESIDENT_FIELDS } from "./resident";
+import { CLAUDE_SYNTAX, inlineCommands } from "./syntax";
+import { CLAUDE_TOOLS } from "./tool-names";
+
+const spell = (name: string): string => name.replace(/[^\w-]/g, "_");
+
+/** Claude Code 2.1.358. */
+export const facts: HostFacts = {
+  command: "claude",
+  title: "Claude Code",
+  testedVersion: "2.1.358",
+  installCommands: ({ source, marketplace, plugin }) => [
+    ["plugin", "marketplace", "add", source],
+    ["plugin", "install", `${plugin}@${marketplace}`],
+  ],
+  updateCommands: ({ marketplace, plugin }) => [
+    ["plugin", "marketplace", "update", marketplace],
+    ["plugin", "update", `${plugin}@${marketplace}`],
+  ],
+  reservesName: isReservedName,
+  placeholders: CLAUDE_SYNTAX,
+  inlineCommands,
+  ownEventSees: {
+    InstructionsLoaded: "the path of each instructions file",
+    UserPromptExpansion: "each slash command and its arguments",
+    PostToolBatch: "the input and the result of every tool call",
+    TaskCreated: "each task's subject and description",
+    TaskCompleted: "each task's subject and description",
+    MessageDisplay: "every reply of the model",
+    Notification: "each notification's text",
+    Elicitation: "what MCP servers ask the user",
+    ElicitationResult: "what the user answers to MCP servers",
+    StopFailure: "the error and the model's last reply",
+  },
+  readsHookFilter: true,
+  serverInheritsEnvironment: true,
+  blocks: CLAUDE_BLOCKS,
+  hookSupport: CLAUDE_HOOK_SUPPORT,
+  ownEvents: CLAUDE_EVENTS,
+  toolPatterns: { ...CLAUDE_TOOLS, mcp: ["mcp__.*"] },
+  residentSupport: (event) =>
+    event in RESIDENT_FIELDS
+      ? NATIVE
+      : emulated(`it runs as a process, since the server cannot be relied on at ${event}`),
+  mcpToolName: (plugin, server, tool) => spell(`mcp__plugin_${plugin}_${server}__${tool}`),
+  mcpPattern: (server, tool) => `mcp__(plugin_.+_)?${spell(server)}__${tool ? spell(tool) : ".+"}`,
+  maxToolNameLength: 128,
+  projectDirSupport: NATIVE,
+
+  toolProblems({ inputSchema }) {
+    const branches = [inputSchema, inputSchema.anyOf, inputSchema.oneOf, inputSchema.allOf].flat().filter(isObject);
+    const properties = branches.flatMap((branch) => Object.keys(Object(Object(branch).properties)));
+    return [...new Set(properties)]
+      .filter((name) => !/^[\w.-]{1,64}$/.test(name))
+      .map((name) => ({
+        option: `the input property "${name}"`,
+        support: unsupported("it drops a tool unless each property's name is 1 to 64 letters, digits, _, . or -"),
+      }));
+  },
+};

@@ -1,0 +1,47 @@
+import { unsupported } from "@hostpack/core";
+import type { HostFacts } from "@hostpack/host-kit";
+import { option } from "@hostpack/host-kit";
+import type { CopilotBlocks } from "./block-types";
+import { COPILOT_HOOK_SUPPORT } from "./hook-support";
+import { COPILOT_TOOLS } from "./tool-names";
+
+const { text, texts } = option;
+const RENAMED_EVENTS = new Map([
+  ["userPromptSubmitted", "UserPromptSubmit"],
+  ["agentStop", "Stop"],
+]);
+const spell = (name: string): string => name.replace(/[^\w-]/g, "-");
+const name = option.matching(/^[a-z\d][\w.-]*$/i, "it names a file, so it has only letters, digits, _, . and -");
+const described = option.block<CopilotBlocks["skill"]>({ name, description: text });
+
+/** Copilot CLI 1.0.102. */
+export const facts: HostFacts = {
+  command: "copilot",
+  title: "Copilot CLI",
+  testedVersion: "1.0.102",
+  installCommands: ({ source, marketplace, plugin }) => [
+    ["plugin", "marketplace", "add", source],
+    ["plugin", "install", `${plugin}@${marketplace}`],
+  ],
+  updateCommands: ({ marketplace, plugin }) => [
+    ["plugin", "marketplace", "update", marketplace],
+    ["plugin", "update", `${plugin}@${marketplace}`],
+  ],
+  // It takes each event under a camelCase name too.
+  eventName: (written) => RENAMED_EVENTS.get(written) ?? written.charAt(0).toUpperCase() + written.slice(1),
+  ownEventSees: { UserPromptTransformed: "every prompt", PreMcpToolCall: "the input of every MCP tool call" },
+  serverInheritsEnvironment: true,
+  blocks: {
+    skill: described,
+    command: described,
+    agent: option.block<CopilotBlocks["agent"]>({ name, description: text, model: text, tools: texts }),
+  },
+  hookSupport: COPILOT_HOOK_SUPPORT,
+
+  toolPatterns: { ...COPILOT_TOOLS, mcp: [".+-.+"] },
+
+  mcpToolName: (_plugin, server, tool) => spell(`${server}-${tool}`),
+  mcpPattern: (server, tool) => `${spell(server)}-${tool ? spell(tool) : ".+"}`,
+  maxToolNameLength: 64,
+  projectDirSupport: unsupported("it does not tell a server the project's folder"),
+};

@@ -1,0 +1,137 @@
+import type { Payload } from "@hostpack/core";
+import { asObject, asText } from "@hostpack/host-kit/read";
+import type {
+  Delivery,
+  Ended,
+  HookReading,
+  HostSimulator,
+  NeutralCall,
+  NeutralEvent,
+} from "@hostpack/host-kit/testing";
+import {
+  blocked,
+  commonPayload,
+  endedBadly,
+  expand,
+  parseObject,
+  permissionReading,
+  preToolReading,
+  settingsAsVariables,
+  testsAs,
+} from "@hostpack/host-kit/testing";
+import { facts } from "../facts";
+
+/** `native` is the name that PermissionRequest uses, and that a matcher may use too. */
+function spell(call: NeutralCall): [name: string, native: string, input: Payload] {
+  switch (call.kind) {
+    case "shell":
+      return ["Bash", "bash", { command: call.command }];
+    case "edit":
+      return call.oldText === undefined
+        ? ["Write", "create", { path: call.path, file_text: call.content }]
+        : ["Edit", "edit", { path: call.path, old_str: call.oldText, new_str: call.content }];
+    case "read":
+      return ["Read", "view", { path: call.path }];
+    case "search":
+      return ["Grep", "grep", { pattern: call.pattern }];
+    case "web":
+      return call.url === undefined
+        ? ["WebSearch", "web_search", { query: call.query }]
+        : ["WebFetch", "web_fetch", { url: call.url }];
+    case "skill":
+      return ["skill", "skill", { skill: call.skill }];
+    case "agent":
+      return ["Agent", "task", { agent_type: call.agent, name: "task", prompt: call.prompt, mode: "sync" }];
+    case "mcp":
+      return [facts.mcpToolName("", call.server, call.tool), `${call.server}/${call.tool}`, {}];
+    default:
+      return [call.name, call.name, {}];
+  }
+}
+
+function permissionRequest({ sessionId, cwd }: NeutralEvent, tool: NeutralCall): Delivery {
+  const [, native, spelled] = spell(tool);
+  const [toolName, input] = tool.kind === "edit" ? ["edit", { file_path: tool.path, diff: "" }] : [native, spelled];
+  const payload = { hookName: "permissionRequest", sessionId, cwd, toolName, toolInput: { ...input, ...tool.input } };
+  return { payload, names: [toolName] };
+}
+
+function deliver(neutral: NeutralEvent): Delivery {
+  const { event, tool, fields, sessionId, agent } = neutral;
+  const payload: Payload = { ...commonPayload(neutral), timestamp: new Date().toISOString() };
+  if (fields.source === "startup") payload.source = "new";
+  if (event === "Stop") payload.last_assistant_message = undefined;
+  if (event === "SubagentStart")
+    Object.assign(payload, { hook_event_name: undefined, session_id: undefined, sessionId, agentName: agent?.type });
+  if (!tool) return { payload };
+  if (event === "PermissionRequest") return permissionRequest(neutral, tool);
+
+  const [name, native, input] = spell(tool);
+  Object.assign(payload, { tool_name: name, tool_input: { ...input, ...tool.input } });
+  const isShell = tool.kind === "shell";
+  // A command that exits non-zero counts as a success.
+  const isFailedCommand = isShell && event === "PostToolUseFailure";
+  if (event !== "PostToolUse" && !isFailedCommand) return { payload, names: [name, native] };
+  const trailer = isShell ? `\n<shellId: 0 completed with exit code ${isFailedCommand ? 1 : 0}>` : "";
+  const tool_result = { result_type: "success", text_result_for_llm: `${fields.output ?? fields.error}${trailer}` };
+  return {
+    event: "PostToolUse",
+    payload: { ...payload, hook_event_name: "PostToolUse", error: undefined, tool_result },
+    names: [name, native],
+  };
+}
+
+function read(event: string, ended: Ended): HookReading {
+  const reply = parseObject(ended.stdout) ?? {};
+  const failure = endedBadly(ended);
+  const context = asText(reply.additionalContext);
+  if (event === "PreToolUse" && !ended.timedOut) {
+    const specific = asObject(reply.hookSpecificOutput) ?? {};
+    const reading = preToolReading({ ...specific, ...reply });
+    if (ended.exitCode === 2) return { deny: reading.deny ?? "", context };
+    if (failure) return { failure, deny: reading.deny ?? failure };
+    const args = reply.modifiedArgs ?? specific.updatedInput;
+    const rewrite = typeof args === "string" ? { command: args } : asObject(args);
+    return { ...reading, rewrite, context: context ?? asText(specific.additionalContext) };
+  }
+  if (failure) return { failure };
+  if (event === "PermissionRequest") return permissionReading(reply);
+  const reason = reply.decision === "block" ? (asText(reply.reason) ?? "") : undefined;
+  if (event === "PostToolUse")
+    return { context, replaceOutput: asText(asObject(reply.modifiedResult)?.textResultForLlm) ?? reason };
+  return { context, ...(reason !== undefined && blocked(event, reason)) };
+}
+
+/** Copilot CLI 1.0.102. */
+export const copilotSimulator: HostSimulator = {
+  boxes: { "agent-plugins": { hooksFile: "com.github.copilot/hooks/hooks.json", mcpFile: "mcp.json" } },
+  clientName: "copilot-cli",
+  folders: ({ name }) => ({
+    root: `.copilot/installed-plugins/test/${name}`,
+    data: `.copilot/plugin-data/test/${name}`,
+  }),
+  matches: (matcher, name) => testsAs(`^(?:${matcher})$`, name),
+  deliver,
+  read,
+
+  startHook({ command = "", exec, args = [] }, installation, _event, user) {
+    const { root, data, project } = installation;
+    const own = {
+      ...{ PLUGIN_ROOT: root, COPILOT_PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root, COPILOT_CLI: "1" },
+      ...{ COPILOT_PLUGIN_DATA: data, CLAUDE_PLUGIN_DATA: data },
+      ...{ COPILOT_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
+    };
+    const run = exec ? { command: exec, args: args.map((arg) => expand(arg, own)) } : { command };
+    return { ...run, cwd: root, env: { ...settingsAsVariables(installation), ...user, ...own } };
+  },
+
+  startServer({ command, args = [], env }, installation, user) {
+    const { root, data } = installation;
+    const own = ["", "COPILOT_", "CLAUDE_"].flatMap((prefix) => [
+      [`${prefix}PLUGIN_ROOT`, root],
+      [`${prefix}PLUGIN_DATA`, data],
+    ]);
+    const all = { ...settingsAsVariables(installation), ...user, ...env, ...Object.fromEntries(own) };
+    return { command, args, cwd: root, env: all };
+  },
+};

@@ -1,0 +1,3 @@
+export * from "./decide";
+export * from "./resident-worker";
+export * from "./start-hook";

@@ -1,0 +1,4 @@
+export * from "./handler";
+export * from "./listen";
+export * from "./node-main";
+export * from "./types";

@@ -1,2 +1,0 @@
-export type { ToolListing } from "./server/methods";
-export type { ToolResult } from "./tools/results";

@@ -1,0 +1,2 @@
+export * from "./protect-stdout";
+export * from "./sync-io";

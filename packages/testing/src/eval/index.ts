@@ -1,0 +1,3 @@
+export * from "./evaluate";
+export type { ModelAccess } from "./provider";
+export type { PromptResult, Verdict } from "./score";
