@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { publint } from "publint";
 import { beforeAll, expect, test } from "vitest";
+import { facadeFields } from "../../scripts/sync-facade.mjs";
 import { listFiles, REPOSITORY, tempFolder, writeFiles } from "../support/project";
 import { installPnpm, pack, readJson, run } from "./outside";
 

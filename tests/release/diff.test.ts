@@ -243,3 +243,12 @@ describe("the record of format 1, as the first hostpack wrote it", () => {
     expect(parse("<<<<<<< HEAD")).toThrow("not JSON");
   });
 });
+
+test("a new inline command is code that runs, also in an indented fence", async () => {
+  const dir = makeRepository();
+  expect(codesOf(await release({ dir }))).toEqual([]);
+  commit(dir, { "skills/hello/SKILL.md": skill("1. Look:\n   ```!\n   git status\n   ```") });
+  expect(lines((await diff({ dir })).plugins[0], true)).toEqual([
+    "minor: New code: the shell commands in skill hello.",
+  ]);
+});

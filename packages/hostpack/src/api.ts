@@ -1,7 +1,17 @@
 export { type BuildOptions, type BuildResult, type BuiltBox, type BuiltRemote, build } from "@hostpack/compiler";
 export type { CheckLevel } from "@hostpack/compiler/check";
 export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check";
-export type * from "@hostpack/compiler/inspect";
+export type {
+  BudgetUse,
+  CostItem,
+  HostCost,
+  InspectedPart,
+  InspectedPlugin,
+  InspectResult,
+  PartInHost,
+  RunningCode,
+  TextSize,
+} from "@hostpack/compiler/inspect";
 export { type InspectOptions, inspect, inspectionPage } from "@hostpack/compiler/inspect";
 export type { Diagnostic, DiagnosticCode, Severity, Support, SupportEntry } from "@hostpack/core";
 export type { Bump, Change, PluginDiff, ReleasedPlugin, ReleaseOptions, ReleaseResult } from "@hostpack/release";

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
+import { CHECK_CODES } from "../../../core/src/codes/check";
 import { check } from "../../src/check/check";
 import { claude, codex, hooks, MCP_SCHEMA, marketplace, ROOT, skill, standard, writeBox } from "./boxes";
 import { BROKEN, LISTED, manySkills } from "./broken";

@@ -30,6 +30,13 @@ export interface CommandSpec {
   load(): Promise<{ run: Run }>;
 }
 
-export class UsageError extends Error {}
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+
+  /** By name, because the `build` command is bundled apart and has its own copy of this class. */
+  static override [Symbol.hasInstance](thrown: unknown): thrown is UsageError {
+    return thrown instanceof Error && thrown.name === "UsageError";
+  }
+}
 
 export const JSON_FLAG: Flag = { type: "boolean", help: "Print the result as JSON" };
