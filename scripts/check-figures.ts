@@ -1,4 +1,4 @@
-// Prints the figures of docs/check.md.
+// Prints the figures for check in docs/measurements.md.
 //   npx tsx scripts/check-figures.ts                 the broken boxes, against `claude plugin validate --strict`
 //   npx tsx scripts/check-figures.ts FOLDER...       what `check` finds in each marketplace, and where the validator differs
 

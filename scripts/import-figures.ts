@@ -1,4 +1,4 @@
-// Prints the figures of docs/importing.md. It runs none of the plugins' code.
+// Prints the figures for import in docs/measurements.md. It runs none of the plugins' code.
 //   npx tsx scripts/import-figures.ts CHECKOUT...             import, build, compare, and ask the real hosts
 //   npx tsx scripts/import-figures.ts --no-hosts CHECKOUT...  without the hosts
 import { spawnSync } from "node:child_process";

@@ -1,4 +1,4 @@
-// Prints the figures of docs/inspect.md, for each marketplace that is named.
+// Prints the figures for inspect in docs/measurements.md, for each marketplace that is named.
 //   npx tsx scripts/inspect-figures.ts FOLDER...
 // The hosts get copies with only skills, commands and agents, so none of a plugin's code can run.
 
