@@ -2,5 +2,6 @@ export * from "./decode";
 export * from "./frontmatter";
 export * from "./json";
 export * from "./suggest";
+export { parseYaml } from "./yaml-parse";
 export * from "./yaml-read";
 export * from "./yaml-write";

@@ -3,7 +3,7 @@ import { parse, type ValueNode } from "@humanwhocodes/momoa";
 import { decodeText, lineAt } from "./decode";
 
 /** Far beyond any real file, and short of where code that walks a value runs out of stack. */
-const DEEPEST = 128;
+export const DEEPEST = 128;
 
 /** Strict JSON, as hosts parse it, in any encoding that `decodeText` reads. */
 export function readJson(data: Uint8Array, file: string): unknown {

@@ -1,6 +1,7 @@
 import { DiagnosticError, error, isObject, type JsonObject } from "@hostpack/core";
-import { type Document, isMap, isScalar, parseDocument, visit } from "yaml";
+import { type Document, isMap, isScalar, visit } from "yaml";
 import { lineAt } from "./decode";
+import { NestedTooDeep, parseYaml } from "./yaml-parse";
 import { repairEntry, splitEntries } from "./yaml-repair";
 import { isPlainText } from "./yaml-write";
 
@@ -13,9 +14,17 @@ export interface Mapping {
 /** Reads frontmatter as its author meant it. `firstLine` is the line of the file on which `source` starts. */
 export function readMapping(source: string, file: string, firstLine: number): Mapping {
   const lines = source.split("\n");
-  const simple = readSimple(lines, firstLine);
-  if (simple) return simple;
+  try {
+    return readSimple(lines, firstLine) ?? readRepaired(lines, file, firstLine);
+  } catch (thrown) {
+    if (!(thrown instanceof NestedTooDeep)) throw thrown;
+    const message = `The frontmatter cannot be read: ${thrown.message}.`;
+    const fix = "Flatten it, or put the value in double quotes if it is text.";
+    throw new DiagnosticError(error("frontmatter-invalid", message, fix, { file, line: firstLine }));
+  }
+}
 
+function readRepaired(lines: readonly string[], file: string, firstLine: number): Mapping {
   const repairs: string[] = [];
   const entries = splitEntries(lines, repairs);
   const text = entries.flatMap((entry) => repairEntry(entry, repairs)).join("\n");
@@ -29,7 +38,7 @@ export function readMapping(source: string, file: string, firstLine: number): Ma
       ),
     );
 
-  const document = parseDocument(text, {
+  const document = parseYaml(text, {
     uniqueKeys: false,
     prettyErrors: false,
     resolveKnownTags: false,

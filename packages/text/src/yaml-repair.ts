@@ -1,4 +1,5 @@
-import { isMap, isScalar, parseDocument } from "yaml";
+import { isMap, isScalar } from "yaml";
+import { parseYaml } from "./yaml-parse";
 import { quote } from "./yaml-write";
 
 /** One top-level key with the lines that belong to it. Lines before the first key have no key. */
@@ -80,7 +81,7 @@ export function repairEntry({ key, lines }: Entry, repairs: string[]): string[] 
 }
 
 function parseValue(lines: readonly string[]): { ok: boolean; value?: unknown; plain?: boolean } {
-  const { errors, contents } = parseDocument(lines.join("\n"), { uniqueKeys: false, prettyErrors: false });
+  const { errors, contents } = parseYaml(lines.join("\n"), { uniqueKeys: false, prettyErrors: false });
   if (errors.length > 0 || !isMap(contents)) return { ok: false };
   const node = contents.items[0]?.value;
   // `tools: *` and `paths: *.ts` look like aliases.

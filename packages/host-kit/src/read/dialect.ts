@@ -1,6 +1,5 @@
 import type { JsonObject } from "@hostpack/core";
-import { decodeText, type Encoding, encodingOf } from "@hostpack/text";
-import { parse } from "yaml";
+import { decodeText, type Encoding, encodingOf, parseYaml } from "@hostpack/text";
 import type { FoundMarkdown } from "./model";
 import type { FileTree } from "./tree";
 import { asObject } from "./values";
@@ -55,7 +54,8 @@ function parseLike({ mend, singleKeys }: FrontmatterDialect, source: string | un
     String(a) === String(b) && singleKeys?.test(String(a)) === true;
   for (const text of source === undefined ? [] : [source, mend?.(source) ?? source]) {
     try {
-      return asObject(parse(text, { uniqueKeys, logLevel: "error" }));
+      const document = parseYaml(text, { uniqueKeys, logLevel: "error" });
+      if (!document.errors.length) return asObject(document.toJS());
     } catch {
       // The host tries again, or gives up.
     }

@@ -220,3 +220,8 @@ describe("properties", () => {
     expect(read(writeMarkdown({}, "---\na: b\n---\n")).body).toBe("---\na: b\n---\n");
   });
 });
+
+test.each(["[", "{a: ", "\n  - [", "[{"])("frontmatter nested 5,000 deep with %j is refused", (opening) => {
+  const text = `---\ntitle: "never closed\nkey: ${opening.repeat(5000)}\n---\n`;
+  expect(() => readMarkdown(Buffer.from(text), "a.md")).toThrow(/a\.md: .*nested over 128 levels/);
+});

@@ -17,7 +17,7 @@ import {
   type SkillSearch,
   toPlugin,
 } from "@hostpack/host-kit/read";
-import { parseDocument } from "yaml";
+import { parseYaml } from "@hostpack/text";
 import { claimsStandard, readStandardServers } from "../../agent-plugins/read";
 import { STANDARD_MANIFEST } from "../../agent-plugins/standard";
 import { CLAUDE_MANIFEST } from "../../claude/box";
@@ -122,7 +122,12 @@ function allowsImplicitUse(tree: FileTree, { folder }: FoundSkill): boolean {
   const data = tree.file(posix.join(folder, "agents/openai.yaml"))?.data;
   const text = data ? new TextDecoder().decode(data) : "";
   const key = "allow_implicit_invocation";
-  return !text.includes(key) || parseDocument(text).getIn(["policy", key]) !== false;
+  try {
+    return !text.includes(key) || parseYaml(text).getIn(["policy", key]) !== false;
+  } catch {
+    // A file that cannot be read sets no policy.
+    return true;
+  }
 }
 
 function commandFault({ name, hasFrontmatter, description, body }: FoundMarkdown): string | undefined {
