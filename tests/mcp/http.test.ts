@@ -273,6 +273,21 @@ describe("with authorize.ts", () => {
     );
   });
 
+  test("without oauth there is no metadata, and no refusal has a code from MCP's retired range", async () => {
+    const server = await startHttp([guarded]);
+    const metadata = new URL("/.well-known/oauth-protected-resource", server.url).href;
+    const refusals = [
+      await send(metadata, { method: "GET" }),
+      await server.post(whoami),
+      await server.post(whoami, { "x-user": "crash" }),
+    ];
+    expect(refusals.map(({ status, text }) => [status, JSON.parse(text).error.code])).toEqual([
+      [404, -32600],
+      [401, -32600],
+      [500, -32603],
+    ]);
+  });
+
   test("a token does not stand in for it, nor it for a token; and a missing setting names its variable", async () => {
     const server = await startHttp([guarded, "--allow-anonymous"], { HOSTPACK_TOKEN: "token" });
     const both = { ...bearer("token"), "x-user": "ada" };

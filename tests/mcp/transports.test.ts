@@ -180,3 +180,8 @@ describe.each(["stdio", "HTTP"])("over %s", (transport) => {
     }
   });
 });
+
+test.each(ERAS)("a cursor that the server never gave out is an invalid parameter, in %s", async (era) => {
+  for (const server of [stdio, http])
+    expect((await server.ask("tools/list", { cursor: "page-2" }, era)).error.code).toBe(-32602);
+});

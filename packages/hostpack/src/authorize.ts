@@ -9,6 +9,13 @@ type Refusal = Response | false | null | undefined;
  */
 export interface Authorize<Auth = unknown> {
   readonly kind: "authorize";
+  /** Tells clients where their user signs in, as MCP asks of a protected server. `run` still has to verify the token. */
+  oauth?: {
+    /** The issuer URL of each OAuth server whose tokens `run` accepts. */
+    authorizationServers: readonly string[];
+    /** The scopes that a client should ask for. */
+    scopes?: readonly string[];
+  };
   /**
    * Decides on one HTTP request, which comes without its body. A falsy result is answered with 401, a `Response` is
    * sent as it is, and a throw is answered with 500. Any other result lets the caller in and becomes `context.auth`.

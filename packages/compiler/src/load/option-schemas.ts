@@ -26,7 +26,7 @@ const serverName = z
   .string()
   .check(z.regex(/^[a-z\d][\w.-]*$/i, "a server's name has only letters, digits, _, . and -"));
 const variableName = z.string().check(z.regex(/^[a-z_]\w*$/i, "it must be the name of an environment variable"));
-const url = z.string().check(
+export const url = z.string().check(
   z.refine((given) => {
     // A placeholder may stand for the whole address.
     if (given.startsWith("${") || !URL.canParse(given)) return given.includes("${");

@@ -90,7 +90,7 @@ async function planPlugin(
     for (const box of plugin.boxes.filter((each) => only?.includes(each) ?? true))
       boxes.push(await planBox(loaded, hosts.box(box), diagnostics));
     if (alwaysRemote || (plugin.server.url && !only))
-      remote = await (await import("./plan-remote")).planRemote(loaded, diagnostics);
+      remote = await (await import("./plan-remote")).planRemote(loaded, diagnostics, alwaysRemote);
   } catch (thrown) {
     if (!(thrown instanceof DiagnosticError)) throw thrown;
     diagnostics.push(...thrown.diagnostics);

@@ -65,15 +65,19 @@ function checkUrl({ plugin, tree }: LoadedPlugin, scope: RemoteScope, diagnostic
   return url;
 }
 
-/** Model to files, for hosts that run no local code. */
-export async function planRemote(loaded: LoadedPlugin, diagnostics: Diagnostic[]): Promise<PlannedRemote> {
+/** Model to files, for hosts that run no local code. `isLocal` is for a server that runs here, and not at its URL. */
+export async function planRemote(
+  loaded: LoadedPlugin,
+  diagnostics: Diagnostic[],
+  isLocal: boolean,
+): Promise<PlannedRemote> {
   const scope = scopeToRemote(loaded.plugin);
   diagnostics.push(...scope.diagnostics);
   const { name, tools } = scope.plugin;
   const url = checkUrl(loaded, scope, diagnostics);
   const files = await planFolder(loaded, scope, url, diagnostics);
   const remote = { url, folder: `remote/${name}`, files, gaps: scope.gaps };
-  const server = tools.length ? await planRemoteServer(loaded, scope, url, diagnostics) : undefined;
+  const server = tools.length ? await planRemoteServer(loaded, scope, { url, isLocal }, diagnostics) : undefined;
   if (!server) return remote;
   const copy = files.map((file) => ({ ...file, path: `${PLUGIN_COPY}/${file.path}` }));
   return {

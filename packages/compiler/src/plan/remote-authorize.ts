@@ -1,4 +1,5 @@
 import { type Diagnostic, error, type Setting } from "@hostpack/core";
+import type { OAuthFacts } from "@hostpack/runtime/http";
 import * as z from "zod/mini";
 import { checkOptions } from "../load/check-options";
 import { evaluate } from "../load/evaluate";
@@ -6,15 +7,25 @@ import { FUNCTION } from "../load/evaluator/protocol";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { loadSettings } from "../load/load-settings";
 import { codeOptions, originOf } from "../load/loading";
+import { url } from "../load/option-schemas";
 import { CODE_EXTENSION } from "../source/paths";
 
 export interface Authorize {
   file: string;
   /** The settings that it declares or imports. */
   settings: Record<string, Setting>;
+  oauth?: OAuthFacts;
 }
 
+const issuer = url.check(z.regex(/^[^$?]*$/, "it must be written out, with no query"));
+const scope = z.string().check(z.regex(/^[!#-[\]-~]+$/, "a scope is printable ASCII, with no space or quote"));
 const authorizeOptions = z.strictObject({
+  oauth: z.optional(
+    z.strictObject({
+      authorizationServers: z.array(issuer).check(z.minLength(1)),
+      scopes: z.optional(z.array(scope).check(z.minLength(1))),
+    }),
+  ),
   run: z.custom((given) => Object(given).kind === FUNCTION.kind, "it must be a function"),
 });
 
@@ -58,6 +69,6 @@ export async function loadAuthorize(loaded: LoadedPlugin, diagnostics: Diagnosti
   diagnostics.push(...evaluation.diagnostics, ...(await refuseLeaks(loaded, file)));
   const loading = { tree, definitions: evaluation.definitions, diagnostics };
   const given = codeOptions(loading, file, "authorize");
-  if (given) checkOptions(authorizeOptions, given, originOf(loading, file), diagnostics);
-  return { file, settings: loadSettings(loading, evaluation.settings, file) };
+  const options = given && checkOptions(authorizeOptions, given, originOf(loading, file), diagnostics);
+  return { file, oauth: options?.oauth, settings: loadSettings(loading, evaluation.settings, file) };
 }

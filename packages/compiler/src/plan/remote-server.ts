@@ -80,7 +80,7 @@ function namesIn(
 export async function planRemoteServer(
   loaded: LoadedPlugin,
   scope: RemoteScope,
-  url: string | undefined,
+  { url, isLocal }: { url: string | undefined; isLocal: boolean },
   diagnostics: Diagnostic[],
 ): Promise<RemoteServer | undefined> {
   const { plugin } = scope;
@@ -96,6 +96,7 @@ export async function planRemoteServer(
     version: plugin.version,
     url,
     hasAuthorize: !!authorize,
+    oauth: authorize?.oauth && { ...authorize.oauth, resource: isLocal ? undefined : url },
     wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
     requiredVariables: Object.entries({ ...plugin.settings, ...authorize?.settings })
       .filter(([, setting]) => setting.required && setting.default === undefined)

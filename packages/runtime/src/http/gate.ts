@@ -1,15 +1,21 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import { INVALID_REQUEST } from "../server/protocol";
 import { hostnameOf, isLoopbackName, type Policy, parseUrl } from "./policy";
 
 export const HOW_TO_OPEN = "Set HOSTPACK_TOKEN, add authorize.ts to the plugin, or set HOSTPACK_ALLOW_ANONYMOUS=1.";
 
 /** An HTTP refusal, with a body that an MCP client can show. */
-export function refusal(status: number, message: string, headers?: Record<string, string>, code = -32000): Response {
+export function refusal(
+  status: number,
+  message: string,
+  headers?: Record<string, string>,
+  code = INVALID_REQUEST,
+): Response {
   return Response.json({ jsonrpc: "2.0", error: { code, message } }, { status, headers });
 }
 
 export function unauthorized(): Response {
-  return refusal(401, "The credentials are missing or wrong.", { "WWW-Authenticate": "Bearer" });
+  return refusal(401, "The credentials are missing or wrong.");
 }
 
 /** Keeps out a web page that has pointed its own name at this server, or that calls it from another origin. */

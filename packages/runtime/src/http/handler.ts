@@ -2,9 +2,10 @@ import type { Context } from "@hostpack/core";
 import { readRequestBody } from "@modelcontextprotocol/server";
 import { describeError } from "../process/describe-error";
 import { ensureDataDir } from "../process/running";
-import { PARSE_ERROR } from "../server/protocol";
+import { INTERNAL_ERROR, PARSE_ERROR } from "../server/protocol";
 import { hasToken, preflight, readableBy, refusal, refuseForeign, unauthorized } from "./gate";
 import { createMcpEndpoint } from "./mcp";
+import { isMetadataPath, metadataFor, withChallenge } from "./oauth";
 import { resolvePolicy } from "./policy";
 import { log, startHttpRunning } from "./running";
 import type { Handler, HandlerOptions, HttpFacts, HttpProgram } from "./types";
@@ -50,10 +51,12 @@ export function handlerFactory(
     const policy = resolvePolicy(facts, options);
 
     async function admit(request: Request): Promise<Response> {
-      if (!policy.paths.includes(new URL(request.url).pathname)) {
-        return refusal(404, `The MCP endpoint is ${policy.paths.at(-1)}.`);
-      }
-      if (request.method === "OPTIONS") return preflight(request);
+      const { pathname } = new URL(request.url);
+      const metadata = facts.oauth && metadataFor(request, facts.oauth, policy);
+      if (metadata) return metadata;
+      const isEndpoint = policy.paths.includes(pathname);
+      if (request.method === "OPTIONS" && (isEndpoint || isMetadataPath(pathname))) return preflight(request);
+      if (!isEndpoint) return refusal(404, `The MCP endpoint is ${policy.paths.at(-1)}.`);
       if (policy.tokens.length && !hasToken(request, policy.tokens)) return unauthorized();
       const auth = facts.hasAuthorize ? await authorize(request) : undefined;
       // By its tag, since a runtime may have more than one Response class, and a missed one would count as a yes.
@@ -72,9 +75,9 @@ export function handlerFactory(
       if (refused) return refused;
       const response = await admit(request).catch((thrown: unknown) => {
         log(`${facts.plugin}: a request failed: ${describeError(thrown)}`);
-        return refusal(500, "The server failed. Its log has the reason.");
+        return refusal(500, "The server failed. Its log has the reason.", undefined, INTERNAL_ERROR);
       });
-      return readableBy(request.headers.get("origin"), response);
+      return readableBy(request.headers.get("origin"), withChallenge(response, request, facts.oauth));
     }
 
     return {

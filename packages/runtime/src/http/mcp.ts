@@ -7,7 +7,7 @@ import {
   type Tool,
 } from "@modelcontextprotocol/server";
 import { createToolContext, type ProgressReport } from "../server/call";
-import { INVALID_PARAMS } from "../server/protocol";
+import { cursorFault, INVALID_PARAMS } from "../server/protocol";
 import { createToolCaller, type ToolLoaders } from "../tools/call-tool";
 import { log } from "./running";
 import type { HttpFacts } from "./types";
@@ -30,7 +30,11 @@ export function createMcpEndpoint(
     // The SDK checks `Mcp-Param-*` headers against this. Our schemas come from the build, not from `registerTool`.
     mcp.toolInputSchemaJson = (name) => toolsByName.get(name)?.inputSchema;
     mcp.server.registerCapabilities({ tools: {} });
-    mcp.server.setRequestHandler("tools/list", () => ({ tools }));
+    mcp.server.setRequestHandler("tools/list", ({ params }) => {
+      const fault = cursorFault(params);
+      if (fault) throw new ProtocolError(INVALID_PARAMS, fault);
+      return { tools };
+    });
     mcp.server.setRequestHandler("tools/call", async ({ params: { name, arguments: input = {} } }, { mcpReq }) => {
       if (!toolsByName.has(name)) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${name}`);
       const progressToken = mcpReq._meta?.progressToken;

@@ -9,9 +9,18 @@ export interface HttpFacts extends BoxFacts, ToolListing {
   /** `server.url`; absent under `hostpack serve` for a plugin that has none. */
   url?: string;
   hasAuthorize: boolean;
+  oauth?: OAuthFacts;
   wrappedOutputs: string[];
   /** The variables of the required settings. */
   requiredVariables: string[];
+}
+
+/** The `oauth` of `authorize.ts`. */
+export interface OAuthFacts {
+  authorizationServers: string[];
+  scopes?: string[];
+  /** The address that tokens are for. Under `hostpack serve` it is absent, and each request's own counts. */
+  resource?: string;
 }
 
 /** The author's code. One bundle holds it all, so that `authorize` and the tools share their modules. */

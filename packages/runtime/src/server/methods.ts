@@ -5,6 +5,7 @@ import { startRunning } from "../process/running";
 import { createToolCaller, type ToolLoaders } from "../tools/call-tool";
 import { type Call, createToolContext, type ProgressReport } from "./call";
 import {
+  cursorFault,
   INVALID_PARAMS,
   isModern,
   isRequestId,
@@ -97,7 +98,11 @@ export function createMethods(
         const result = startCall(params, meta, call);
         return modern ? result.then((fields) => Object.assign(fields, modernFields)) : result;
       }
-      if (method === "tools/list") return modern ? { tools, ...CACHE_HINTS, ...modernFields } : { tools };
+      if (method === "tools/list") {
+        const fault = cursorFault(params);
+        if (fault) throw new ProtocolError(INVALID_PARAMS, fault);
+        return modern ? { tools, ...CACHE_HINTS, ...modernFields } : { tools };
+      }
       if (method === "server/discover") {
         if (!modern) throw new ProtocolError(INVALID_PARAMS, `_meta lacks ${META}protocolVersion.`);
         const supportedVersions = [MODERN_VERSION, ...LEGACY_VERSIONS];

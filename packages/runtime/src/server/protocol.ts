@@ -28,6 +28,11 @@ export function isRequestId(value: unknown): value is RequestId {
   return typeof value === "string" || Number.isSafeInteger(value);
 }
 
+/** Each list is sent whole, so no cursor is one that this server gave out. */
+export function cursorFault(params: { cursor?: unknown } | undefined): string | undefined {
+  return params?.cursor ? "Invalid cursor: this list has one page." : undefined;
+}
+
 /** MCP leaves the id out where plain JSON-RPC would send null. */
 export function errorLine(id: RequestId | undefined, error: ProtocolError): string {
   return JSON.stringify({ jsonrpc: "2.0", id, error });
