@@ -14,4 +14,5 @@ export { discoverParts } from "./source/discover";
 export * from "./source/paths";
 export { LITTER, SourceTree } from "./source/source-tree";
 export { findWorkspaceRoot } from "./source/workspace-root";
+export { entriesInTheWay, writeNewFolder } from "./write/new-folder";
 export { OUTPUT_RECORD, writeOutput } from "./write/write-output";

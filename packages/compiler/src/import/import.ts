@@ -152,7 +152,7 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
     files.push(...marketplace.files, { path: CONFIG_FILE, data: Buffer.from(config), executable: false });
   }
   const members = marketplace && converted.map(({ folder }) => folder);
-  await writeProject(dir, files, () => addShell?.({ dir, name, members, files }));
+  const finish = await writeProject(dir, files, (staging) => addShell?.({ dir: staging, name, members, files }));
   diagnostics.push(...recordExecBits(dir, files));
 
   const plans: [string, BuildPlan][] = [];
@@ -169,6 +169,7 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
       diagnostics,
     ),
   );
+  finish();
   const isMarketplace = marketplace !== undefined;
   return {
     ok: !hasErrors(diagnostics),

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type BoxFile, type Diagnostic, DiagnosticError, error, note, someOf } from "@hostpack/core";
 import { isInside } from "../source/paths";
+import { entriesInTheWay, writeNewFolder } from "../write/new-folder";
 
 /** The real path of something that may not exist yet. */
 function realPath(target: string): string {
@@ -17,26 +18,26 @@ export function checkTarget(original: string, dir: string): void {
     const message = `${dir} is inside the original, which an import never changes.`;
     throw new DiagnosticError(error("import-refused", message, "Choose a folder beside it."));
   }
-  if (!fs.existsSync(dir) || (fs.statSync(dir).isDirectory() && fs.readdirSync(dir).every((name) => name === ".git")))
-    return;
+  if (!fs.existsSync(dir) || (fs.statSync(dir).isDirectory() && !entriesInTheWay(dir).length)) return;
   throw new DiagnosticError(error("import-refused", `${dir} is not an empty folder.`, "Choose a new folder."));
 }
 
-/** Writes the files, then runs `finish`. If either fails, nothing of them stays. */
-export async function writeProject(dir: string, files: readonly BoxFile[], finish: () => unknown): Promise<void> {
-  let made: string | undefined;
+/** Writes the files and lets `addMore` add to them, as `writeNewFolder` does. */
+export async function writeProject(
+  dir: string,
+  files: readonly BoxFile[],
+  addMore: (staging: string) => unknown,
+): Promise<() => void> {
   try {
-    made = fs.mkdirSync(dir, { recursive: true });
-    for (const { path: file, data, executable } of files) {
-      const target = path.join(dir, file);
-      fs.mkdirSync(path.dirname(target), { recursive: true });
-      fs.writeFileSync(target, data, { flag: "wx", mode: executable ? 0o755 : 0o644 });
-    }
-    await finish();
+    return await writeNewFolder(dir, (staging) => {
+      for (const { path: file, data, executable } of files) {
+        const target = path.join(staging, file);
+        fs.mkdirSync(path.dirname(target), { recursive: true });
+        fs.writeFileSync(target, data, { flag: "wx", mode: executable ? 0o755 : 0o644 });
+      }
+      return addMore(staging);
+    });
   } catch (thrown) {
-    const written = fs.existsSync(dir) ? fs.readdirSync(dir).filter((name) => name !== ".git") : [];
-    for (const each of made ? [made] : written.map((name) => path.join(dir, name)))
-      fs.rmSync(each, { recursive: true, force: true });
     const { syscall, message } = thrown as NodeJS.ErrnoException;
     if (!syscall) throw thrown;
     const fix = "Check the path, its permissions and the free space.";

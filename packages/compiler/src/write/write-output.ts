@@ -9,7 +9,7 @@ export const OUTPUT_RECORD = ".hostpack-output.json";
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/.*)$/;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-function listFiles(folder: string, prefix = ""): string[] {
+export function listFiles(folder: string, prefix = ""): string[] {
   return fs
     .readdirSync(path.join(folder, prefix), { withFileTypes: true })
     .flatMap((entry) =>
@@ -39,7 +39,7 @@ function ownFiles(out: string): Set<string> {
   throw new DiagnosticError(error("out-refused", `${out} holds what hostpack did not make: ${named}.`, fix));
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (thrown) {

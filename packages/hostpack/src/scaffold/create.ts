@@ -1,13 +1,12 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { DEFAULT_HOSTS } from "@hostpack/compiler";
+import { DEFAULT_HOSTS, entriesInTheWay, writeNewFolder } from "@hostpack/compiler";
 import { DiagnosticError, error, someOf } from "@hostpack/core";
 import type { Answers } from "./answers";
-import { exists, inFolder, type NewFile, writeNewFiles, writing } from "./files";
+import { exists, inFolder, type NewFile, unwritable, writeNewFiles, writing } from "./files";
 import { shellFiles } from "./project-files";
 import { renderFolder } from "./render";
 
-const HARMLESS = [".git", ".DS_Store", "Thumbs.db"];
 /** Past this, a server named after its plugin leaves a tool's own name too little room. */
 const LONGEST_SERVER_NAME = 16;
 
@@ -15,7 +14,7 @@ const LONGEST_SERVER_NAME = 16;
 export function folderFault(dir: string): string | undefined {
   if (!exists(dir)) return undefined;
   if (!fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return `${dir} is not a folder.`;
-  const content = writing(dir, () => fs.readdirSync(dir)).filter((name) => !HARMLESS.includes(name));
+  const content = writing(dir, () => entriesInTheWay(dir));
   if (!content.length) return undefined;
   return `${dir === "." ? "This folder" : dir} is not empty: it holds ${someOf(content)}.`;
 }
@@ -48,8 +47,8 @@ export function templateFiles(answers: Omit<Answers, "dir" | "author">, member =
   return renderFolder(template, values);
 }
 
-/** Writes a new project, whole or not at all, and gives the paths of its files. */
-export async function createProject(answers: Answers): Promise<string[]> {
+/** Writes a new project, whole or not at all. Until `finish` is called, the same command may start it again. */
+export async function createProject(answers: Answers): Promise<{ files: string[]; finish(): void }> {
   const { dir, template, name, author, packageManager } = answers;
   requireEmpty(dir);
   const own = await templateFiles(answers);
@@ -57,11 +56,15 @@ export async function createProject(answers: Answers): Promise<string[]> {
   const members = template === "marketplace" ? plugins : undefined;
   const paperValues = { name, author, year: new Date().getFullYear() };
   const papers = await renderFolder("_papers", paperValues);
-  return writeNewFiles(dir, [
+  const files = [
     ...own,
     ...[".", ...plugins].flatMap((folder) => inFolder(folder, papers)),
     ...(await shellFiles({ name, members, packageManager }, { author, license: "MIT" })),
-  ]);
+  ];
+  const finish = await writeNewFolder(dir, (staging) => writeNewFiles(staging, files)).catch((thrown: unknown) =>
+    Promise.reject(unwritable(dir, thrown)),
+  );
+  return { files: files.map(({ path }) => path), finish };
 }
 
 /** Changesets and releases need a repository. Does nothing inside one, or without git. */

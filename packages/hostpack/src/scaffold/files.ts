@@ -32,15 +32,19 @@ export function exists(file: string): boolean {
   }
 }
 
-/** Turns what the file system refuses into a diagnostic. */
+/** Turns what the file system refuses into a diagnostic, and leaves any other error as it is. */
+export function unwritable(target: string, thrown: unknown): unknown {
+  const { syscall, message } = thrown as NodeJS.ErrnoException;
+  if (!syscall) return thrown;
+  const fix = "Choose a folder that you may write to, with no file in the way, on a disk with room.";
+  return new DiagnosticError(error("scaffold-unwritable", `${target} cannot be written: ${message}.`, fix));
+}
+
 export function writing<T>(target: string, write: () => T): T {
   try {
     return write();
   } catch (thrown) {
-    const { syscall, message } = thrown as NodeJS.ErrnoException;
-    if (!syscall) throw thrown;
-    const fix = "Choose a folder that you may write to, with no file in the way, on a disk with room.";
-    throw new DiagnosticError(error("scaffold-unwritable", `${target} cannot be written: ${message}.`, fix));
+    throw unwritable(target, thrown);
   }
 }
 

@@ -57,13 +57,17 @@ export const run: Run = async ({ positionals: [folder], flag, value }) => {
   const packageManager =
     (value("package-manager") as PackageManager | undefined) ?? defaultPackageManager(template === "marketplace");
   const answers = { dir, template, name, description, author, packageManager };
-  const files = await createProject(answers);
+  const { files, finish } = await createProject(answers);
   startRepository(dir);
   if (!flag("json"))
     console.log(
       `${styled("green", "Created")} ${name} from the ${template} template: ${counted(files.length, "file")}.`,
     );
-  if (install) installDependencies(dir, packageManager);
+  try {
+    if (install) installDependencies(dir, packageManager);
+  } finally {
+    finish();
+  }
 
   const [next, diagnostics] = [nextSteps(answers, install), nameWarnings(name)];
   if (flag("json"))
