@@ -1,3 +1,4 @@
+export * from "./authoring/building";
 export * from "./authoring/content";
 export * from "./authoring/define";
 export * from "./authoring/definitions";

@@ -4,11 +4,12 @@ import type { OnLoadResult, PartialMessage } from "esbuild";
 import type { Reads } from "../load/build-memory";
 import type { PartSource } from "../parts/part-kind";
 import { toPosix } from "../source/paths";
+import { type FilesBeside, filesBeside, heavyImport, newerNodeModules } from "./hazards";
 import { type LineRow, toLineTable } from "./line-table";
 import { nativeAddonError, packageNameOf } from "./messages";
 import { type LicensedPackage, packagesOf } from "./packages";
 import { partImports, referenceOfInput } from "./part-imports";
-import { type Bundle, COMMONJS_GLOBALS, runBundler, TopLevelAwait } from "./run-bundler";
+import { type Bundle, COMMONJS_GLOBALS, filesOf, runBundler, TopLevelAwait } from "./run-bundler";
 import { withShakableZod } from "./source-edits";
 
 /** The author's code for one hook, bin or script, or for a set of tools. It is the same for every host. */
@@ -25,6 +26,9 @@ export interface Program {
   startsProcesses: boolean;
   /** It imports a module of Node's that can write to a file descriptor. */
   reachesFiles: boolean;
+  filesBeside: FilesBeside[];
+  /** The warning for a hook that one import makes many times larger. */
+  heavyImport?: Diagnostic;
 }
 
 /** A source file, or the text of a generated entry. */
@@ -72,6 +76,8 @@ function addonErrors({ metafile }: Bundle): Diagnostic[] {
 /** Bundles one plugin's programs. */
 export class ProgramBundler {
   readonly diagnostics: Diagnostic[] = [];
+  /** The real paths of the files that the programs were made from. */
+  readonly files = new Set<string>();
   private readonly literalReferences = new Map<string, Reference[]>();
 
   constructor(
@@ -86,7 +92,8 @@ export class ProgramBundler {
     try {
       const bundle = await this.run(format === "cjs" ? entries.map(withoutExportHelpers) : entries, format);
       if (bundle) this.diagnostics.push(...addonErrors(bundle));
-      return entries.map((_entry, index) => bundle && this.programOf(bundle, `${index}.out`, format));
+      for (const file of bundle ? filesOf(this.dir, bundle) : []) this.files.add(file);
+      return entries.map((entry, index) => bundle && this.programOf(bundle, `${index}.out`, entry, format));
     } catch (thrown) {
       if (!(thrown instanceof TopLevelAwait)) throw thrown;
       if (entries.length === 1) return this.bundle(entries, "esm");
@@ -145,13 +152,24 @@ export class ProgramBundler {
     );
   }
 
-  private programOf({ outputFiles, metafile }: Bundle, name: string, format: Program["format"]): Program {
+  private programOf(
+    { outputFiles, metafile }: Bundle,
+    name: string,
+    entry: ProgramEntry,
+    format: Program["format"],
+  ): Program {
     const text = (file: string): string =>
       outputFiles.find((output) => path.basename(output.path) === file)?.text ?? "";
     const { inputs = {}, imports = [] } = metafile.outputs[name] ?? {};
     const used = Object.keys(inputs).filter((input) => inputs[input]?.bytesInOutput);
+    const sizes = new Map(used.map((input) => [input, inputs[input]?.bytesInOutput ?? 0]));
+    const bundled = { dir: this.dir, inputs: metafile.inputs, sizes };
+    const code = text(name);
+    this.diagnostics.push(...newerNodeModules(bundled));
     return {
-      code: text(name),
+      code,
+      filesBeside: filesBeside(bundled, code),
+      heavyImport: "file" in entry && entry.isHook ? heavyImport(bundled, entry.file) : undefined,
       format,
       lines: toLineTable(text(`${name}.map`)),
       references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),

@@ -1,12 +1,13 @@
-import fs from "node:fs";
 import path from "node:path";
-import type { Diagnostic } from "@hostpack/core";
+import { type Diagnostic, LIMITS } from "@hostpack/core";
 import { decodeText } from "@hostpack/text";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
 import type { Reads } from "../load/build-memory";
+import { overLimit, readAdmitted } from "../source/gate";
 import { toPosix } from "../source/paths";
 import { bundleWithEsbuild } from "./esbuild";
 import { fromBundlerError, fromBundlerWarning } from "./messages";
+import { projectTsconfig } from "./project-tsconfig";
 import { shipped } from "./shipped";
 
 /** Thrown in place of a module that could not be bundled, whose fault has been reported already. */
@@ -37,7 +38,7 @@ export function loaderOf(file: string): Loader {
 }
 
 export function readSource(dir: string, file: string): string {
-  return decodeText(fs.readFileSync(file), toPosix(path.relative(dir, file)));
+  return decodeText(readAdmitted(dir, file), toPosix(path.relative(dir, file)));
 }
 
 function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broken: ReadonlySet<string>): Plugin {
@@ -76,6 +77,12 @@ function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broke
         build.onLoad({ filter }, () => ({ contents }));
       }
       build.onLoad({ filter: /\.(md|txt)$/ }, loadText);
+      // The bundler loads it, once the gate has seen it.
+      build.onLoad({ filter: /\.json$/ }, ({ path: file }) => {
+        reads?.files.add(file);
+        readAdmitted(dir, file);
+        return undefined;
+      });
       build.onLoad({ filter: new RegExp(`\\.[cm]?tsx?$|${ownScript}`), namespace: "file" }, ({ path: file }) => ({
         loader: loaderOf(file),
         ...edit(read(file), file),
@@ -84,9 +91,23 @@ function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broke
   };
 }
 
-function noteInputs({ dir, reads }: BundleJob, { metafile }: Bundle): void {
-  for (const input of Object.keys(metafile.inputs).filter((name) => !/^\w{2,}:/.test(name)))
-    reads?.files.add(path.resolve(dir, input));
+/** The real file behind an input of the metafile; nothing for a generated module. */
+function fileOfInput(dir: string, input: string): string | undefined {
+  const file = input.replace(/^text:/, "").replace(/ with \{.*\}$/, "");
+  return /^(\w{2,}:|<|\(disabled\))/.test(file) ? undefined : path.resolve(dir, file);
+}
+
+/** Every file that a bundle was made from, by its real path. */
+export function filesOf(dir: string, { metafile }: Bundle): string[] {
+  return Object.keys(metafile.inputs).flatMap((input) => fileOfInput(dir, input) ?? []);
+}
+
+/** Packages' code does not pass through our loader, so its size is known only afterwards. */
+function oversizedInputs({ metafile }: Bundle): Diagnostic[] {
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
+  return inputs.flatMap(([file, { bytesInOutput }]) =>
+    bytesInOutput > LIMITS.fileBytes ? overLimit(file).diagnostics : [],
+  );
 }
 
 /** The files whose change could mend these errors: each that has one, and each that an import is looking for. */
@@ -114,6 +135,7 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
     try {
       const result = await bundleWithEsbuild({
         ...job.options,
+        ...projectTsconfig(job.dir),
         absWorkingDir: job.dir,
         outdir: job.dir,
         outExtension: { ".js": ".out" },
@@ -130,8 +152,10 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
         plugins: [...(job.options.plugins ?? []), sourcePlugin(job, broken)],
       });
       if (!broken.size) diagnostics.push(...result.warnings.flatMap(fromBundlerWarning));
-      noteInputs(job, result);
-      return result;
+      for (const file of filesOf(job.dir, result)) job.reads?.files.add(file);
+      const oversized = oversizedInputs(result);
+      diagnostics.push(...oversized);
+      return oversized.length ? undefined : result;
     } catch (thrown) {
       errors = (thrown as BuildFailure).errors;
       if (!errors) throw thrown;

@@ -62,8 +62,8 @@ function isNeedless(
   { judged }: PlannedBox,
   plan: BuildPlan,
 ): boolean {
-  // The build has its own, fuller account of what each host supports.
-  if (code === "part-unsupported") return true;
+  // The build has its own, fuller account of what each host supports, and of where a secret comes from.
+  if (code === "part-unsupported" || code === "secret-shipped") return true;
   if (ABSENCES.includes(code) && hasErrors(plan.diagnostics.filter((said) => said.file?.startsWith(folder) ?? true)))
     return true;
   const unpicked = [

@@ -12,7 +12,7 @@ import {
 import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
 import { declaredParts, declaresParts, FileTree, FOUND_KINDS } from "@hostpack/host-kit/read";
 import { checkPaths } from "../plan/check-paths";
-import { hasSecretName, holdsSecret } from "../source/secrets";
+import { credentialsFile } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
 import { IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
@@ -74,7 +74,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
     const name = posix.basename(path);
     if (path.split("/").some((step) => LITTER.test(step)) || (readers.catalogues.includes(path) && path.includes("/")))
       return false;
-    const isSecret = hasSecretName(name) || holdsSecret(name, Buffer.from(data.buffer, data.byteOffset, data.length));
+    const isSecret = credentialsFile(name, data);
     return !isSecret || leave(path, "it looks like a secret.", "For a value that users supply, use defineSettings.");
   });
   // A colon in the name of a command or agent becomes a folder, which hosts spell the same.

@@ -5,8 +5,8 @@ import path from "node:path";
 import { type Diagnostic, error, hasErrors, LIMITS, type Location } from "@hostpack/core";
 import { REMOTE_BOX } from "@hostpack/hosts";
 import { HARMLESS_MODULE } from "../bundle/bundle-programs";
-import { placeAt, toLineTable } from "../bundle/line-table";
-import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, runBundler } from "../bundle/run-bundler";
+import { type LineRow, placeAt, toLineTable } from "../bundle/line-table";
+import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, filesOf, runBundler } from "../bundle/run-bundler";
 import { shipped } from "../bundle/shipped";
 import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
 import { DEFAULT_HOSTS } from "../hosts";
@@ -17,6 +17,10 @@ export interface Evaluation {
   /** The default export of each module that loaded, as JSON. */
   definitions: Map<string, unknown>;
   settings: { descriptors: unknown; where: Location }[];
+  /** The definitions that were made and are no module's default export. */
+  unused: { kind: string; where: Location }[];
+  /** The real paths of the modules and of all that they import. */
+  files: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -60,10 +64,11 @@ function describeFailure(file: string, { message, option }: Failure, where: Loca
 }
 
 function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation: Evaluation): void {
+  let table: LineRow[] | undefined;
   const locate = (stack: string): Location => {
-    const table = toLineTable(bundle.outputFiles.find((output) => output.path.endsWith(".map"))?.text ?? "");
+    table ??= toLineTable(bundle.outputFiles.find((output) => output.path.endsWith(".map"))?.text ?? "");
     const frames = [...stack.matchAll(/modules\.mjs:(\d+):(\d+)/g)];
-    return frames.map(([, line, column]) => placeAt(table, Number(line), Number(column))).find(Boolean) ?? {};
+    return frames.map(([, line, column]) => placeAt(table ?? [], Number(line), Number(column))).find(Boolean) ?? {};
   };
   const reports: Report[] = text
     .split("\n")
@@ -73,6 +78,7 @@ function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation
     if (report.type === "loaded") evaluation.definitions.set(report.file, report.definition);
     if (report.type === "settings")
       evaluation.settings.push({ descriptors: report.descriptors, where: locate(report.stack) });
+    if (report.type === "unused") evaluation.unused.push({ kind: report.kind, where: locate(report.stack) });
     if (report.type === "failed" && report.failure.message !== BROKEN_MODULE) {
       evaluation.diagnostics.push(describeFailure(report.file, report.failure, locate(report.failure.stack)));
     }
@@ -100,7 +106,7 @@ export async function evaluate(
   boxes = boxChoice(),
   reads?: Reads,
 ): Promise<Evaluation> {
-  const evaluation: Evaluation = { definitions: new Map(), settings: [], diagnostics: [] };
+  const evaluation: Evaluation = { definitions: new Map(), settings: [], unused: [], files: [], diagnostics: [] };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
   const job: Job = {
     dir,
@@ -122,6 +128,7 @@ export async function evaluate(
   try {
     const bundle = await bundling;
     if (!bundle) return evaluation;
+    evaluation.files = filesOf(dir, bundle);
     fs.writeFileSync(job.bundle, bundle.outputFiles.find((output) => output.path.endsWith(".out"))?.contents ?? "");
     child.stdin.end(JSON.stringify(job));
     const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);

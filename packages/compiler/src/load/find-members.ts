@@ -4,6 +4,8 @@ import { compareText, type Diagnostic, error, type Location, warning } from "@ho
 import { didYouMean } from "@hostpack/text";
 import { mainFile } from "../parts/part-kind";
 import type { Discovery } from "../source/discover";
+import { missingSubmodule } from "../source/gate";
+import { readGitModes, SUBMODULE_MODE } from "../source/git-state";
 import { CONFIG_FILES, isInside } from "../source/paths";
 
 const [CONFIG] = CONFIG_FILES;
@@ -15,6 +17,8 @@ function normalized(pattern: string): string {
 /** A matched folder may be shared code, but one with skills or a misspelt config was meant to be a plugin. */
 function checkPassedOver(dir: string, folder: string): Diagnostic[] {
   const names = fs.readdirSync(path.join(dir, folder));
+  if (!names.length && readGitModes(dir).get(path.join(dir, folder)) === SUBMODULE_MODE)
+    return [missingSubmodule(folder)];
   const nearMiss = names.find((name) => didYouMean(name, CONFIG_FILES));
   if (!nearMiss && !names.includes("skills")) return [];
   const fix = nearMiss ? `Rename ${nearMiss} to ${CONFIG}.` : `Add one, or add "!${folder}" to plugins.`;
@@ -61,10 +65,10 @@ export async function findPluginFolders(
   return [...folders].sort(compareText);
 }
 
-/** A repository's root often has a `tools/` or `bin/` of its own, so only prose is taken for a misplaced part. */
-export function partsAtRoot({ parts }: Discovery): Diagnostic[] {
+/** A repository's root often has a `tools/` or `bin/` of its own, so code there is a misplaced part only if it defines one. */
+export function partsAtRoot({ parts }: Discovery, definitions: ReadonlyMap<string, unknown>): Diagnostic[] {
   return parts
-    .filter(({ kind }) => kind === "skill" || kind === "agent" || kind === "command")
+    .filter(({ kind, code = "" }) => ["skill", "agent", "command", Object(definitions.get(code)).kind].includes(kind))
     .map((part) => {
       const message = `The ${part.kind} ${part.name} is at the marketplace's root, and so in no plugin.`;
       return warning("file-ignored", message, "Move it into a plugin, or to a folder of another name.", {

@@ -52,6 +52,7 @@ export async function loadConfig(loading: ConfigLoading, configFile: string): Pr
   const checked =
     named && checkOptions(pluginOptions(hosts), named, originOf(loading, configFile), loading.diagnostics);
   const options = checked ?? { name: "plugin", description: "" };
+  loading.tree.gate.allow(checked?.allowSecrets ?? []);
   const { name, description, displayName, icon, boxes, server, mcpServers = {}, extensions = {}, check = {} } = options;
   const servers = Object.entries(mcpServers).map(([key, each]) => [key, { ...each, blocks: blocksOf(hosts, each) }]);
   const config = {

@@ -9,6 +9,8 @@ import { type Discovery, discoverParts } from "../source/discover";
 import { readPackageFacts } from "../source/package-facts";
 import type { SourceTree } from "../source/source-tree";
 import { BuildMemory } from "./build-memory";
+import { checkPrograms } from "./check-programs";
+import { droppedDefinitions } from "./dropped-definitions";
 import { boxChoice, type Evaluation, evaluate } from "./evaluate";
 import type { BoxChoice, ModuleToLoad } from "./evaluator/protocol";
 import { textBoxes } from "./evaluator/protocol";
@@ -129,7 +131,8 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
   plugin.unloaded = discovery.parts
     .filter((part) => !loadedFiles.has(mainFile(part)))
     .map(({ kind, name }) => `${kind}:${name}`);
-  diagnostics.push(...checkServerName(plugin));
+  diagnostics.push(...checkServerName(plugin), ...checkPrograms(plugin, folder), ...droppedDefinitions(folder));
+  tree.gate.admitImports([...evaluation.files, ...bundler.files]);
 
   const subsets = new Map<string, Promise<Program | undefined>>();
   const toolsProgram = async (tools: readonly Part[]): Promise<Program | undefined> => {

@@ -90,7 +90,7 @@ async function loadMarketplace(
   const options = checkOptions(marketplaceOptions, given, originOf(loading, configFile), diagnostics);
   if (!options) throw new DiagnosticError(...diagnostics);
 
-  diagnostics.push(...partsAtRoot(discovery));
+  diagnostics.push(...partsAtRoot(discovery, evaluation.definitions));
   const where = { file: configFile, line: originOf(loading, configFile).lineOf(["plugins"]) };
   const folders = await findPluginFolders(tree.dir, options.plugins, where, diagnostics);
   const plugins = await loadMembers(tree.dir, folders, diagnostics, how);

@@ -112,6 +112,7 @@ export const pluginOptions = perHostSet((hosts) =>
     server: optional(z.strictObject({ name: optional(serverName), instructions: optional(text), url: optional(url) })),
     mcpServers: optional(z.record(serverName, mcpServer(hostOptions(hosts, "mcpServer")))),
     extensions: optional(z.record(namespace, object)),
+    allowSecrets: optional(texts),
     check,
   }),
 );

@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import type { Diagnostic, PartKind } from "@hostpack/core";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
-import type { Entry, SourceTree } from "../source/source-tree";
+import type { SourceTree } from "../source/source-tree";
 import type { PartSource } from "./part-kind";
 import { ignoredFile, MARKDOWN } from "./part-kind";
 
@@ -12,25 +11,11 @@ export function findPrograms(
   folder: string,
   diagnostics: Diagnostic[],
 ): PartSource[] {
-  const warnOfBuriedParts = (entries: Entry[]): void => {
-    for (const { name, path, isFolder } of entries.filter((entry) => !isHelper(entry.name))) {
-      if (isFolder) warnOfBuriedParts(tree.list(path));
-      else if (
-        CODE_EXTENSION.test(name) &&
-        /export default define(Hook|Tool)\(/.test(fs.readFileSync(tree.absolute(path), "utf8"))
-      ) {
-        diagnostics.push(
-          ignoredFile(path, `${path} is in a subfolder, so it is not a ${kind}.`, `Move it to ${folder}/${name}.`),
-        );
-      }
-    }
-  };
   return tree.list(folder).flatMap(({ name, path, isFolder }): PartSource[] => {
     if (isHelper(name)) return [];
     if (isFolder) {
       const inside = tree.list(path);
       const index = inside.find((entry) => entry.name.replace(CODE_EXTENSION, "") === "index" && !entry.isFolder);
-      if (!index) warnOfBuriedParts(inside);
       return index ? [{ kind, name, code: index.path }] : [];
     }
     if (CODE_EXTENSION.test(name)) return [{ kind, name: name.replace(CODE_EXTENSION, ""), code: path }];

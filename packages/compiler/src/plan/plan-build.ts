@@ -39,6 +39,8 @@ export interface PlannedPlugin {
   code: Pick<Workspace["plugins"][number], "programs" | "toolsProgram">;
   /** Present with `server.url`, unless only some boxes were asked for. */
   remote?: PlannedRemote;
+  /** The warnings that stop a release, whatever `check.ignore` says. */
+  secrets: Diagnostic[];
 }
 
 /** Everything that a build would write, in memory. With an error among the diagnostics it is incomplete. */
@@ -95,8 +97,23 @@ async function planPlugin(
     if (!(thrown instanceof DiagnosticError)) throw thrown;
     diagnostics.push(...thrown.diagnostics);
   }
-  all.push(...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics], plugin.check)));
-  return { plugin, hosts, folder, boxes, code: loaded, ...(remote && { remote }) };
+  const { gate } = tree;
+  gate.review(
+    [...boxes, ...(remote ? [remote] : [])].flatMap(({ files }) => files),
+    plugin.configFile,
+  );
+  all.push(
+    ...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics, ...gate.diagnostics], plugin.check)),
+  );
+  return {
+    plugin,
+    hosts,
+    folder,
+    boxes,
+    code: loaded,
+    secrets: inFolder(folder, gate.secrets),
+    ...(remote && { remote }),
+  };
 }
 
 function catalogues(hosts: HostSet, marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {

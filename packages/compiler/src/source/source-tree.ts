@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type BoxFile, compareText, type Diagnostic, DiagnosticError, error, LIMITS, warning } from "@hostpack/core";
-import { readGitModes } from "./git-modes";
+import { type BoxFile, compareText, type Diagnostic, error, LIMITS, warning } from "@hostpack/core";
+import { collecting } from "../load/collect";
+import { Gate, missingSubmodule, overLimit, readAdmitted } from "./gate";
+import { EXECUTABLE_MODE, readGitModes, SUBMODULE_MODE } from "./git-state";
 import { isInside } from "./paths";
-import { hasSecretName, holdsSecret } from "./secrets";
 
 /** What tools and operating systems leave behind. It never ships. */
 export const LITTER = /^(node_modules|\.git|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.venv|\.turbo)$/;
@@ -15,17 +16,20 @@ export interface Entry {
   isFolder: boolean;
 }
 
-/** Reads an author's folder: follows the links that it may, withholds secrets, and enforces the limits. */
+/** Reads an author's folder: follows the links that it may, and passes what ships through the gate. */
 export class SourceTree {
   readonly diagnostics: Diagnostic[] = [];
-  private gitModes?: Map<string, boolean>;
+  readonly gate: Gate;
+  private gitModes?: Map<string, string>;
   private bytesRead = 0;
   private filesRead = 0;
 
   constructor(
     readonly dir: string,
     private readonly workspaceRoot: string,
-  ) {}
+  ) {
+    this.gate = new Gate(dir);
+  }
 
   absolute(file: string): string {
     return path.join(this.dir, file);
@@ -36,6 +40,8 @@ export class SourceTree {
     const entries = fs
       .readdirSync(this.absolute(folder), { withFileTypes: true })
       .filter(({ name }) => !LITTER.test(name));
+    if (!entries.length && this.gitMode(fs.realpathSync(this.absolute(folder))) === SUBMODULE_MODE)
+      this.diagnostics.push(missingSubmodule(folder));
     return entries
       .sort((a, b) => compareText(a.name.normalize(), b.name.normalize()))
       .flatMap((entry) => {
@@ -78,49 +84,39 @@ export class SourceTree {
       : ({ isDirectory: () => false, isFile: () => true } as fs.Stats);
   }
 
-  private refuse(file: string, message: string): never {
-    throw new DiagnosticError(
-      error("limit-exceeded", message, "Make it smaller, or fetch the data when it is needed.", { file }),
-    );
+  /** A file's bytes. Throws a `DiagnosticError` for one that the gate refuses, and past the plugin's limits. */
+  read(file: string): Buffer {
+    const data = readAdmitted(this.dir, this.absolute(file));
+    this.bytesRead += data.length;
+    this.filesRead += 1;
+    if (this.bytesRead > LIMITS.pluginBytes) throw overLimit(file, "The plugin is over the limit of 100 MB.");
+    if (this.filesRead > LIMITS.pluginFiles) throw overLimit(file, "The plugin is over the limit of 10,000 files.");
+    return data;
   }
 
-  /** A file's bytes. Throws a `DiagnosticError` past a limit. */
-  read(file: string): Buffer {
-    const { size } = fs.statSync(this.absolute(file));
-    this.bytesRead += size;
-    this.filesRead += 1;
-    if (size > LIMITS.fileBytes) this.refuse(file, `${file} is over the limit of 16 MB for one file.`);
-    if (this.bytesRead > LIMITS.pluginBytes) this.refuse(file, "The plugin is over the limit of 100 MB.");
-    if (this.filesRead > LIMITS.pluginFiles) this.refuse(file, "The plugin is over the limit of 10,000 files.");
-    return fs.readFileSync(this.absolute(file));
+  private gitMode(real: string): string | undefined {
+    this.gitModes ??= readGitModes(this.workspaceRoot);
+    return this.gitModes.get(real);
   }
 
   /** The disk's own bit is not used, since Windows has none and the box would differ by machine. */
   private isExecutable(file: string, real: string, data: Buffer): boolean {
     if (data[0] === 0x23 && data[1] === 0x21) return true;
-    this.gitModes ??= readGitModes(this.workspaceRoot);
-    const recorded = this.gitModes.get(real);
+    const recorded = this.gitMode(real);
     if (recorded === undefined && fs.statSync(real).mode & 0o100) {
       const message = `${file} is executable here, but will not be in the boxes.`;
       const fix = `Give it a shebang, or record the bit with: git add --chmod=+x ${file}`;
       this.diagnostics.push(warning("exec-bit-lost", message, fix, { file }));
     }
-    return recorded ?? false;
+    return recorded === EXECUTABLE_MODE;
   }
 
   /** The file as it will ship at `boxPath`; nothing for a secret or a bad link. */
   ship(file: string, boxPath: string, { plain = false } = {}): BoxFile[] {
     if (!this.mayFollow(file)) return [];
     const real = fs.realpathSync(this.absolute(file));
-    const names = [path.basename(file), path.basename(real)];
-    const data = names.some(hasSecretName) ? undefined : this.read(file);
-    if (!data || holdsSecret(path.basename(real), data)) {
-      const fix = "Move it out of the plugin. For a value that users supply, use defineSettings.";
-      this.diagnostics.push(
-        warning("secret-withheld", `${file} looks like a secret, and was not shipped.`, fix, { file }),
-      );
-      return [];
-    }
+    const data = collecting(this.diagnostics, () => this.read(file));
+    if (!data || !this.gate.admitCopy(file, real, data)) return [];
     // macOS may store a name decomposed.
     return [
       { path: boxPath.normalize(), data, executable: !plain && this.isExecutable(file, real, data), source: file },

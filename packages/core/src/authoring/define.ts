@@ -1,3 +1,5 @@
+import { building } from "./building";
+
 export type DefinitionKind = "plugin" | "marketplace" | "skill" | "agent" | "command" | "hook" | "tool" | "authorize";
 
 function refuseAsString(): never {
@@ -9,5 +11,7 @@ export function define<Definition extends object, Kind extends DefinitionKind>(
   kind: Kind,
   definition: Definition,
 ): Definition & { readonly kind: Kind } {
-  return Object.assign(Object.create({ toString: refuseAsString }), definition, { kind });
+  const made = Object.assign(Object.create({ toString: refuseAsString }), definition, { kind });
+  building.__hostpackDefine?.(made);
+  return made;
 }

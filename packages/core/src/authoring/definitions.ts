@@ -194,6 +194,8 @@ export interface PluginDefinition {
   mcpServers?: Readonly<Record<string, McpServer>>;
   /** Extra entries for the Agent Plugins manifest, by reverse-domain namespace. */
   extensions?: Readonly<Record<string, JsonObject>>;
+  /** Files that look like secrets and that every user may have, such as a test key, by their paths from this folder. */
+  allowSecrets?: readonly string[];
   check?: CheckOptions;
 }
 

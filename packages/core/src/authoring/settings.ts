@@ -1,3 +1,5 @@
+import { building } from "./building";
+
 interface Described {
   /** Tells the user what to enter. */
   description: string;
@@ -50,9 +52,6 @@ export function lazySettings<Descriptors extends Record<string, Setting>>(
 export function settingVariable(plugin: string, key: string): string {
   return `${plugin}_${key.replace(/([a-z\d])([A-Z])/g, "$1_$2")}`.replace(/\W/g, "_").toUpperCase();
 }
-
-/** Present while the build evaluates the author's modules. */
-export const building = globalThis as { __hostpackDeclare?(descriptors: Record<string, Setting>): void };
 
 /** `defineSettings` outside a box: in the build, or in a test that imports a part. */
 export function declareSettings<Descriptors extends Record<string, Setting>>(

@@ -46,7 +46,8 @@ export const CHECK_CODES = {
   "package-unpinned": "`npx`, `uvx` or their like runs a package with no exact version.",
   "url-insecure": "A remote server or a listing link does not use HTTPS.",
   symlink: "A symlink leads outside the plugin or nowhere, or is one that a host or directory drops.",
-  "secret-shipped": "A file holds a private key or an access token.",
+  "secret-shipped":
+    "A private key, an access token or a file of credentials would reach every user. It stops a release.",
   "machine-path": "A file holds a path in someone's home folder.",
   "hosted-bin-refused": "claude.ai refuses a plugin that has `bin/`.",
   "hosted-shell-sealed": "Claude Cowork's shell is sealed, so only MCP tools reach the user's machine.",

@@ -4,7 +4,6 @@ export const RELEASE_CODES = {
   "bump-too-small": "The version moved less than `hostpack diff` asks for. `--allow-small-bump` makes this a warning.",
   "prerelease-misplaced": "A prerelease would reach users of stable versions. It needs a separate marketplace.",
   "changes-uncommitted": "The source or the marketplace has changes that are not committed.",
-  "file-uncommitted": "A file that git ignores would be published in a box.",
   "line-endings-unstable": "Git would give a shipped file different bytes on different machines.",
   "name-taken": "Another plugin holds this name in the marketplace.",
   "tag-taken": "The release's tag exists already, here or on the remote, for something else.",

@@ -44,7 +44,7 @@ async function checkBranch({ target: { repository, branch, remote } }: Site): Pr
 async function checkShippedFiles({ plan, source: { repository } }: Site): Promise<Diagnostic[]> {
   const rows = await repository.list(["ls-files", "-z", "--eol"]);
   const endings = new Map(rows.map((row) => [row.slice(row.indexOf("\t") + 1), row.slice(0, row.indexOf("\t"))]));
-  const [converted, untracked, diagnostics]: [string[], string[], Diagnostic[]] = [[], [], []];
+  const [converted, diagnostics]: [string[], Diagnostic[]] = [[], []];
   for (const planned of plan.plugins) {
     for (const [source, { data }] of copiedFiles(planned)) {
       const file = path.posix.join(planned.folder, source);
@@ -57,26 +57,14 @@ async function checkShippedFiles({ plan, source: { repository } }: Site): Promis
       }
       const absolute = path.join(plan.dir, file);
       if (!fs.existsSync(absolute)) continue;
-      const tracked = repository.relative(absolute).normalize();
-      const ending = endings.get(tracked);
-      // A submodule is listed as one path.
-      const isInSubmodule = (): boolean => [...endings.keys()].some((each) => tracked.startsWith(`${each}/`));
-      if (ending === undefined && !isInSubmodule()) untracked.push(tracked);
-      else if (/^i\/lf\s+w\/crlf(?!.*eol=crlf)/.test(ending ?? "") && text.includes("\r\n")) converted.push(file);
+      const ending = endings.get(repository.relative(absolute).normalize());
+      if (/^i\/lf\s+w\/crlf(?!.*eol=crlf)/.test(ending ?? "") && text.includes("\r\n")) converted.push(file);
     }
   }
   if (converted.length) {
     const message = `These files have CRLF line ends here and LF in git, and would ship so: ${listed(converted)}.`;
     const fix = 'Commit a .gitattributes with "* text=auto eol=lf", delete these files, and run: git restore .';
     diagnostics.push(error("line-endings-unstable", message, fix));
-  }
-  const asked = untracked.length
-    ? await repository.attempt(["check-ignore", "-z", "--stdin"], { input: untracked.join("\0") })
-    : undefined;
-  const ignored = asked?.stdout.toString().split("\0").filter(Boolean) ?? [];
-  if (ignored.length) {
-    const message = `Git ignores these files, yet they are in the boxes: ${listed(ignored)}.`;
-    diagnostics.push(warning("file-uncommitted", message, "Move what is private out of the plugin; commit the rest."));
   }
   return diagnostics;
 }

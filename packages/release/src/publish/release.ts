@@ -1,6 +1,6 @@
 import { type BuildPlan, planBuild } from "@hostpack/compiler";
 import { checkPlan } from "@hostpack/compiler/check";
-import { DiagnosticError, error, hasErrors, mergeDiagnostics, note, warning } from "@hostpack/core";
+import { type Diagnostic, DiagnosticError, error, hasErrors, mergeDiagnostics, note, warning } from "@hostpack/core";
 import { toDiagnostics } from "../failure";
 import { recover } from "../git/journal";
 import { withLock } from "../git/lock";
@@ -40,6 +40,16 @@ async function openSource({ dir }: BuildPlan): Promise<Repository> {
   if (repository) return repository;
   const message = `${dir} is not in a git repository, and a release is made from a commit.`;
   throw new DiagnosticError(error("repository-unfit", message, "Run git init, and commit the source."));
+}
+
+/** The errors and warnings of `check`, with each secret as an error. */
+async function checkForRelease(plan: BuildPlan): Promise<Diagnostic[]> {
+  const secrets = plan.plugins.flatMap((planned) => planned.secrets);
+  const others = (await checkPlan(plan)).diagnostics.filter(
+    ({ severity, code, file }) =>
+      severity !== "note" && !secrets.some((each) => each.code === code && each.file === file),
+  );
+  return [...secrets.map((each): Diagnostic => ({ ...each, severity: "error" })), ...others];
 }
 
 /** Everything that can refuse comes first, so a refusal changes nothing. */
@@ -97,7 +107,7 @@ export async function release(options: ReleaseOptions, hostpack: string): Promis
   try {
     const plan = selectPlugins(await planBuild({ dir: options.dir }), options.plugin);
     if (!plan.plugins.length) throw new DiagnosticError(...plan.diagnostics);
-    result.diagnostics.push(...(await checkPlan(plan)).diagnostics.filter(({ severity }) => severity !== "note"));
+    result.diagnostics.push(...(await checkForRelease(plan)));
     const from = await openSource(plan);
     const to = options.to === undefined ? from : await openCheckout(options.to);
     const work = async (): Promise<void> => {

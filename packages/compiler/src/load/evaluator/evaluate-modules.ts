@@ -5,6 +5,7 @@ import { readStdin } from "@hostpack/runtime/process";
 import type { Failure, Job, Report } from "./protocol";
 import { textBoxes } from "./protocol";
 import { definitionToData, OptionFailure } from "./to-data";
+import { trackDefinitions } from "./track-definitions";
 
 type Loaders = (() => Promise<{ default?: unknown }>)[];
 
@@ -36,6 +37,8 @@ export async function evaluateModules(): Promise<void> {
   process.on("beforeExit", () => setImmediate(interrupt, new Error("It awaits something that never happens.")));
   building.__hostpackDeclare = (descriptors): void =>
     report({ type: "settings", descriptors, stack: String(new Error().stack) });
+
+  const unusedBesides = trackDefinitions();
 
   const attempt = async <T>(file: string, work: () => Promise<T>): Promise<{ value: T } | undefined> => {
     report({ type: "working", file });
@@ -81,6 +84,8 @@ export async function evaluateModules(): Promise<void> {
       }),
     );
   }
+  // A module that failed may have been about to export what it defined.
+  if (definitions.size === job.modules.length) unusedBesides(definitions.values()).forEach(report);
   report({ type: "finished" });
   exit(0);
 }

@@ -57,6 +57,7 @@ export type Report =
   | { type: "loaded"; file: string; definition: unknown }
   | { type: "failed"; file: string; failure: Failure }
   | { type: "settings"; descriptors: unknown; stack: string }
+  | { type: "unused"; kind: string; stack: string }
   | { type: "finished" };
 
 /** Stands for a function in a definition that has become JSON. */
