@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts", "examples/*/test/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "**/*.host.test.ts", "**/*.browser.test.ts"],
+          exclude: ["**/node_modules/**", "**/fixtures/**", "**/*.host.test.ts", "**/*.browser.test.ts"],
           ...timeouts,
         },
       },
