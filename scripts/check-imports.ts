@@ -9,12 +9,13 @@ const MAY_IMPORT: Record<string, readonly string[]> = {
   core: [],
   runtime: ["core"],
   text: ["core"],
+  programs: [],
   "host-kit": ["core", "text"],
   hosts: ["core", "text", "host-kit"],
   compiler: ["core", "text", "host-kit", "hosts", "runtime"],
   release: ["core", "text", "host-kit", "compiler"],
-  testing: ["core", "text", "host-kit", "compiler"],
-  hostpack: ["core", "runtime", "text", "host-kit", "hosts", "compiler", "release", "testing"],
+  testing: ["core", "text", "programs", "host-kit", "compiler"],
+  hostpack: ["core", "runtime", "text", "programs", "host-kit", "hosts", "compiler", "release", "testing"],
   "create-hostpack": ["hostpack"],
 };
 /** What starts with every hook or conversation. The HTTP server is not in a box, and stands on the SDK. */

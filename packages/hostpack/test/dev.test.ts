@@ -93,6 +93,9 @@ test("every kind of edit reaches dist/, which ends as a cold build would make it
   fs.rmSync(path.join(dir, "skills/new"), { recursive: true });
   writeFiles(dir, { "skills/new/SKILL.md": skill("new-2") });
   await reaches("skills/new/SKILL.md", "new-2");
+  // The folder is a new one under the old name, as after a switch of branches.
+  writeFiles(dir, { "skills/new/added.md": "added-1" });
+  await reaches("skills/new/added.md", "added-1");
   fs.renameSync(path.join(dir, "skills/new"), path.join(dir, "skills/moved"));
   await reaches("skills/moved/SKILL.md", "new-2");
   writeFiles(dir, { "skills/moved/SKILL.md": skill("new-3") });
@@ -109,6 +112,7 @@ test("every kind of edit reaches dist/, which ends as a cold build would make it
   const one = await dev.next(({ changed }) => changed[0]?.boxes.join() === "codex");
   expect(one.pickUp.map(({ host }) => host)).toEqual(["codex"]);
 
+  fs.symlinkSync(root, path.join(dir, "up"), "junction");
   fs.rmSync(path.join(dir, "dist"), { recursive: true });
   await reaches("skills/plain/SKILL.md", "plain-3");
   expect(await dev.stop()).toEqual({ code: 0, stderr: "" });

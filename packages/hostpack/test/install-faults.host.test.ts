@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { config, makeProject, tempFolder, writeFiles } from "../../../tests/support/project";
-import { findProgram } from "../src/install/find-program";
 import { programFolder, sandboxed } from "./sandboxed";
 
 const withPrograms = (scripts: Record<string, string>, links = {}) => ({
@@ -58,11 +57,4 @@ test("versions are compared as numbers, and a host's word is not taken for an in
     code: 1,
     said: "Claude Code took kit, but does not list it.",
   });
-});
-
-test("on Windows the .cmd shim is taken, and not the shell script beside it", () => {
-  const [first, second] = [programFolder({}, { codex: "", "codex.cmd": "" }), programFolder({}, { "codex.exe": "" })];
-  expect(findProgram("codex", [first, second], "win32")).toBe(path.join(first, "codex.cmd"));
-  expect(findProgram("codex", [second, first], "win32")).toBe(path.join(second, "codex.exe"));
-  expect(findProgram("codex", [second, first], "linux")).toBe(path.join(first, "codex"));
 });

@@ -3,7 +3,7 @@ import path from "node:path";
 import { onTestFinished } from "vitest";
 import { hostpack, tempFolder } from "../../../tests/support/project";
 import type { HostName } from "../../core/src";
-import { findOnPath } from "../../testing/src/host/binaries";
+import { findProgram } from "../../programs/src";
 import { createHostSandbox } from "../../testing/src/host/sandbox";
 
 /** A folder for PATH with nothing but these programs, so that no host of this machine's own can be found. */
@@ -16,7 +16,9 @@ export function programFolder(links: Record<string, string | undefined>, scripts
 }
 
 export function systemTools() {
-  return programFolder(Object.fromEntries(["sh", "bash", "cat", "git", "env"].map((name) => [name, findOnPath(name)])));
+  return programFolder(
+    Object.fromEntries(["sh", "bash", "cat", "git", "env"].map((name) => [name, findProgram(name)])),
+  );
 }
 
 /** A throwaway home, and the command line run in it. */

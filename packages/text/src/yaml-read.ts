@@ -68,7 +68,7 @@ function readRepaired(lines: readonly string[], file: string, firstLine: number)
   throw invalid("an alias (`*name`) is undefined, circular or used too often", text.indexOf("*"));
 }
 
-/** Most frontmatter is `key: text` lines, for which the YAML parser is needlessly slow. */
+/** Most frontmatter is `key: text` lines, for which the YAML parser would make a large build much slower. */
 function readSimple(lines: readonly string[], firstLine: number): Mapping | undefined {
   const mapping: Mapping = { frontmatter: {}, keyLines: {}, repairs: [] };
   for (const [index, line] of lines.entries()) {

@@ -6,7 +6,7 @@ import type { BudgetUse, HostCost, InspectedPlugin, InspectResult, RunningCode }
 export const ESTIMATE_NOTE = "Token figures (~) are estimates, at four bytes a token.";
 
 export function figure(number: number): string {
-  return String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
+  return number.toLocaleString("en-US");
 }
 
 export function plural(count: number, noun: string): string {

@@ -9,6 +9,7 @@ export const OUTPUT_RECORD = ".hostpack-output.json";
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__\/.*)$/;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** Not a glob, which leaves out links: one that a user put here would then be deleted. */
 export function listFiles(folder: string, prefix = ""): string[] {
   return fs
     .readdirSync(path.join(folder, prefix), { withFileTypes: true })

@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
 
 const INDENT = "  ";
 const GAP = 2;
@@ -29,14 +30,6 @@ export function table(rows: readonly string[][], columns = Number.POSITIVE_INFIN
 
 /** Nothing is cut: a word longer than the room overflows it. */
 export function wrap(text: string, room: number): string[] {
-  const lines: string[] = [];
-  let used = Number.POSITIVE_INFINITY;
-  for (const word of text.split(" ")) {
-    const width = stringWidth(word);
-    const fits = lines.length > 0 && used + 1 + width <= room;
-    if (fits) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(word);
-    used = fits ? used + 1 + width : width;
-  }
-  return lines;
+  // wrap-ansi measures the line again at each word, which is slow where there is no limit.
+  return stringWidth(text) <= room ? [text] : wrapAnsi(text, room).split("\n");
 }

@@ -24,7 +24,7 @@ export interface Round {
   milliseconds: number;
 }
 
-function watchFailed(folder: string, { code }: NodeJS.ErrnoException): Diagnostic {
+function watchFailed(dir: string, { code, path: folder = dir }: NodeJS.ErrnoException): Diagnostic {
   const fix =
     code === "ENOSPC" || code === "EMFILE"
       ? "Raise the system's limit on watches (fs.inotify.max_user_watches on Linux), and start dev again."
@@ -42,25 +42,32 @@ export async function* watchBuilds(given: string, out: string, signal: AbortSign
   const changes = new Changes();
   const failures = new Map<string | undefined, Diagnostic>();
   const watcher = new Watcher({
-    boundary,
-    // The output counts only when it has been deleted.
-    isIgnored: (file) => (file === realOut ? fs.existsSync(file) : isIrrelevant(dir, realOut, file)),
-    onChange: (file) => changes.add(file),
-    onFailure: (folder, cause) => failures.set(cause.code, failures.get(cause.code) ?? watchFailed(folder, cause)),
+    isIgnored(file) {
+      // A link is followed only to what a build may read.
+      const target = realPath(file);
+      const isUnread = (each: string): boolean => each !== realOut && isIrrelevant(dir, realOut, each);
+      return isUnread(file) || (target !== file && (isUnread(target) || !isInside(boundary, target)));
+    },
+    onChange(file) {
+      // The output counts only when it has been deleted.
+      if (file !== realOut || !fs.existsSync(file)) changes.add(file);
+    },
+    onFailure: (cause) => failures.set(cause.code, failures.get(cause.code) ?? watchFailed(dir, cause)),
   });
   const isSource = (file: string): boolean =>
     memory.imported.has(file) || isInSourceFolder(dir, file) || path.basename(file) === "package.json";
 
-  function watchWhatWasRead({ plugins }: BuildPlan, since: number): void {
-    for (const { folder } of plugins) watcher.addTree(realPath(path.join(dir, folder)), since);
+  async function watchWhatWasRead({ plugins }: BuildPlan, since: number): Promise<void> {
+    const members = plugins.map(({ folder }) => realPath(path.join(dir, folder)));
+    await watcher.addTrees(members, since);
     const imported = [...memory.imported].filter((file) => !isInside(realOut, file));
     const outside = new Set(imported.filter((file) => !isInside(dir, file)).map((file) => path.dirname(file)));
     const steering = [dir, ...outside].flatMap((folder) => steeringFiles(folder, boundary));
-    for (const file of [...imported, ...steering]) watcher.addFile(file, since);
+    await Promise.all([watcher.addImports(imported, since), watcher.addFiles(steering, since)]);
   }
 
   try {
-    watcher.addTree(dir, Number.POSITIVE_INFINITY);
+    await watcher.addTrees([dir], Number.POSITIVE_INFINITY);
     let lastFindings: string | undefined;
     for (let changed: string[] = []; !signal.aborted; changed = await changes.next(signal)) {
       const started = Date.now();
@@ -71,7 +78,7 @@ export async function* watchBuilds(given: string, out: string, signal: AbortSign
         throw new DiagnosticError(...plan.diagnostics);
       const result = applyPlan(plan, out);
       const milliseconds = Date.now() - started;
-      watchWhatWasRead(plan, started);
+      await watchWhatWasRead(plan, started);
       result.diagnostics.push(...failures.values());
 
       // Any file may matter, since a module can read it. One that made no difference, such as our own log, is not
@@ -84,6 +91,6 @@ export async function* watchBuilds(given: string, out: string, signal: AbortSign
       if (isNews) yield { plan, result, trigger, milliseconds };
     }
   } finally {
-    watcher.close();
+    await watcher.close();
   }
 }

@@ -73,9 +73,12 @@ export function pickPlugin(built: Built, name: string | undefined): Built {
 export function realPath(folder: string): string {
   // Rust programs report Windows paths with this prefix.
   const plain = path.resolve(folder.replace(/^\\\\\?\\(?=\w:)/, ""));
-  if (fs.existsSync(plain)) return fs.realpathSync.native(plain);
-  const parent = path.dirname(plain);
-  return parent === plain ? plain : path.join(realPath(parent), path.basename(plain));
+  try {
+    return fs.realpathSync.native(plain);
+  } catch {
+    const parent = path.dirname(plain);
+    return parent === plain ? plain : path.join(realPath(parent), path.basename(plain));
+  }
 }
 
 export function isAddedFrom({ folder }: AddedMarketplace, out: string): boolean {

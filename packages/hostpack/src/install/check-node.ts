@@ -1,5 +1,5 @@
 import { type Diagnostic, error } from "@hostpack/core";
-import { findProgram, searchFolders } from "./find-program";
+import { findProgram, searchFolders } from "@hostpack/programs";
 import { DEFAULT_TIMEOUT_SECONDS } from "./local-host";
 import { ProgramFailure, runProgram } from "./run-program";
 

@@ -1,13 +1,11 @@
-import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
 import { incompleteAdapter } from "@hostpack/compiler";
 import { type BoxName, type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
 import type { Host, HostInstaller, HostProgram, HostState } from "@hostpack/host-kit";
 import type { HostReader } from "@hostpack/host-kit/read";
-import { binaryVariable } from "@hostpack/testing/host/binaries";
+import { binaryVariable, findProgram, programAt } from "@hostpack/programs";
 import { requireKnown } from "../cli/known-names";
 import { shellQuoted } from "../cli/output";
-import { findProgram, isProgram } from "./find-program";
 import { converse, type Launch, ProgramFailure, runProgram } from "./run-program";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -87,8 +85,8 @@ function understood<Result>(answer: string, read: () => Result): Result {
 function locate(host: Host): string | undefined {
   const variable = binaryVariable(host.name);
   const given = process.env[variable];
-  if (!given) return findProgram(host.command);
-  if (isProgram(given)) return path.resolve(given);
+  const program = given ? programAt(given) : findProgram(host.command);
+  if (program || !given) return program;
   throw new DiagnosticError(
     error("host-missing", `${variable} is "${given}", which is not a program.`, "Correct it or unset it."),
   );

@@ -1,8 +1,7 @@
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { isObject } from "@hostpack/core";
-import { cleanUpOnExit, killGroup } from "@hostpack/testing/host/processes";
-import spawn from "cross-spawn";
+import { type Ended, killGroup, type RunOptions, runInGroup } from "@hostpack/programs";
 
 export interface Launch {
   program: string;
@@ -25,57 +24,24 @@ export class ProgramFailure extends Error {
   }
 }
 
-/** Time for a program to end by itself once its input is closed, and for its last output to arrive. */
+/** Time for a program to end by itself once its input is closed. */
 const GRACE_MS = 2000;
 
-/** `talk` may write to the program. Its input is closed when `talk` returns nothing or its promise settles. */
-function execute(
-  { program, args, timeoutSeconds, cwd, env }: Launch,
-  talk?: (stdin: NodeJS.WritableStream, stdout: NodeJS.ReadableStream) => Promise<void>,
-): Promise<{ code: number | string; stdout: string; stderr: string }> {
-  return new Promise((resolve, reject) => {
-    // In a session of its own it cannot prompt on the terminal, and all that it starts can be ended with it.
-    const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
-    const { stdin, stdout, stderr, pid } = child;
-    child.on("error", ({ code }: NodeJS.ErrnoException) =>
-      reject(new ProgramFailure(`could not be started (${code})`)),
-    );
-    if (pid === undefined || !stdin || !stdout || !stderr) return;
-    const output = { stdout: "", stderr: "" };
-    stdout.setEncoding("utf8").on("data", (text: string) => (output.stdout += text));
-    stderr.setEncoding("utf8").on("data", (text: string) => (output.stderr += text));
-    stdin.on("error", () => {});
-
-    const stop = (): void => killGroup(pid);
-    const cancelCleanUp = cleanUpOnExit(stop);
-    let timer: NodeJS.Timeout | undefined;
-    const next = (action: () => void, delay: number): void => {
-      clearTimeout(timer);
-      timer = setTimeout(action, delay);
-    };
-    next(() => {
-      stop();
-      reject(new ProgramFailure(`gave no answer in ${timeoutSeconds} s, and was stopped`, output.stderr, true));
-    }, timeoutSeconds * 1000);
-    if (!talk) stdin.end();
-    void talk?.(stdin, stdout).then(() => {
-      stdin.end();
-      if (child.exitCode === null) next(stop, GRACE_MS);
-    });
-    // A process that it left running may hold the pipes open for ever.
-    child.on("exit", () => next(() => [stdout, stderr].map((pipe) => pipe.destroy()), GRACE_MS));
-    child.on("close", (code, signal) => {
-      clearTimeout(timer);
-      cancelCleanUp();
-      resolve({ code: code ?? signal ?? 1, ...output });
-    });
+function execute({ program, args, timeoutSeconds, cwd, env }: Launch, attend: RunOptions["attend"]): Promise<Ended> {
+  return runInGroup(program, args, { cwd, env, timeout: timeoutSeconds * 1000, attend }).catch(({ code }) => {
+    throw new ProgramFailure(`could not be started (${code})`);
   });
+}
+
+function tooSlow({ timeoutSeconds }: Launch, stderr: string): ProgramFailure {
+  return new ProgramFailure(`gave no answer in ${timeoutSeconds} s, and was stopped`, stderr, true);
 }
 
 /** Runs a program, which may be a `.cmd` shim, and gives its stdout. Throws a `ProgramFailure` unless it exits with 0. */
 export async function runProgram(launch: Launch): Promise<string> {
-  const { code, stdout, stderr } = await execute(launch);
-  if (code !== 0) throw new ProgramFailure(`ended with ${code}`, stderr.trim() || stdout);
+  const { exitCode, signal, stdout, stderr, timedOut } = await execute(launch, ({ stdin }) => stdin.end());
+  if (timedOut) throw tooSlow(launch, stderr);
+  if (exitCode !== 0) throw new ProgramFailure(`ended with ${exitCode ?? signal}`, stderr.trim() || stdout);
   return stdout;
 }
 
@@ -91,7 +57,8 @@ function parsed(line: string): Record<string, unknown> {
 /** Sends JSON-RPC messages, each request after the answer to the one before, and gives the last one's result. */
 export async function converse(launch: Launch, messages: readonly object[]): Promise<unknown> {
   let answer: Record<string, unknown> | undefined;
-  const { code, stderr } = await execute(launch, (stdin, stdout) => {
+  let grace: NodeJS.Timeout | undefined;
+  const { exitCode, signal, stderr, timedOut } = await execute(launch, ({ pid, stdin, stdout }) => {
     const queue = [...messages] as { id?: unknown }[];
     const sendUpToRequest = (): unknown => {
       for (let message = queue.shift(); message; message = queue.shift()) {
@@ -101,18 +68,19 @@ export async function converse(launch: Launch, messages: readonly object[]): Pro
       return undefined;
     };
     let awaited = sendUpToRequest();
-    return new Promise((done) =>
-      createInterface({ input: stdout }).on("line", (line) => {
-        const reply = parsed(line);
-        if (answer || reply.id !== awaited || "method" in reply) return;
-        awaited = reply.error ? undefined : sendUpToRequest();
-        if (awaited !== undefined) return;
-        answer = reply;
-        done();
-      }),
-    );
+    createInterface({ input: stdout }).on("line", (line) => {
+      const reply = parsed(line);
+      if (answer || reply.id !== awaited || "method" in reply) return;
+      awaited = reply.error ? undefined : sendUpToRequest();
+      if (awaited !== undefined) return;
+      answer = reply;
+      stdin.end();
+      grace = setTimeout(killGroup, GRACE_MS, pid);
+    });
   });
-  if (!answer) throw new ProgramFailure(`ended with ${code} before it answered`, stderr);
+  clearTimeout(grace);
+  if (!answer && timedOut) throw tooSlow(launch, stderr);
+  if (!answer) throw new ProgramFailure(`ended with ${exitCode ?? signal} before it answered`, stderr);
   if (answer.error) throw new ProgramFailure("answered with an error", String(Object(answer.error).message));
   return answer.result;
 }

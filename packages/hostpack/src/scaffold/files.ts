@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { compareText, DiagnosticError, error } from "@hostpack/core";
+import { globSync } from "tinyglobby";
 
 export interface NewFile {
   /** Relative, with forward slashes. */
@@ -10,12 +11,7 @@ export interface NewFile {
 
 /** Every file under `dir`, relative to it, in a fixed order. */
 export function listFiles(dir: string): string[] {
-  return fs
-    .readdirSync(dir, { withFileTypes: true })
-    .flatMap((entry) =>
-      entry.isDirectory() ? listFiles(path.join(dir, entry.name)).map((file) => `${entry.name}/${file}`) : [entry.name],
-    )
-    .sort(compareText);
+  return globSync("**", { cwd: dir, dot: true }).sort(compareText);
 }
 
 export function inFolder(folder: string, files: readonly NewFile[]): NewFile[] {

@@ -1,8 +1,9 @@
 import { DiagnosticError, error, isObject, type JsonObject } from "@hostpack/core";
-import { readJson } from "@hostpack/text";
-import { type ArrayNode, type Node, type ObjectNode, parse } from "@humanwhocodes/momoa";
+import { type JsonNode, jsonChild, jsonTree, readJson } from "@hostpack/text";
 
-/** A catalogue that is edited in place, so that every other entry keeps its very bytes. */
+const endOf = ({ offset, length }: JsonNode): number => offset + length;
+
+/** A catalogue that is edited in place, so that other entries keep their bytes. jsonc-parser's `modify` reformats them. */
 export class CatalogueText {
   private readonly mark: string;
   private text: string;
@@ -28,11 +29,6 @@ export class CatalogueText {
     return JSON.parse(this.text);
   }
 
-  private member(key: string): Node | undefined {
-    const { members } = parse(this.text).body as ObjectNode;
-    return members.findLast(({ name }) => name.type === "String" && name.value === key)?.value;
-  }
-
   private splice(from: number, to: number, text: string): void {
     this.text = this.text.slice(0, from) + text + this.text.slice(to);
   }
@@ -43,47 +39,43 @@ export class CatalogueText {
     return (this.text.includes("\r\n") ? "\r\n" : "\n") + /^[ \t]*/.exec(line)?.[0];
   }
 
-  private get indent(): string {
-    return /\n([ \t]+)/.exec(this.text)?.[1] ?? "  ";
-  }
-
   private format(value: unknown, lineBreak: string): string {
-    return JSON.stringify(value, null, this.indent).replaceAll("\n", lineBreak);
+    return JSON.stringify(value, null, /\n([ \t]+)/.exec(this.text)?.[1] ?? "  ").replaceAll("\n", lineBreak);
   }
 
-  private replace({ loc }: Node, value: unknown): void {
-    this.splice(loc.start.offset, loc.end.offset, this.format(value, this.breakAt(loc.start.offset)));
+  private replace(node: JsonNode, value: unknown): void {
+    this.splice(node.offset, endOf(node), this.format(value, this.breakAt(node.offset)));
   }
 
   /** Changes a top-level field that is there already. */
   update(key: string, value: unknown): void {
-    const node = this.member(key);
+    const node = jsonChild(jsonTree(this.text), key);
     if (node && JSON.stringify(this.value[key]) !== JSON.stringify(value)) this.replace(node, value);
   }
 
-  private find(name: string): { list: ArrayNode; index: number } {
+  private find(name: string): { entries: JsonNode[]; index: number } {
     const index = this.value.plugins.findIndex((entry) => entry?.name === name);
-    return { list: this.member("plugins") as ArrayNode, index };
+    return { entries: jsonChild(jsonTree(this.text), "plugins")?.children ?? [], index };
   }
 
   /** Adds an entry, or updates one and keeps the fields that the marketplace's owner gave it. */
   setEntry(name: string, entry: JsonObject): void {
-    const { list, index } = this.find(name);
-    const [existing, last] = [list.elements[index], list.elements.at(-1)];
+    const { entries, index } = this.find(name);
+    const [existing, last] = [entries[index], entries.at(-1)];
     if (existing) this.replace(existing, { ...this.value.plugins[index], ...JSON.parse(JSON.stringify(entry)) });
-    else if (!last) this.replace(list, [entry]);
+    else if (!last) this.update("plugins", [entry]);
     else {
-      const lineBreak = this.breakAt(last.loc.start.offset);
-      this.splice(last.loc.end.offset, last.loc.end.offset, `,${lineBreak}${this.format(entry, lineBreak)}`);
+      const lineBreak = this.breakAt(last.offset);
+      this.splice(endOf(last), endOf(last), `,${lineBreak}${this.format(entry, lineBreak)}`);
     }
   }
 
   removeEntry(name: string): void {
-    const { list, index } = this.find(name);
-    const [previous, entry, next] = [list.elements[index - 1], list.elements[index], list.elements[index + 1]];
+    const { entries, index } = this.find(name);
+    const [previous, entry, next] = [entries[index - 1], entries[index], entries[index + 1]];
     if (!entry) return;
-    if (previous) this.splice(previous.loc.end.offset, entry.loc.end.offset, "");
-    else if (next) this.splice(entry.loc.start.offset, next.loc.start.offset, "");
-    else this.replace(list, []);
+    if (previous) this.splice(endOf(previous), endOf(entry), "");
+    else if (next) this.splice(entry.offset, next.offset, "");
+    else this.update("plugins", []);
   }
 }

@@ -1,33 +1,13 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
 import { DEFAULT_HOSTS } from "@hostpack/compiler";
 import type { HostName } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
+import { binaryVariable, findProgram, pathFolders, programAt } from "@hostpack/programs";
 import { HostRunError } from "./errors";
-
-export function binaryVariable(host: HostName): string {
-  return `HOSTPACK_${host.toUpperCase()}_BIN`;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-export function findOnPath(command: string): string | undefined {
-  const file = process.platform === "win32" ? `${command}.exe` : command;
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => resolve(join(folder, file))).find(isProgram);
-}
 
 function findBinary({ name: host, command }: Host): string | undefined {
   const given = process.env[binaryVariable(host)];
-  if (!given) return findOnPath(command);
-  if (isProgram(given)) return resolve(given);
+  const program = given ? programAt(given) : findProgram(command, pathFolders());
+  if (program || !given) return program;
   throw new HostRunError(`${binaryVariable(host)} is "${given}", which is not a program. Correct it or unset it.`);
 }
 

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { settingVariable } from "@hostpack/core";
-import { binaryVariable, findOnPath } from "./binaries";
+import { binaryVariable, findProgram, pathFolders } from "@hostpack/programs";
 import type { DrivenHost } from "./driven-host";
 import { HostRunError } from "./errors";
 
@@ -72,7 +72,7 @@ function sharedCache(): string {
 }
 
 function searchPath(host: DrivenHost, binary: string, root: string): string[] {
-  const git = findOnPath("git");
+  const git = findProgram("git", pathFolders());
   const tools = [dirname(process.execPath), ...(git ? [dirname(git)] : [])];
   if (IS_WINDOWS) {
     const system = join(process.env.SystemRoot ?? "C:\\Windows", "System32");

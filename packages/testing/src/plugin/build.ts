@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { applyPlan, type BuildPlan, findConfig, planBuild } from "@hostpack/compiler";
 import { DiagnosticError } from "@hostpack/core";
-import { cleanUpOnExit } from "../host/processes";
+import { cleanUpOnExit } from "@hostpack/programs";
 import { PluginTestError } from "./errors";
 import { filesInStack } from "./stack";
 

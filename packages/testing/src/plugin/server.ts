@@ -3,11 +3,11 @@ import type { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { ServerEntry } from "@hostpack/host-kit/testing";
+import { killGroup } from "@hostpack/programs";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { tail } from "../host/errors";
 import { readJson } from "../host/files";
-import { killGroup } from "../host/processes";
 import { PluginTestError } from "./errors";
 import { commandLine, type Stage } from "./stage";
 

@@ -6,8 +6,9 @@ import { incompleteAdapter } from "@hostpack/compiler";
 import type { BoxName, Environment, Plugin } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
 import type { HostSimulator, Installation, Start } from "@hostpack/host-kit/testing";
+import { cleanUpOnExit, killGroup } from "@hostpack/programs";
 import { writeFiles } from "../host/files";
-import { cleanUpOnExit, killGroup, killStrays } from "../host/processes";
+import { killStrays } from "../host/processes";
 import { PluginTestError } from "./errors";
 import type { TestPluginOptions } from "./types";
 
