@@ -1,36 +1,25 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
-// Generous, since tests start real processes on shared machines. Speed is the benchmark's business.
-const timeouts = { testTimeout: 180_000, hookTimeout: 600_000 };
+/** The tests whose names end so. */
+function tier(name: string, ending: string, more: TestProjectInlineConfiguration["test"] = {}) {
+  const include = [`tests/**/*${ending}`, `examples/*/test/**/*${ending}`];
+  const exclude = ["**/node_modules/**", "**/fixtures/**", ...(more.exclude ?? [])];
+  // Generous, since tests start real processes on shared machines. Speed is the benchmark's business.
+  return { test: { name, include, testTimeout: 180_000, hookTimeout: 600_000, ...more, exclude } };
+}
+
+// With this variable Node 20 reads every certificate as it starts, which more than doubles the time of a short process.
+const offline = { env: { NODE_EXTRA_CA_CERTS: "" } };
 
 export default defineConfig({
   test: {
+    // The default leaves one core free, which on two cores is half of them.
+    maxWorkers: "100%",
     projects: [
-      {
-        test: {
-          name: "unit",
-          include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts", "examples/*/test/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "**/fixtures/**", "**/*.host.test.ts", "**/*.browser.test.ts"],
-          ...timeouts,
-        },
-      },
-      {
-        test: {
-          name: "hosts",
-          include: [
-            "packages/*/test/**/*.host.test.ts",
-            "tests/**/*.host.test.ts",
-            "examples/*/test/**/*.host.test.ts",
-          ],
-          exclude: ["**/node_modules/**"],
-          globalSetup: ["tests/support/install-hosts.ts"],
-          ...timeouts,
-        },
-      },
-      // Only on request, since `npm test` needs nothing but Node and npm.
-      ...(process.env.HOSTPACK_TEST_BROWSER
-        ? [{ test: { name: "browser", include: ["tests/**/*.browser.test.ts"], ...timeouts } }]
-        : []),
+      tier("unit", ".test.ts", { ...offline, exclude: ["**/*.{host,package,browser}.test.ts"] }),
+      tier("hosts", ".host.test.ts", { ...offline, globalSetup: ["tests/support/install-hosts.ts"] }),
+      tier("package", ".package.test.ts"),
+      tier("browser", ".browser.test.ts", offline),
     ],
   },
 });

@@ -9,9 +9,9 @@ import { check } from "../packages/compiler/src/check/check";
 import { BUILT_IN_HOSTS } from "../packages/compiler/src/hosts";
 import { readMarketplace } from "../packages/compiler/src/open/read-marketplace";
 import { Readers } from "../packages/compiler/src/open/readers";
-import { writeBox } from "../packages/compiler/test/check/boxes";
-import { BROKEN } from "../packages/compiler/test/check/broken";
 import { createHostSandbox } from "../packages/testing/src/index";
+import { writeBox } from "../tests/check/boxes";
+import { BROKEN } from "../tests/check/broken";
 import installHosts from "../tests/support/install-hosts";
 
 async function compareWithValidator(): Promise<void> {

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { inspect } from "../../packages/compiler/src/inspect/inspect";
-import { claude, marketplace, skill, writeBox } from "../../packages/compiler/test/check/boxes";
-import { manySkills } from "../../packages/compiler/test/check/broken";
-import { everyKind, MARKUP, oddText, UNSEEN_SPELLED } from "../../packages/compiler/test/inspect/plugins";
+import { claude, marketplace, skill, writeBox } from "../check/boxes";
+import { manySkills } from "../check/broken";
 import { hostpack, REPOSITORY, tempFolder } from "../support/project";
+import { everyKind, MARKUP, oddText, UNSEEN_SPELLED } from "./plugins";
 
 const RAW = /(?!\n)[\p{Cc}\u202e\u{e0041}]/u;
 

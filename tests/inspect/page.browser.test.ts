@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { claude, marketplace, writeBox } from "../../packages/compiler/test/check/boxes";
-import { manySkills } from "../../packages/compiler/test/check/broken";
-import { everyKind, MARKUP, oddText, UNSEEN_SPELLED } from "../../packages/compiler/test/inspect/plugins";
+import { claude, marketplace, writeBox } from "../check/boxes";
+import { manySkills } from "../check/broken";
 import { launchChromium } from "../support/chromium";
 import { hostpack, REPOSITORY, tempFolder } from "../support/project";
+import { everyKind, MARKUP, oddText, UNSEEN_SPELLED } from "./plugins";
 
 const PLUGINS = {
   source: join(REPOSITORY, "examples/lab-kit"),
