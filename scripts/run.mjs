@@ -10,7 +10,8 @@ const pnpmCommands = {
   prepare: [build],
   build: [build],
   start: [build, ["exec", "node", "packages/hostpack/bin/hostpack.js", "build", "examples/lab-kit"]],
-  test: [build, ["exec", "vitest", "run", ...extraArguments]],
+  test: [build, ["exec", "vitest", "run", "--project=unit", ...extraArguments]],
+  "test:all": [build, ["exec", "vitest", "run", ...extraArguments]],
   bench: [build, ["exec", "tsx", "bench/run.ts", ...extraArguments]],
   docs: [["exec", "tsx", "scripts/write-docs.ts"]],
   bump: [

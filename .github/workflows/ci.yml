@@ -9,9 +9,10 @@ permissions:
   contents: read
 
 jobs:
+  # Lint and `npm test`, then what `npm run test:all` adds.
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4

@@ -1,6 +1,7 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import type { Diagnostic } from "../../packages/core/src/index";
 import { config, type Files, hostpack, makeProject, part, tempFolder, writeFiles } from "../support/project";
@@ -247,7 +248,6 @@ test.each<[string, Files, RegExp]>([
     { "tools/a.ts": 'process.kill(process.pid, "SIGKILL");' },
     /^load-failed tools\/a.ts .*ended the process/,
   ],
-  ["a module that never ends", { "tools/a.ts": "for (;;) {}" }, /^load-failed tools\/a.ts .*limit of 30 s/],
   [
     "a native addon",
     {
@@ -268,6 +268,17 @@ test.each<[string, Files, RegExp]>([
   ],
 ])("%s is one error", async (_name, files, expected) => {
   expect(await errorsOf(files)).toEqual([expect.stringMatching(expected)]);
+});
+
+test("a module that never ends is one error", async () => {
+  const started = path.join(tempFolder(), "started");
+  const module = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(started)}, ""); for (;;) {}`;
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const errors = errorsOf({ "tools/a.ts": module });
+  while (!fs.existsSync(started)) await once(AbortSignal.timeout(50), "abort");
+  vi.advanceTimersByTime(30_000);
+  expect(await errors).toEqual([expect.stringMatching(/^load-failed tools\/a.ts .*limit of 30 s/)]);
 });
 
 test("a symbolic link that leads outside, nowhere or in a loop is an error", async () => {
