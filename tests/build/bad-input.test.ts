@@ -94,7 +94,7 @@ const MISTAKES: [file: string, text: string, code: string, says: RegExp, line?: 
     "skills/scoped/skill.ts",
     skill("body: md`${only}`", 'import only from "../../tools/claude-only";'),
     "reference-missing",
-    /scoped out of this box/,
+    /hosts option leaves it out of this box/,
   ],
   [
     "skills/renamed/skill.ts",

@@ -35,7 +35,7 @@ describe("a Claude Code plugin", () => {
 
   test("claims the hook for no other host", () => {
     expect(kit.plugins[0].boxes.map(({ parts }) => parts.hooks)).toEqual([1, undefined, undefined]);
-    expect(kit.said("import-scoped")).toContain("The hooks stay with Claude Code");
+    expect(kit.said("import-scoped")).toContain("The hooks will run only in Claude Code");
   });
 
   test("adapts to the Agent Skills rules only in the box that has them", () => {

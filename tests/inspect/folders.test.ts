@@ -45,7 +45,7 @@ describe("whose code runs", async () => {
   test("each says what it sees and what it can do", () => {
     expect(entry("guard")).toMatchObject({
       sees: ["shell commands", "file edits"],
-      notes: ["If it fails, it blocks."],
+      notes: ["If this hook fails, the action is blocked."],
     });
     expect(entry("guard").can).toEqual(expect.arrayContaining(["block", "approve", "rewrite input"]));
     expect(entry("http").sees).toEqual(["all tool calls"]);

@@ -59,7 +59,8 @@ const FILE_URL =
 function besideTheSource(source: string, file: string): PartialMessage[] {
   const use = /new URL\(\s*["'`][^"'`:]*\.\w+["'`]\s*,\s*import\.meta\.url/.exec(source);
   if (!use) return [];
-  const text = "In a box import.meta.url names the bundle, so the file that lies beside this source is not found";
+  const text =
+    "After bundling, import.meta.url points to the bundle, so a file beside this source file will not be found";
   const detail = "Import the file with ?raw, or put it in public/ and read it from context.pluginRoot";
   return [{ text, detail, location: { file, line: source.slice(0, use.index).split("\n").length } }];
 }

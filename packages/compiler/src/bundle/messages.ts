@@ -1,7 +1,7 @@
 import { type Diagnostic, error, warning } from "@hostpack/core";
 import type { Message } from "esbuild";
 
-const ADDON_FIX = "A box needs only Node, on every system. Use a package that is plain JavaScript.";
+const ADDON_FIX = "A built plugin must run on any system that has Node. Use a package that is plain JavaScript.";
 
 export function packageNameOf(file: string): string | undefined {
   return /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1];

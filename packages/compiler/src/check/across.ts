@@ -56,7 +56,7 @@ function checkLookAlikes(neighbours: readonly Neighbour[]): void {
   for (const [index, { other }] of findAlike(skills.map(({ skill }) => listedText(skill)))) {
     const [mine, theirs] = [skills[index], skills[other]];
     if (!mine || !theirs) continue;
-    const message = `The description is so like that of ${theirs.plugin.name}:${theirs.skill.name} that the model may pick the wrong skill.`;
+    const message = `The description is so similar to that of ${theirs.plugin.name}:${theirs.skill.name} that the model may pick the wrong skill.`;
     mine.report?.warning(
       "descriptions-alike",
       message,

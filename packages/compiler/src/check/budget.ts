@@ -14,7 +14,7 @@ export function checkOverflow(host: ReadingHost, plugin: HostView, others: reado
       `${host.title} has ${figure(budget.limit - budget.builtIn)} ${budget.unit} for skills on ${budget.models}, ` +
       `and ${figure(needed)} are needed${others.length > 0 ? " with the other plugins" : ""}. ` +
       `${dropsOut ? "Left out" : "Listed with no description"}: ${losers.map(({ name }) => name).join(", ")}.`;
-    const fix = `Shorten the ${dropsOut ? "names" : "descriptions"}, keep some skills for the user alone, or split the plugin.`;
+    const fix = `Shorten the ${dropsOut ? "names" : "descriptions"}, let only the user start some skills, or split the plugin.`;
     report[index === 0 ? "warning" : "note"]("listing-overflow", message, fix);
     return;
   }
@@ -25,7 +25,7 @@ export function checkBudget(host: ReadingHost, plugin: HostView, budget: number,
   const { characters, standing } = pluginContext(host, plugin, report.tree.source);
   if (characters <= budget) return;
   const largest = standing.toSorted((a, b) => b.text.length - a.text.length).slice(0, 3);
-  const message = `The plugin keeps ${figure(characters)} characters in the context of ${host.title}; its budget is ${figure(budget)}.`;
+  const message = `The plugin adds ${figure(characters)} characters to every request in ${host.title}; its budget is ${figure(budget)}.`;
   const fix = `Shorten the largest entries, or raise check.budget: ${largest.map(({ kind, name, text }) => `${kind} ${name} (${figure(text.length)})`).join(", ")}.`;
   report.warning("budget-exceeded", message, fix);
 }

@@ -26,7 +26,7 @@ export function checkListing({ manifest }: HostView, report: Report, inherited: 
   const words = prose.flatMap(({ text }) => text.match(/\S+/g) ?? []).length;
   if (words < FEWEST_README_WORDS) {
     const message = readme
-      ? `The README has ${words} words outside code; a directory asks for 40.`
+      ? `The README has ${words} words outside code; a public plugin directory asks for 40.`
       : "The plugin has no README.";
     report.error("readme-missing", message, "Say in README.md what the plugin does and how to use it.", {
       file: readme && files.includes(readme) ? readme.path : undefined,
@@ -40,12 +40,14 @@ export function checkListing({ manifest }: HostView, report: Report, inherited: 
   )) {
     report.warning(
       "system-file",
-      "A directory refuses this macOS or Windows system file.",
+      "A public plugin directory refuses this macOS or Windows system file.",
       "Remove it, and add it to .gitignore.",
       { file },
     );
   }
   for (const { path: file } of links) {
-    report.warning("symlink", "A directory follows no symlink.", "Put a copy in its place.", { file });
+    report.warning("symlink", "A public plugin directory does not follow symlinks.", "Put a copy in its place.", {
+      file,
+    });
   }
 }

@@ -59,7 +59,7 @@ function listedSubject(
       report.warning(
         "catalogue-mismatch",
         message,
-        "Make them equal, or remove the entry's.",
+        "Make them equal, or remove the version from the entry.",
         atMember(entry, "version"),
       );
     }

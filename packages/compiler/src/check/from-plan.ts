@@ -23,7 +23,7 @@ const SOURCE_FIXES: Partial<Record<DiagnosticCode, { file?: string; fix: string 
   "license-missing": { file: "package.json", fix: 'Add a LICENSE file, or "license" to package.json.' },
   "icon-missing": { fix: "Set `icon` to a square PNG or JPEG, 512 to 2,048 pixels wide and under 2 MB." },
   "privacy-url-missing": { fix: "Set `privacyPolicyUrl` in the config's `claude` block." },
-  "hosted-stdio-skipped": { fix: "To reach it, host the server and set `server.url`." },
+  "hosted-stdio-skipped": { fix: "For the tools to work there, deploy the server and set `server.url`." },
 };
 
 /** The boxes that a build would write, with findings pointed at the files that they come from. */

@@ -39,7 +39,7 @@ function reportNativeParts({ original, diagnostics }: Draft): void {
 function reportEmpty({ original, diagnostics }: Draft): void {
   const isScoped = diagnostics.some(({ code }) => code === "import-scoped" || code === "import-unreadable");
   if (isScoped || original.readings.some(declaresParts)) return;
-  const message = "Its hosts find no skill, agent, command, hook or server in the original.";
+  const message = "The original has no skill, agent, command, hook or server that its hosts would load.";
   const fix = "If a build step puts the plugin together, import what that step writes.";
   diagnostics.push(warning("import-empty", message, fix, { file: CONFIG_FILE }));
 }

@@ -132,7 +132,12 @@ function reportCatalogues(
   const carried =
     /^(?:name|source|description|version|author|homepage|repository|license|keywords|displayName|strict|skills|agents|commands|hooks|\w+Servers|outputStyles|dependencies|userConfig)$/;
   const keys = candidates.flatMap(({ entries }) => entries.flatMap(Object.keys)).filter((key) => !carried.test(key));
-  add(note, keys, "Not every new catalogue has these keys of the old entries", `They are still in ${UNUSED}/.`);
+  add(
+    note,
+    keys,
+    "These keys of the old entries are missing from at least one of the new catalogues",
+    `They are still in ${UNUSED}/.`,
+  );
   const used = new Set(
     [...candidates.map(({ folder }) => folder), ...catalogues.map(({ file }) => file)].map(
       (each) => each.split("/")[0],

@@ -111,8 +111,8 @@ export function importHooks(draft: Draft): void {
   if (!files.length) return;
 
   const without = LAYOUTS.filter((box) => !hosts.includes(DEFAULT_HOSTS.box(box).readers[0]));
-  const message = `The hooks stay with ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
-  const fix = "To have one in every host, rewrite it as defineHook({ event, run }).";
+  const message = `The hooks will run only in ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
+  const fix = "To run a hook in every host, rewrite it as defineHook({ event, run }).";
   if (without.length)
     draft.diagnostics.push(warning("import-scoped", message, fix, { file: files[0], boxes: without }));
 }

@@ -138,7 +138,11 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
     }
   }
   if (!converted.some(({ listed }) => listed)) {
-    const nothing = error("not-a-plugin", `${from} holds no plugin that can be imported.`, "Give the folder of one.");
+    const nothing = error(
+      "not-a-plugin",
+      `${from} holds no plugin that can be imported.`,
+      "Give the path of a plugin's folder.",
+    );
     throw new DiagnosticError(nothing, ...diagnostics);
   }
 

@@ -64,7 +64,7 @@ function reportPublic(draft: Draft, loose: readonly BoxFile[]): void {
   }
   const largestFirst = [...sizes].sort(([, a], [, b]) => b - a).map(([top]) => top);
   const message = `Every box gets ${shipped.length} files that belong to no part: ${someOf(largestFirst)}.`;
-  const fix = "Move out of public/ what the plugin does not use when it runs.";
+  const fix = "If the plugin does not need some of them when it runs, move those out of public/.";
   draft.diagnostics.push(note("import-adapted", message, fix, { file: "public" }));
 }
 
@@ -100,7 +100,7 @@ export function importLooseFiles(draft: Draft): void {
     }
   }
   if (setAside.length) {
-    const message = `These served the original's repository, so no box has them: ${someOf(setAside)}.`;
+    const message = `These files belong to the original's repository and not to the plugin, so no box has them: ${someOf(setAside)}.`;
     const fix = "Move what you still need to the project's root, and delete the rest.";
     draft.diagnostics.push(note("import-adapted", message, fix, { file: UNUSED }));
   }
@@ -115,7 +115,7 @@ export function importLooseFiles(draft: Draft): void {
     draft.original.readings.flatMap(({ problems }) => problems).map((problem) => [problem.file, problem]),
   ).values()) {
     const copy = LAYOUTS.map((box) => `native/${box}/${file}`).find((path) => draft.has(path)) ?? `public/${file}`;
-    const text = `${message} It was copied as it is, and gives the other boxes nothing (${code}).`;
+    const text = `${message} It was copied as it is, and the other boxes get nothing from it (${code}).`;
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
   keepScriptsCommonJs(draft);

@@ -76,7 +76,8 @@ export function importManifests(draft: Draft, name: string): JsonObject {
   const { readings, entries } = draft.original;
   if (name !== readings[0].name) {
     const message = `The plugin ${JSON.stringify(readings[0].name)} is now ${name}, since its name is taken or not every host allows it.`;
-    const fix = "Hosts put it before each part's name: update text that uses the old one, and tell your users.";
+    const fix =
+      "Hosts put the plugin's name before each part's name, so update text that uses the old one, and tell your users.";
     draft.diagnostics.push(warning("import-adapted", message, fix, { file: CONFIG_FILE }));
   }
   const displayName = asText(fieldOf(draft, "displayName"))?.trim() || undefined;
@@ -104,7 +105,7 @@ export function importManifests(draft: Draft, name: string): JsonObject {
       (key) => fields[key] && fields[key] !== fieldOf(draft, key),
     );
     if (differing.length) {
-      const message = `${manifestOf(box)} gave another ${differing.join(" and ")} than ${manifestOf(draft.homes[0])}, which now counts for all.`;
+      const message = `${manifestOf(box)} has a different ${differing.join(" and ")} from ${manifestOf(draft.homes[0])}, whose values are now used in every box.`;
       draft.diagnostics.push(
         note("import-adapted", message, "Check that it suits every host.", { file: CONFIG_FILE, boxes: [box] }),
       );

@@ -147,7 +147,7 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
   for (const { layout, problems } of all.filter((reading) => reading !== first && !others.includes(reading))) {
     const cause = problems.find(({ file }) => file === manifestOf(layout))?.message ?? "It holds no object.";
     diagnostics.push(
-      warning("import-left-out", `${manifestOf(layout)} was not read. ${cause}`, "Mend it and import again."),
+      warning("import-left-out", `${manifestOf(layout)} was not read. ${cause}`, "Fix it and import again."),
     );
     files = { ...files, files: files.files.filter(({ path }) => path !== manifestOf(layout)) };
   }

@@ -55,13 +55,13 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
     const where = { file, boxes: [box] };
     for (const change of changes) {
       const fix = `Check the ${ownerOf(box)}: block in its frontmatter.`;
-      draft.diagnostics.push(warning("import-adapted", `Here the ${kind} ${name} ${change}.`, fix, where));
+      draft.diagnostics.push(warning("import-adapted", `In this box the ${kind} ${name} ${change}.`, fix, where));
     }
   }
   const aliased = boxes.filter((box) => readings.has(box) && fits.get(box)?.block?.name !== undefined);
   if (isRenamed && part.frontmatter.name !== undefined && kind !== "command") {
     const others = LAYOUTS.filter((box) => boxes.includes(box) && !aliased.includes(box));
-    const message = `Here the ${kind} ${JSON.stringify(part.frontmatter.name)} is named ${name}, after its path.`;
+    const message = `In this box the ${kind} ${JSON.stringify(part.frontmatter.name)} is named ${name}, after its path.`;
     const fix = "To give it one name everywhere, rename the file or folder and remove name from its blocks.";
     if (others.length) draft.diagnostics.push(note("import-adapted", message, fix, { file, boxes: others }));
   }
@@ -74,7 +74,7 @@ function reportToolWords(draft: Draft, { kind, name, part }: FoundProse, boxes: 
   const words = [...new Set(pattern && part.body.match(pattern))];
   const others = boxes.filter((box) => box !== home);
   if (!words.length || !others.length) return;
-  const message = `The ${kind} ${name} mentions ${words.slice(0, 3).join(", ")}, which other hosts call otherwise or lack.`;
+  const message = `The ${kind} ${name} mentions ${words.slice(0, 3).join(", ")}, which other hosts lack or know by another name.`;
   const fix = `Say what to do without naming the tool, or scope it with hosts: [${ownerOf(home)}].`;
   draft.diagnostics.push(warning("import-host-word", message, fix, { file, boxes: others }));
 }
@@ -84,7 +84,7 @@ function sourceFault({ kind, name, part, readings }: FoundProse, used: Set<strin
   const isReadme = kind !== "skill" && /(^|\/)readme$/i.test(name);
   if (isReadme || !isPartName(name)) return "a source file of that name would not be a part";
   if (kind === "command" && !part.description && [...readings.values()].every(({ dropped }) => dropped))
-    return "it has no description, and its host passes over it";
+    return "it has no description, and its host ignores it";
   return used.has(`${kind}:${name.replaceAll("/", "-").toLowerCase()}`) ? `another ${kind} has its name` : undefined;
 }
 
@@ -99,7 +99,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
     const [file] = boxes.map((box) => keepAsItIs(draft, prose, box));
     draft.taken.add(part.file);
     const fix = `If the other hosts need it, move it to ${kind}s/ under a name of its own.`;
-    const message = `The ${kind} ${name} was kept as it is, for its own layout only: ${fault}.`;
+    const message = `The ${kind} ${name} was kept as it is, for its original layout only: ${fault}.`;
     draft.diagnostics.push(note("import-scoped", message, fix, { file, boxes }));
     return;
   }
@@ -176,7 +176,7 @@ function separateCommands(draft: Draft, found: readonly FoundProse[], skills: Re
 function reportInnerSkills(draft: Draft, skills: readonly FoundProse[]): void {
   const inner = draft.original.readings[0].skills.filter(({ file }) => !skills.some(({ part }) => part.file === file));
   if (!inner.length) return;
-  const message = `These skills lie inside another skill's folder, so here they are only its side files: ${someOf(inner.map(({ name }) => name))}.`;
+  const message = `These skills lie inside another skill's folder, so in this box they are plain files of that skill: ${someOf(inner.map(({ name }) => name))}.`;
   const fix = "To have one listed in every host, move its folder up to skills/.";
   const boxes = LAYOUTS.filter((box) => box !== draft.homes[0]);
   draft.diagnostics.push(warning("import-scoped", message, fix, { file: "skills", boxes }));

@@ -38,7 +38,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
       : found.url === ""
         ? "its url is empty"
         : ((typed && missingFile(draft, home, typed.server)) ?? "mcpServers cannot express it");
-    const message = `The server ${name} was kept as it is, for its own layout only: ${cause}.`;
+    const message = `The server ${name} was kept as it is, for its original layout only: ${cause}.`;
     const fix = "For the other hosts, give it an https URL or a command under mcpServers in the config.";
     draft.diagnostics.push(
       warning("import-scoped", message, fix, { file, boxes: LAYOUTS.filter((box) => !entries.has(box)) }),
@@ -59,7 +59,8 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
           : (typed.bound ?? importerOf(box).serverFault(typed.server) ?? missingFile(draft, box, typed.server));
     if (fault && own) addNative(draft, box, name, own.value);
     else if (fault) {
-      const fix = "Use passEnv, bearerTokenEnv or ${PLUGIN_ROOT} if they serve, then widen its hosts.";
+      const fix =
+        "Use passEnv, bearerTokenEnv or ${PLUGIN_ROOT} if one of them fits, then add this host to the server's hosts.";
       const where = { file: CONFIG_FILE, boxes: [box] };
       draft.diagnostics.push(warning("import-scoped", `The server ${name} is left out here: ${fault}.`, fix, where));
     } else if (theirs) {
@@ -71,7 +72,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
   });
   const others = boxes.filter((box) => !entries.has(box));
   if (others.length && Object.keys(typed.rest).length) {
-    const message = `Here the server ${name} goes without ${Object.keys(typed.rest).join(", ")}, which belongs to its own layout.`;
+    const message = `In this box the server ${name} lacks ${Object.keys(typed.rest).join(", ")}, which only its original layout supports.`;
     const fix = "If it cannot work that way, scope it with hosts.";
     draft.diagnostics.push(note("import-scoped", message, fix, { file: CONFIG_FILE, boxes: others }));
   }

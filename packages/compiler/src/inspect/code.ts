@@ -149,7 +149,8 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
       value.if !== undefined && !view.host.readsHookFilter && `${view.host.title} ignores its "if" filter.`,
       isForModel && "No code of the plugin runs: a model decides.",
       resident && `Resident in ${view.host.title}: the running server answers, and no process starts.`,
-      (source ? source.onError === "deny" : value.onFailure === "block") && "If it fails, it blocks.",
+      (source ? source.onError === "deny" : value.onFailure === "block") &&
+        "If this hook fails, the action is blocked.",
     ],
   };
 }

@@ -42,7 +42,9 @@ export function uncountedNote({ costs, code }: InspectedPlugin): string | undefi
     servers.length > 0 && `the tools of ${servers.join(", ")}`,
     kinds.length > 0 && `text that its ${kinds.join(" and ")} add`,
   ].filter(Boolean);
-  return uncounted.length > 0 ? `Not counted, since it takes a run to know: ${uncounted.join("; ")}.` : undefined;
+  return uncounted.length > 0
+    ? `Not counted, because only running the plugin would show it: ${uncounted.join("; ")}.`
+    : undefined;
 }
 
 export const PLUS_NOTE = "A + stands for servers whose tools are not counted.";

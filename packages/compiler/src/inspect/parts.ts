@@ -69,7 +69,7 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
   const prose = (kind: "skill" | "command" | "agent", part: FoundMarkdown): Sighting => {
     const source = sourcePart(subject, view, part.file);
     const shown = host.reader.contextCost.showsDescriptions ? "description" : "name";
-    const loads = stands(kind, part.name) ? `${shown} always, text on use` : "not listed for the model";
+    const loads = stands(kind, part.name) ? `${shown} always, text when used` : "not listed for the model";
     const standIn = kind === "command" && !source ? host.commandStandIn : undefined;
     const cell = cellOf(part, host.reader.contextCost.idOf(plugin, kind, part.name), loads, standIn);
     if (source) return { ...identify(source.kind, source), cell };
@@ -81,7 +81,11 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
   const tools = view.servers.flatMap(({ name: server, file, tools }) =>
     tools.map(({ name }): Sighting => {
       const deferred = context.onDemand.some((item) => item.kind === "tool" && item.name === name);
-      const loads = !deferred ? "schema always" : stands("tool", name) ? "name always, schema on search" : "on search";
+      const loads = !deferred
+        ? "schema always"
+        : stands("tool", name)
+          ? "name always, schema after a search"
+          : "on search";
       const id = host.mcpToolName(plugin.name, server, name);
       return { ...identify("tool", { name, file }), cell: cellOf({}, id, loads) };
     }),

@@ -56,7 +56,7 @@ function bundleModules(
 
 function describeFailure(file: string, { message, option }: Failure, where: Location): Diagnostic {
   if (!option) {
-    const fix = "Code outside run() also runs when the plugin is built. Mend it, or move it inside run().";
+    const fix = "Code outside run() also runs when the plugin is built. Fix it, or move it inside run().";
     return error("load-failed", `${where.file ?? file} failed to load: ${message}`, fix, { file, ...where });
   }
   const fix = "Use types that JSON has: for a date, z.iso.datetime() (z.string().datetime() in Zod 3).";
@@ -88,7 +88,8 @@ function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation
   const cause = timedOut
     ? `was still running at the limit of ${LIMITS.evaluationSeconds} s`
     : "ended the process that evaluates it";
-  const fix = "Code outside run() also runs when the plugin is built. Move slow or final work inside run().";
+  const fix =
+    "Code outside run() also runs when the plugin is built. Move anything that is slow, or that exits, inside run().";
   evaluation.diagnostics.push(error("load-failed", `${file ?? "A module"} ${cause}.`, fix, { file }));
 }
 

@@ -39,7 +39,10 @@ export async function findPluginFolders(
   const refuse = (message: string, fix: string): number =>
     diagnostics.push(error("workspace-empty", message, fix, where));
   if (!wanted.length)
-    refuse("Every pattern in plugins leaves folders out.", 'Add one that takes some, such as "plugins/*".');
+    refuse(
+      "Every pattern in plugins starts with !, so none selects a plugin.",
+      'Add a pattern that selects folders, such as "plugins/*".',
+    );
 
   const folders = new Set<string>();
   for (const given of wanted) {

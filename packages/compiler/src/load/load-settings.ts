@@ -41,7 +41,9 @@ export function loadSettings(
       );
       if (twin) {
         const fix = "Declare each setting once, in a module that hooks and tools import.";
-        loading.diagnostics.push(error("name-duplicate", `The settings ${twin} and ${key} have one name.`, fix, place));
+        loading.diagnostics.push(
+          error("name-duplicate", `The settings ${twin} and ${key} end up with the same name.`, fix, place),
+        );
       }
       if (!fault) settings[key] = setting;
     }

@@ -57,12 +57,17 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
     [
       command && !options.hosts,
       "command",
-      "A command gets its host's own payload, which differs in the others.",
-      `Scope it, such as hosts: ["${loading.hosts.names[0]}"].`,
+      "A command hook must name its hosts, because each host sends it a different payload.",
+      `Add the hosts that it was written for, such as hosts: ["${loading.hosts.names[0]}"].`,
     ],
     [command && resident, "resident", "A command cannot be resident.", "Remove resident."],
     [tools && !isToolEvent(event), "tools", `${event} is not about a tool.`, "Remove tools."],
-    [repeat && !event.endsWith("Stop"), "repeat", "Only Stop and SubagentStop can repeat.", "Remove repeat."],
+    [
+      repeat && !event.endsWith("Stop"),
+      "repeat",
+      "Only a hook on Stop or SubagentStop can use repeat.",
+      "Remove repeat.",
+    ],
     [
       onError === "deny" && !(event in FAILURE_DECISIONS),
       "onError",

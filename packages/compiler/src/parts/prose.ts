@@ -141,7 +141,9 @@ export async function loadProse<Options extends ProseOptions>(
     );
   } else if (!bodyFromFile && boxes.some((box) => JSON.stringify(body[box]).length > LIMITS.markdownBytes)) {
     const message = `The body of ${source.name} is over the limit of 1 MB.`;
-    diagnostics.push(error("markdown-too-large", message, "Move detail into side files.", { file: code }));
+    diagnostics.push(
+      error("markdown-too-large", message, "Move the details into other files beside it.", { file: code }),
+    );
   }
   const description = given.description === NO_DESCRIPTION ? "" : options.description;
   const part = {

@@ -25,7 +25,7 @@ function findSkills(tree: SourceTree, kind: PartKind, folder: string, diagnostic
     if (isHelper(entry.name)) return [];
     if (!entry.isFolder) {
       if (/^readme/i.test(entry.name)) return [];
-      const fix = "A skill is a folder with skill.ts or SKILL.md in it. Start the name with _ if this is no skill.";
+      const fix = "A skill is a folder with skill.ts or SKILL.md in it. Start the name with _ if this is not a skill.";
       diagnostics.push(ignoredFile(entry.path, `${entry.path} belongs to no skill, and was left out.`, fix));
       return [];
     }

@@ -72,7 +72,7 @@ function partsInNoBox({ plugin, hosts }: LoadedPlugin): Diagnostic[] {
     warning(
       "part-in-no-box",
       `The ${kind} ${name} is in none of the plugin's boxes.`,
-      "Widen its hosts, or boxes in the config.",
+      "Add a host to its hosts option, or add its host's box to boxes in the config.",
       { file },
     ),
   );

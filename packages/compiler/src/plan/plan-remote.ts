@@ -60,7 +60,9 @@ function checkUrl({ plugin, tree }: LoadedPlugin, scope: RemoteScope, diagnostic
   }
   if (!scope.plugin.tools.length && !plugin.unloaded.length) {
     const message = "server.url is set, but the plugin has no tool that can be served, so no server was built.";
-    diagnostics.push(warning("remote-left-out", message, "Add a tool without hosts or needs, or remove it.", where));
+    diagnostics.push(
+      warning("remote-left-out", message, "Add a tool that sets neither hosts nor needs, or remove server.url.", where),
+    );
   }
   return url;
 }

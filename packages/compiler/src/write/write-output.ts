@@ -36,8 +36,8 @@ function ownFiles(out: string): Set<string> {
   const foreign = present.filter((file) => !recorded.has(file) && !LITTER.test(file));
   if (!foreign.length) return new Set(present);
   const named = someOf(foreign);
-  const fix = "Move that away, or give --out a new or empty folder. Nothing was changed.";
-  throw new DiagnosticError(error("out-refused", `${out} holds what hostpack did not make: ${named}.`, fix));
+  const fix = "Move them away, or give --out a new or empty folder. Nothing was changed.";
+  throw new DiagnosticError(error("out-refused", `${out} holds files that hostpack did not write: ${named}.`, fix));
 }
 
 export function isAlive(pid: number): boolean {

@@ -10,7 +10,8 @@ export const CLI_CODES = {
   "host-version": "A host's version is not the one that hostpack is tested with.",
   "node-missing": "There is no working `node` on PATH, so hooks, tools and bins cannot start.",
   "node-old": "The `node` on PATH is older than 20.",
-  "marketplace-taken": "A host has this marketplace's name from another source, or its folder under another name.",
+  "marketplace-taken":
+    "A host already has a marketplace of this name from another source, or knows this folder under another name.",
   "not-installed": "The plugin is not installed in a host, or has no box for it.",
   "install-stale": "The files that a host loads differ from what the source builds.",
   "install-broken": "A host has the plugin, but it is disabled or cannot be loaded.",
@@ -21,6 +22,8 @@ export const CLI_CODES = {
   "eval-no-prompts": "No skill that was asked for lists a prompt for that host.",
   "eval-skipped": "A skill lists no prompts, or is not built for that host, and was not tried.",
   "eval-host-failed": "The host is missing or refused the plugin, so no prompt was sent.",
-  "eval-below-threshold": "A prompt fired its skill too seldom, or too often.",
-  "eval-inconclusive": "Too many runs of a prompt showed nothing to give a verdict.",
+  "eval-below-threshold":
+    "The model chose a skill too seldom for a `shouldFire` prompt, or too often for a `shouldNotFire` one.",
+  "eval-inconclusive":
+    "There is no verdict for a prompt, because in too many runs the model's choice could not be observed.",
 } as const;

@@ -11,7 +11,8 @@ export const RELEASE_CODES = {
   "plugin-orphaned": "The marketplace still offers a plugin that is no longer in the source.",
   "repository-unfit": "The folder is no git checkout, is not on a branch, or cannot hold a marketplace.",
   "branch-not-default": "The release is on a branch that hosts do not read.",
-  "catalogue-seeded": "A host read another host's catalogue, so its own new one starts as a copy of that.",
+  "catalogue-seeded":
+    "The release adds a catalogue for a host that used to read another host's, and copies the existing entries into it.",
   "marketplace-renamed": "The config names the marketplace differently from its published catalogues.",
   "git-failed": "Git is missing, or one of its commands failed.",
   "push-failed": "There is no remote, it has commits that this checkout lacks, or it refused the push.",

@@ -28,7 +28,7 @@ export function referenceProblem(
   }
   if (exists(wholePlugin, reference, skill)) {
     return [
-      `${message}, which is scoped out of this box.`,
+      `${message}, whose hosts option leaves it out of this box.`,
       `Give both the same hosts, or leave the sentence out there with body: ({ box }) => ...`,
     ];
   }

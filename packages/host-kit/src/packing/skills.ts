@@ -26,7 +26,7 @@ export function fullDescription(packing: Packing, part: ProsePart, body: string)
   if (typeof own === "string") return own;
   const written = [part.description, (part as Skill).whenToUse].filter(Boolean).join(" ");
   if (written) return written;
-  const message = `The ${part.kind} ${part.name} has no description, so its first line stands in.`;
+  const message = `The ${part.kind} ${part.name} has no description, so its first line is used as one.`;
   packing.warn("description-missing", part.file, message, "Add description: to its frontmatter.");
   const firstLine = body.split("\n").find((line) => /\p{L}/u.test(line)) ?? part.name;
   return [...firstLine.replace(/^[#\s]+/, "").trim()].slice(0, 200).join("");
@@ -56,7 +56,7 @@ export function reportUnusedKeys(packing: Packing, part: ProsePart, written: Jso
 export function reportShadowedCommands(packing: Packing, nameOf = (part: ProsePart): string => part.name): void {
   const skills = new Set(packing.plugin.skills.map(nameOf));
   for (const { name, file } of packing.plugin.commands.filter((command) => skills.has(nameOf(command)))) {
-    const message = `In ${packing.host.title} the skill and the command named ${name} answer to one name, so one hides the other.`;
+    const message = `In ${packing.host.title} skills and commands share their names, so the skill and the command named ${name} clash and one hides the other.`;
     packing.warn("name-shadowed", file, message, "Rename one of them.");
   }
 }

@@ -4,8 +4,8 @@ import { type CommandSpec, type Flag, JSON_FLAG } from "./command";
 const HOST_FLAGS: Record<string, Flag> = {
   host: { type: "string", value: "HOST", multiple: true, takesNames: true, help: "Only this host, such as claude" },
   plugin: { type: "string", value: "NAME", help: "Only this plugin of a marketplace" },
-  out: { type: "string", value: "DIR", help: "The build is there and not in dist/" },
-  timeout: { type: "string", value: "SECONDS", help: "Stop a host's command after this long, and not after 60" },
+  out: { type: "string", value: "DIR", help: "Use this folder for the build, in place of dist/" },
+  timeout: { type: "string", value: "SECONDS", help: "Stop a host's command after this long (default 60)" },
 };
 
 /** Every command, in the order of the help. */
@@ -53,7 +53,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
         takesNames: true,
         help: "Build only this box, such as claude",
       },
-      out: { type: "string", value: "DIR", help: "Write there and not to dist/" },
+      out: { type: "string", value: "DIR", help: "Write to this folder, in place of dist/" },
       json: JSON_FLAG,
     },
     load: () => import("./commands/build"),
@@ -67,7 +67,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
         type: "string",
         value: "LEVEL",
         choices: ["install", "directory"],
-        help: "Must it work, or be listed too",
+        help: "Check for installing, or also for a public directory",
       },
       strict: { type: "boolean", help: "Fail on warnings too" },
       against: {
@@ -105,7 +105,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Build on every change, and say how each host picks it up",
     positionals: ["[dir]"],
     flags: {
-      install: { type: "boolean", help: "Install too, and again wherever a host runs a copy" },
+      install: { type: "boolean", help: "Also install, and keep up to date any copy that a host runs" },
       ...HOST_FLAGS,
       json: { type: "boolean", help: "Print one line of JSON for each build" },
     },
@@ -143,12 +143,17 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Measure whether the skills fire on the right prompts, with your own model",
     positionals: ["[dir]"],
     flags: {
-      host: { type: "string", value: "HOST", takesNames: true, help: "The host that does the routing (required)" },
+      host: { type: "string", value: "HOST", takesNames: true, help: "The host to run the prompts in (required)" },
       "base-url": { type: "string", value: "URL", help: "The address of your model's API (required)" },
-      model: { type: "string", value: "NAME", help: "The model that chooses (required)" },
+      model: { type: "string", value: "NAME", help: "The model that chooses among the skills (required)" },
       "key-env": { type: "string", value: "NAME", help: "The environment variable that holds your API key" },
       skill: { type: "string", value: "NAME", multiple: true, help: "Try only this skill's prompts" },
-      alongside: { type: "string", value: "DIR", multiple: true, help: "Install this built plugin too, as a rival" },
+      alongside: {
+        type: "string",
+        value: "DIR",
+        multiple: true,
+        help: "Also install this built plugin, so that its skills compete",
+      },
       runs: { type: "string", value: "N", help: "Runs of each prompt (default 5)" },
       threshold: { type: "string", value: "SHARE", help: "The share of runs that must go right (default 0.8)" },
       "max-turns": { type: "string", value: "N", help: "Replies of the model in one run (default 4)" },
@@ -163,9 +168,9 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Serve the plugin's tools over HTTP on loopback, at /mcp",
     positionals: ["[dir]"],
     flags: {
-      port: { type: "string", value: "N", help: "Listen on this port and not on 8787; 0 takes a free one" },
-      host: { type: "string", value: "ADDRESS", help: "Listen there and not on 127.0.0.1" },
-      "allow-anonymous": { type: "boolean", help: "Serve beyond loopback with no token and no authorize.ts" },
+      port: { type: "string", value: "N", help: "Listen on this port (default 8787); 0 picks a free one" },
+      host: { type: "string", value: "ADDRESS", help: "Listen on this address (default 127.0.0.1)" },
+      "allow-anonymous": { type: "boolean", help: "Serve other machines even with no token and no authorize.ts" },
       plugin: { type: "string", value: "NAME", help: "Which plugin of a marketplace to serve" },
       json: JSON_FLAG,
     },

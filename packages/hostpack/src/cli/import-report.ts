@@ -75,12 +75,14 @@ export function printImportReport(result: ImportResult, packageManager: string):
       ),
     ),
     ...(emulated
-      ? ["  A box stands in for what its host lacks, such as a skill for an agent. hostpack build lists each."]
+      ? [
+          "  Where a host lacks a feature, its box gets a substitute, such as a skill for an agent. hostpack build lists these.",
+        ]
       : []),
     ...buildWarningsLine(diagnostics),
     "",
     ...(refused.length ? [`${counted(refused.length, "plugin")} could not be imported.`] : []),
-    ok ? "Next:" : "See to the errors above. Then:",
+    ok ? "Next:" : "Fix the errors above. Then:",
     `  cd ${printable(shellQuoted(localPath(dir)))}`,
     `  ${packageManager} install`,
     `  ${packageManager} run build`,

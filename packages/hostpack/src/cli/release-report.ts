@@ -16,7 +16,7 @@ export function changeLines({ changes, context, released }: PluginDiff): string[
   return [
     ...changes.filter((each) => !each.trust).map(line),
     ...(trust.length ? [styled("yellow", "Code that runs, and what it may see or do:"), ...trust.map(line)] : []),
-    ...(figures.length && changes.length ? ["Standing context, in characters:", ...figures] : []),
+    ...(figures.length && changes.length ? ["Text added to every request, in characters:", ...figures] : []),
   ];
 }
 

@@ -17,7 +17,7 @@ export async function checkNode(timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS
   // A package manager adds these for its scripts alone.
   const folders = searchFolders().filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
   const program = findProgram("node", folders);
-  const effect = "hooks, tools and bins cannot start, and each guard blocks all that it watches";
+  const effect = "hooks, tools and bins cannot start, and each guard blocks every call that it matches";
   if (!program) return { diagnostics: [error("node-missing", `There is no node on PATH, so ${effect}.`, FIX)] };
   try {
     const printed = await runProgram({ program, args: ["--version"], timeoutSeconds });

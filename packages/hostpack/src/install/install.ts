@@ -79,7 +79,10 @@ async function verify(host: LocalHost, built: Built): Promise<Diagnostic[]> {
   const fix = `Run hostpack check. If that finds nothing, run hostpack uninstall --host ${host.name} and install again.`;
   const found = built.plugins.flatMap((plugin) => {
     const listed = findListed(state, built.marketplace, plugin.name);
-    if (!listed) return [error("install-broken", `${host.title} took ${plugin.name}, but does not list it.`, fix)];
+    if (!listed)
+      return [
+        error("install-broken", `${host.title} accepted the install of ${plugin.name}, but does not list it.`, fix),
+      ];
     return [...checkCopy(host, listed, plugin, fix), ...checkTwins(host, state, listed)];
   });
   return [...found, ...(await checkApproval(host, built, warning))];

@@ -22,6 +22,6 @@ export function installDependencies(dir: string, manager: PackageManager): void 
   const { status, error: failure } = runManager(manager, args, { cwd: dir, stdio: ["ignore", 2, 2] });
   if (status === 0) return;
   const message = failure ? `${manager} could not be started.` : `"${manager} install" failed.`;
-  const fix = `The project is complete in ${dir}. Run "${manager} install" there once that is mended.`;
+  const fix = `The project is complete in ${dir}. Run "${manager} install" there once that is fixed.`;
   throw new DiagnosticError(error("scaffold-install-failed", message, fix));
 }

@@ -6,7 +6,7 @@ export const CLAUDE_HOOK_SUPPORT: HookSupportTable = [
   {
     results: ["replaceOutput"],
     kinds: ["edit", "skill", "other"],
-    support: unsupported("it words the result of such a tool itself"),
+    support: unsupported("it writes the result text of these tools itself"),
   },
   {
     events: ["PermissionRequest", "SubagentStart", "SubagentStop"],

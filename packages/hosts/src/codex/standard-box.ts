@@ -19,7 +19,7 @@ function adaptSkills(skills: Skill[], packing: Packing): void {
       "skill-truncated",
       skill.file,
       message,
-      "Move detail into side files, or have Codex users install the codex box.",
+      "Move the details into other files beside it, or have Codex users install the codex box.",
     );
   }
 }

@@ -33,29 +33,38 @@ function compareHook(before: PartSurface, after: PartSurface, name: string): Cha
   const matchers = paired(before.matchers ?? {}, after.matchers ?? {}).filter(([, old, now]) => old && old !== now);
   const powers = missingFrom(before.results, after.results).flatMap((result) => POWERS[result] ?? []);
   const wider = [
-    before.event !== after.event && `now sees ${after.event} in place of ${before.event}`,
-    before.event === after.event && more.length > 0 && `now also sees ${listed(more)}`,
+    before.event !== after.event && `now runs on ${after.event} in place of ${before.event}`,
+    before.event === after.event && more.length > 0 && `now also runs for ${listed(more)}`,
     ...matchers.map(([host, old, now]) => `now matches ${now ?? "everything"} in ${titleOf(host)}, in place of ${old}`),
     powers.length > 0 && `may now ${powers.join(" and ")}`,
-    before.event === after.event && before.onError === "deny" && after.onError !== "deny" && "now allows when it fails",
+    before.event === after.event &&
+      before.onError === "deny" &&
+      after.onError !== "deny" &&
+      "no longer denies when it fails",
   ];
   const narrower = before.event === after.event && fewer.length > 0;
   return [
     ...wider.flatMap((clause) => (clause ? [trustChange("widened", "minor", `The ${name} ${clause}.`)] : [])),
-    ...(narrower ? [change("narrowed", "minor", `The ${name} no longer sees ${listed(fewer)}.`)] : []),
+    ...(narrower ? [change("narrowed", "minor", `The ${name} no longer runs for ${listed(fewer)}.`)] : []),
   ];
 }
 
 function compareTool(before: PartSurface, after: PartSurface, name: string): Change[] {
   const changes: Change[] = [];
   const narrower = narrowings(before.input ?? {}, after.input ?? {});
-  if (narrower.length) changes.push(change("narrowed", "major", `The ${name} takes less: ${narrower.join("; ")}.`));
+  if (narrower.length)
+    changes.push(
+      change("narrowed", "major", `The ${name} no longer accepts some input that it used to: ${narrower.join("; ")}.`),
+    );
   else if (narrowings(after.input ?? {}, before.input ?? {}).length)
-    changes.push(change("widened", "minor", `The ${name} takes more kinds of input.`));
+    changes.push(change("widened", "minor", `The ${name} accepts more kinds of input than before.`));
   const lost = before.output ? outputLosses(before.output, after.output ?? {}) : [];
-  if (lost.length) changes.push(change("narrowed", "major", `The ${name} returns less: ${lost.join("; ")}.`));
+  if (lost.length)
+    changes.push(change("narrowed", "major", `The ${name} no longer returns all that it used to: ${lost.join("; ")}.`));
   if (EFFECTS.indexOf(after.effect ?? "") > EFFECTS.indexOf(before.effect ?? ""))
-    changes.push(trustChange("widened", "minor", `The ${name} was ${before.effect} and is now ${after.effect}.`));
+    changes.push(
+      trustChange("widened", "minor", `The effect of the ${name} changed from ${before.effect} to ${after.effect}.`),
+    );
   if (after.openWorld && !before.openWorld)
     changes.push(trustChange("widened", "minor", `The ${name} may now reach outside systems.`));
   return changes;
@@ -70,7 +79,9 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
   const [had, has] = [before.arguments ?? [], after.arguments ?? []];
   // Users give arguments by position, so a new name at an old place breaks nobody.
   if (has.length < had.length || had.some((each, index) => has.includes(each) && has[index] !== each))
-    changes.push(change("narrowed", "major", `The ${name} now takes (${has.join(", ")}), not (${had.join(", ")}).`));
+    changes.push(
+      change("narrowed", "major", `The arguments of the ${name} are now (${has.join(", ")}), not (${had.join(", ")}).`),
+    );
   else if (has.length > had.length)
     changes.push(change("widened", "minor", `The ${name} also takes ${listed(has.slice(had.length))}.`));
   if (before.invocation !== after.invocation) {
@@ -94,9 +105,9 @@ function comparePart(before: PartSurface, after: PartSurface, all: readonly stri
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
-  if (left.length) changes.push(change("removed", "major", `The ${name} is no longer in ${listed(left)}.`));
+  if (left.length) changes.push(change("removed", "major", `The ${name} is no longer available in ${listed(left)}.`));
   const make = RUNS.includes(after.kind) ? trustChange : change;
-  if (joined.length) changes.push(make("added", "minor", `The ${name} is now in ${listed(joined)} too.`));
+  if (joined.length) changes.push(make("added", "minor", `The ${name} is now also available in ${listed(joined)}.`));
   if (before.about !== after.about) changes.push(change("changed", "patch", `Changed the description of the ${name}.`));
   // The content of a part that runs is its code, which is compared with all other code.
   if (!RUNS.includes(after.kind) && before.content !== after.content)

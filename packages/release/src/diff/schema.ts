@@ -43,8 +43,8 @@ function scalarLosses(before: Schema, after: Schema): string[] {
   // A format comes with the pattern that checks it.
   const said = keys.filter((key) => key !== "pattern" || !keys.includes("format"));
   return [
-    ...(has && !had ? [`now takes only ${shown(has)}`] : []),
-    ...(lost?.length ? [`no longer takes ${shown(lost)}`] : []),
+    ...(has && !had ? [`now accepts only ${shown(has)}`] : []),
+    ...(lost?.length ? [`no longer accepts ${shown(lost)}`] : []),
     ...said.map((key) => (isObject(after[key]) ? `has a new ${key}` : `now has ${key} ${JSON.stringify(after[key])}`)),
   ];
 }
@@ -55,7 +55,7 @@ export function narrowings(beforeRoot: Schema, afterRoot: Schema, rootName = "th
 
   function compare(old: unknown, now: unknown, at: string): string[] {
     if (old === false) return [];
-    if (now === false) return [`${at || rootName} is no longer taken`];
+    if (now === false) return [`${at || rootName} is no longer accepted`];
     // A recursive schema comes back to a pair that is being compared already.
     const pair = (asSchema(old).$ref ?? asSchema(now).$ref) ? JSON.stringify([old, now]) : undefined;
     if (pair && open.has(pair)) return [];
@@ -75,10 +75,10 @@ export function narrowings(beforeRoot: Schema, afterRoot: Schema, rootName = "th
       if (tries.some(({ found }) => !found.length)) return [];
       const alike = tries.filter(({ offer }) => resolve(offer, afterRoot).type === before.type);
       const [closest] = alike.sort((a, b) => a.found.length - b.found.length);
-      return closest?.found ?? [`${name} no longer takes ${before.type ?? "any value"}`];
+      return closest?.found ?? [`${name} no longer accepts ${before.type ?? "any value"}`];
     }
     if (after.type && after.type !== before.type && !(before.type === "integer" && after.type === "number"))
-      return [`${name} no longer takes ${before.type ?? "any value"}`];
+      return [`${name} no longer accepts ${before.type ?? "any value"}`];
     const own = scalarLosses(before, after).map((clause) => `${name} ${clause}`);
     return [...own, ...compareItems(before, after, at), ...compareProperties(before, after, at)];
   }

@@ -27,7 +27,7 @@ function compareSetting(key: string, before: Setting | undefined, after: Setting
   if (!isSame(before.default, after.default))
     return [change("changed", "minor", `${name} now defaults to ${JSON.stringify(after.default) ?? "nothing"}.`)];
   if (narrowings(toSchema(after), toSchema(before)).length)
-    return [change("widened", "minor", `${name} takes more values.`)];
+    return [change("widened", "minor", `${name} accepts more values than before.`)];
   return isSame(before, after) ? [] : [change("changed", "patch", `Changed the setting ${key}.`)];
 }
 

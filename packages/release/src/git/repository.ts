@@ -90,7 +90,7 @@ export class Repository {
     const { ok, stdout, complaint } = await this.attempt(args, options);
     if (ok) return stdout;
     const message = `git ${args[0]} failed in ${this.root}: ${complaint}`;
-    throw new DiagnosticError(error("git-failed", message, "Mend that, and run the command again."));
+    throw new DiagnosticError(error("git-failed", message, "Fix that, and run the command again."));
   }
 
   async run(args: readonly string[], options?: GitOptions): Promise<string> {

@@ -30,7 +30,7 @@ async function checkBranch({ target: { repository, branch, remote } }: Site): Pr
     return [error("repository-unfit", message, "Finish any merge or rebase, and switch to the default branch.")];
   }
   if (fs.existsSync(indexLock(repository)) && !readJournal(repository)) {
-    const message = `Another git command is at work in ${repository.root}.`;
+    const message = `Another git command is running in ${repository.root}.`;
     return [error("repository-unfit", message, `Let it end. If it has crashed, remove ${indexLock(repository)}.`)];
   }
   const prefix = `refs/remotes/${remote?.name}/`;
@@ -50,7 +50,8 @@ async function checkShippedFiles({ plan, source: { repository } }: Site): Promis
       const file = path.posix.join(planned.folder, source);
       const text = Buffer.from(data.buffer, data.byteOffset, data.length);
       if (path.posix.basename(source) === ".gitattributes" && CHANGES_BYTES.test(text.toString())) {
-        const message = "This file would ship, and make git change the released bytes in users' clones.";
+        const message =
+          "This file would be released with the plugin, and would make git alter the plugin's files in users' clones.";
         diagnostics.push(
           error("line-endings-unstable", message, "Move its rules to the root's .gitattributes.", { file }),
         );
@@ -62,7 +63,7 @@ async function checkShippedFiles({ plan, source: { repository } }: Site): Promis
     }
   }
   if (converted.length) {
-    const message = `These files have CRLF line ends here and LF in git, and would ship so: ${listed(converted)}.`;
+    const message = `These files have CRLF line ends here and LF in git, and would be released with CRLF: ${listed(converted)}.`;
     const fix = 'Commit a .gitattributes with "* text=auto eol=lf", delete these files, and run: git restore .';
     diagnostics.push(error("line-endings-unstable", message, fix));
   }

@@ -88,7 +88,7 @@ function checkVersion({ record, previous, diff }: Candidate, file: string, allow
   const byHand = diff.next ? `set the version to ${diff.next}` : "raise the version";
   const fix = `Run hostpack diff --changeset and then changeset version, or ${byHand} by hand. Then commit.`;
   if (version === previous.version) {
-    const cause = diff.onlyHostpack ? ", only because hostpack did" : "";
+    const cause = diff.onlyHostpack ? ", only because a newer hostpack built it" : "";
     const message = `${plugin} ${version} is released, and its content has changed${cause}. Hosts would keep the old files.`;
     return [error("version-reused", message + why, fix, { file })];
   }
@@ -111,7 +111,7 @@ async function checkTag({ target }: Site, { record, previous, tag }: Candidate, 
   const tagged = data && parseRecord(data, `${tag}:${recordPath(record.plugin)}`);
   if (tagged && haveSameBoxes(tagged, record)) return [];
   if (tagged?.version !== record.version) {
-    const message = `The tag ${tag} exists, and is no release of hostpack's.`;
+    const message = `The tag ${tag} exists, but does not mark a release that hostpack made.`;
     return [error("tag-taken", message, "Raise the version, or delete the tag if it was never pushed.", { file })];
   }
   const message = `${record.plugin} ${record.version} was released before with other content, under the tag ${tag}.`;

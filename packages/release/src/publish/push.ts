@@ -88,6 +88,6 @@ export async function push({ target }: Site, candidates: readonly Candidate[], r
   const message = `The release is committed here, and ${remote?.name} did not take it: ${complaint}`;
   const fix = /fetch first|non-fast-forward/.test(complaint)
     ? PULL
-    : "Mend that, then run hostpack release --push again.";
+    : "Fix that, then run hostpack release --push again.";
   throw new DiagnosticError(error("push-failed", message, fix));
 }

@@ -48,7 +48,7 @@ async function requireInstallable(host: DrivenHost, installs: readonly InstallOp
   } catch (thrown) {
     if (!(thrown instanceof HostRunError)) throw thrown;
     throw new DiagnosticError(
-      error("eval-host-failed", thrown.message, "No prompt was sent. Mend that, and run again."),
+      error("eval-host-failed", thrown.message, "No prompt was sent. Fix that, and run again."),
     );
   }
 }
@@ -91,7 +91,7 @@ function findings(prompts: readonly PromptResult[]): Diagnostic[] {
       ),
     );
   const reasons = prompts.flatMap(({ verdict, unobserved }) => (verdict === "inconclusive" ? unobserved : []));
-  const fix = "Mend the cause and run again. A run that shows nothing never counts as a pass.";
+  const fix = "Fix the cause and run again. A run in which the model's choice was not observed never counts as a pass.";
   return [...failures, ...[...new Set(reasons)].map((reason) => error("eval-inconclusive", reason, fix))];
 }
 

@@ -138,7 +138,9 @@ class Session {
     const plugin = (step?.kind === "invoke" ? step.plugin : undefined) ?? this.plugin;
     if (opener && step?.kind === "invoke") {
       if (!plugin)
-        throw new HostRunError(`${describeStep(step)} needs \`plugin\`, since not exactly one is installed.`);
+        throw new HostRunError(
+          `${describeStep(step)} needs \`plugin\`, because several plugins are installed, or none.`,
+        );
       const invocation = this.driver.invocation(plugin, step.name, step.args);
       if (typeof invocation === "string") prompt = invocation;
       else Object.assign(opener, invocation);

@@ -17,7 +17,7 @@ export function checkDropped(
   host: string,
   report: Report,
 ): void {
-  const fix = "Correct that, or remove it.";
+  const fix = "Correct the cause, or remove it from the plugin.";
   // `checkText` has more to say about an unreadable one.
   for (const { file, name, dropped: reason } of dropped.skills.filter((skill) => skill.dropped !== skill.unreadable)) {
     report.error("skill-dropped", `${host} skips the skill "${name}", because ${reason}.`, fix, { file });
@@ -99,7 +99,7 @@ export function checkSkillFolders(plugin: HostView, report: Report): void {
       new TextDecoder().decode(report.tree.file(file)?.data.subarray(0, 8)).startsWith("---");
     if (!isMeantAsSkill) continue;
     const fix = `Name the skill's file skills/${posix.basename(file, ".md")}/SKILL.md.`;
-    report.warning("skill-file-missing", `${file} is no skill: hosts look for a folder with a SKILL.md.`, fix, {
+    report.warning("skill-file-missing", `${file} is not a skill: hosts look for a folder with a SKILL.md.`, fix, {
       file,
     });
   }

@@ -13,7 +13,7 @@ export function checkServerLaunch(server: FoundServer, rules: LaunchRules, repor
   const { name, command, args, url } = server;
   const subject = `The server "${name}"`;
   if (command !== undefined && /^[\w.-]+ +\S/.test(command)) {
-    const message = `${subject} has a whole shell line as its "command", and no shell reads it.`;
+    const message = `${subject} has a whole command line as its "command", but the host starts it without a shell.`;
     report.error(
       "server-invalid",
       message,

@@ -43,4 +43,4 @@ export function checkPlaceholders(
 }
 
 export const HOST_PLACEHOLDER = /\$\{(?:CLAUDE_)?(?:PLUGIN_ROOT|SKILL_DIR)\}|\$ARGUMENTS\b/;
-export const PLACEHOLDER_FIX = "Give paths relative to SKILL.md, and speak of the user's request in words.";
+export const PLACEHOLDER_FIX = "Give paths relative to SKILL.md, and refer to the user's request in plain words.";

@@ -17,12 +17,12 @@ function pluginLines(plugin: DiffResult["plugins"][number], wantsChangeset: bool
   const advice = changeset
     ? `Wrote ${printable(localPath(changeset))}. Apply it with: changeset version`
     : wantsChangeset
-      ? "A changeset says so already. Apply it with: changeset version"
+      ? "A changeset already describes these changes. Apply it with: changeset version"
       : "Write its changeset with: hostpack diff --changeset";
   return [
     `${title} since ${released}:`,
     ...changeLines(plugin),
-    ...(onlyHostpack ? ["Your source is as it was: the only change comes from a newer hostpack."] : []),
+    ...(onlyHostpack ? ["Your source has not changed: the only change comes from a newer hostpack."] : []),
     `The smallest bump that fits is ${styled("bold", bump)}, to ${next}.`,
     versionFits ? `package.json has ${version}, which is enough.` : advice,
   ];

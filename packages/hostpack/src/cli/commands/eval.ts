@@ -42,7 +42,7 @@ function modelAccess(invocation: Invocation): ModelAccess {
 
 export const run: Run = async (invocation) => {
   const { positionals, flag, value, values } = invocation;
-  const host = required(invocation, "host", "the host whose routing to measure") as HostName;
+  const host = required(invocation, "host", "the host to run the prompts in") as HostName;
   const threshold = Number(value("threshold") ?? 0.8);
   if (!(threshold > 0 && threshold <= 1))
     throw new UsageError("--threshold takes a share above 0 and up to 1, such as 0.8.");

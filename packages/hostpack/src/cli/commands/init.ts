@@ -20,7 +20,7 @@ function nextSteps({ dir, packageManager }: Answers, installed: boolean): string
 
 function nameWarnings(name: string): Diagnostic[] {
   if (!isReservedName(name)) return [];
-  const message = `The name "${name}" passes for one of a host's maker, so hostpack check --strict will fail.`;
+  const message = `The name "${name}" could be mistaken for a plugin by a host's maker, so hostpack check --strict will fail.`;
   return [
     warning("plugin-name-reserved", message, "Change it before the first release.", { file: "hostpack.config.ts" }),
   ];

@@ -32,7 +32,10 @@ function narrowed(result: InspectResult, name: string | undefined): InspectResul
   const { marketplace, ...rest } = result;
   const plugins = result.plugins.filter((plugin) => plugin.name === name);
   if (plugins.length > 0) return { ...rest, plugins };
-  if (marketplace?.remote.includes(name)) throw new UsageError(`"${name}" lives elsewhere. Inspect a copy of it.`);
+  if (marketplace?.remote.includes(name))
+    throw new UsageError(
+      `"${name}" is listed here, but its files are somewhere else. Fetch it, and inspect that copy.`,
+    );
   const near = didYouMean(
     name,
     result.plugins.map((plugin) => plugin.name),

@@ -62,8 +62,14 @@ export function checkStandard(plugin: HostView, report: Report): void {
   for (const server of working) checkServer(server, report);
   const local = working.find(({ command }) => command !== undefined);
   if (local) {
-    const message = "substructure skips stdio servers, so the plugin's tools are absent there.";
-    report.note("hosted-stdio-skipped", message, "To reach it, host the server and give its URL.", local);
+    const message =
+      "The agent host substructure starts no local (stdio) servers, so the plugin's tools are absent there.";
+    report.note(
+      "hosted-stdio-skipped",
+      message,
+      "For the tools to work there, deploy the server and give its URL.",
+      local,
+    );
   }
 }
 

@@ -32,7 +32,7 @@ export function checkDirectory(plugin: HostView, report: Report): void {
     report.error(
       "plugin-name-invalid",
       message,
-      'Keep such letters for "displayName".',
+      'Use ASCII in "name", and put the full spelling in "displayName".',
       manifest && atMember(manifest, "name"),
     );
   }

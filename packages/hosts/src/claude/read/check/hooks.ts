@@ -107,7 +107,7 @@ function checkHandler(hook: FoundHook, plugin: HostView, report: Report): void {
       atMember(hook, key),
     );
   if (hook.value.if !== undefined && !TOOL_EVENTS.includes(hook.event))
-    never('"if" holds only on tool events', 'Remove "if".', "if");
+    never('"if" works only on tool events', 'Remove "if".', "if");
   if (hook.args === undefined && hook.command?.includes("${user_config.")) {
     never(
       "a shell line may not hold ${user_config.…}",

@@ -78,7 +78,9 @@ function checkBins({ bins, skills }: HostView, report: Report): void {
   }
   const script = bins[0]?.file ?? skills.flatMap(({ folder }) => report.tree.under(`${folder}/scripts`))[0];
   if (script !== undefined) {
-    const message = "In Claude Cowork the shell is sealed, so the plugin's scripts cannot reach the user's machine.";
-    report.note("hosted-shell-sealed", message, "Make an MCP tool of whatever must reach it.", { file: script });
+    const message = "Claude Cowork's shell is isolated, so the plugin's scripts cannot reach the user's machine.";
+    report.note("hosted-shell-sealed", message, "If a script needs the user's machine, turn it into an MCP tool.", {
+      file: script,
+    });
   }
 }

@@ -103,7 +103,7 @@ export function checkName(holder: FoundJson, report: Report): void {
     report.warning("plugin-name-invalid", `The name "${name}" is not kebab-case.`, fix, place);
   // Only the validator objects: Anthropic's own plugins load under such names.
   if (isReservedName(name)) {
-    const message = `The name "${name}" passes for one of Anthropic's, and \`claude plugin validate\` objects to it.`;
+    const message = `The name "${name}" could be mistaken for one of Anthropic's, and \`claude plugin validate\` objects to it.`;
     report.warning("plugin-name-reserved", message, fix, place);
   }
 }

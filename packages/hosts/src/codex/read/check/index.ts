@@ -68,12 +68,9 @@ function checkInStandardLayout(plugin: HostView, report: Report): void {
   const [shadowed] = report.tree.file(CODEX_MANIFEST) ? declaredParts(readCodexLayout(report.tree.source)).hooks : [];
   const undeclared = report.tree.under("com.openai").find((path) => path.endsWith("hooks.json"));
   if (shadowed)
-    report.error(
-      "layout-shadowed",
-      `The root plugin.json makes Codex pass over ${CODEX_MANIFEST} and these hooks.`,
-      fix,
-      { file: shadowed.file },
-    );
+    report.error("layout-shadowed", `The root plugin.json makes Codex ignore ${CODEX_MANIFEST} and these hooks.`, fix, {
+      file: shadowed.file,
+    });
   else if (undeclared)
     report.error("hook-dropped", "Codex never runs these hooks, because the manifest does not name them.", fix, {
       file: undeclared,

@@ -48,12 +48,19 @@ export function checkNative(plugin: HostView, report: Report): void {
   const skipped = plugin.dropped.commands;
   if (skipped[0]) {
     const message = `Codex skips ${skipped.length === 1 ? "this command" : `${skipped.length} commands; this one`} because ${skipped[0].dropped}.`;
-    lost("part-unsupported", message, "Make skills of the commands that Codex should have.", { file: skipped[0].file });
+    lost("part-unsupported", message, "To have these commands in Codex, turn them into skills.", {
+      file: skipped[0].file,
+    });
   }
   if (report.tree.under("agents").some((path) => /\.(?:md|toml)$/.test(path))) {
-    lost("part-unsupported", "Codex loads no agents from a plugin.", "Make skills of those that Codex should have.", {
-      file: "agents",
-    });
+    lost(
+      "part-unsupported",
+      "Codex loads no agents from a plugin.",
+      "To have these agents in Codex, turn them into skills.",
+      {
+        file: "agents",
+      },
+    );
   }
   if (report.tree.isFolder("bin")) {
     report.note("part-unsupported", "Codex does not put bin/ on the PATH.", "Have skills give the path to a script.", {
