@@ -9,7 +9,7 @@ export interface Context {
   readonly host: HostName | "unknown";
   /** The user's project. `undefined` where the host does not say; never a guess. */
   readonly projectDir: string | undefined;
-  /** The installed plugin's folder. Never write here: Codex distrusts the hooks of a changed plugin. */
+  /** The installed plugin's folder. Never write here, or Codex asks the user to approve the hooks again. */
   readonly pluginRoot: string;
   /** A folder that exists, survives updates, and is the same for the plugin's hooks and tools. */
   readonly dataDir: string;

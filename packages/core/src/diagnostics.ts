@@ -78,7 +78,7 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 
 const SEVERITY_ORDER: readonly Severity[] = ["error", "warning", "note"];
 
-/** Joins findings that differ only in their boxes, and puts the gravest first. */
+/** Joins findings that differ only in their boxes, and puts the most severe first. */
 export function mergeDiagnostics(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const merged = new Map<string, Diagnostic>();
   for (const diagnostic of diagnostics) {

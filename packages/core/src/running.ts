@@ -17,7 +17,7 @@ export interface HostSettings {
   how: string;
 }
 
-/** The meeting point of the runtime and the author's code, which are bundled apart. */
+/** State that the runtime shares with the author's code. They are separate bundles, so neither can import the other. */
 export interface Running extends BoxFacts {
   root: string;
   host: HostName | "unknown";

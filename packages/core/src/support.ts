@@ -2,7 +2,7 @@ import type { PartKind } from "./model";
 import type { HostName } from "./names";
 
 /**
- * How a host takes something: by itself, through a stand-in that `detail` describes, or not at all.
+ * How a host supports something: natively, through a substitute that `detail` describes, or not at all.
  * @example if (support.level === "unsupported") console.log(support.detail);
  */
 export type Support = { level: "native"; detail?: string } | { level: "emulated" | "unsupported"; detail: string };
@@ -23,7 +23,7 @@ export function unsupported(why: string): Support {
 }
 
 /**
- * How one host takes one part, or one option of it, from one box.
+ * How one host supports one part, or one option of it, from one box.
  * @example box.support.filter(({ level }) => level !== "native")
  */
 export type SupportEntry = Support & {

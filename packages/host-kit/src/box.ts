@@ -64,7 +64,7 @@ export interface Box extends BoxShare {
   toolFields?(tool: Tool): JsonObject;
 }
 
-/** A box with the hosts that read it. The first is its owner, whose scope decides which parts go in. */
+/** A box with the hosts that read it. The first is its owner, and a part goes in if its `hosts` include the owner. */
 export interface LoadedBox extends Box {
   readers: readonly [Host, ...Host[]];
 }
@@ -88,7 +88,7 @@ export interface PackedBox {
   /** Files that a command in the box names, with the source file that names them. */
   namedFiles: { path: string; namedIn: string }[];
   support: SupportEntry[];
-  /** Faults that the build has judged in the author's terms, by the code under which `check` would repeat them. */
+  /** Problems that the build has already dealt with, each with the code under which `check` must not repeat it. */
   judged: { file: string; code: DiagnosticCode }[];
   diagnostics: Diagnostic[];
 }

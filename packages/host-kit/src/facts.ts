@@ -16,7 +16,7 @@ export interface InstallTarget {
 
 /** What is true of a host, whichever box it reads. */
 export interface HostFacts {
-  /** Its name in a sentence. */
+  /** Its name as people write it, for messages. */
   title: string;
   /** The program's name on PATH. */
   command: string;
@@ -28,7 +28,7 @@ export interface HostFacts {
   updateCommands?(target: InstallTarget): string[][];
   /** Where users approve hooks, in a host that wants that after every install and update. */
   approveHooksWith?: string;
-  /** Whether it keeps this plugin name for its maker. */
+  /** Whether this plugin name is reserved for the host's maker. */
   reservesName?(plugin: string): boolean;
   /** What the host itself writes into an installed box. */
   ownFiles?: RegExp;
@@ -39,7 +39,7 @@ export interface HostFacts {
   placeholders?: RegExp;
   /** The shell commands in a skill's text that it runs before the model reads the text, with their offsets. */
   inlineCommands?(text: string): { command: string; index: number }[];
-  /** How it stands in for commands, when it has none of its own: a clause. */
+  /** For a host with no commands: a clause that says what becomes of one, such as "it becomes a skill". */
   commandStandIn?: string;
 
   hookSupport: HookSupportTable;

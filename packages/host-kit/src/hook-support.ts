@@ -12,7 +12,7 @@ import {
 } from "@hostpack/core";
 import type { HostFacts } from "./facts";
 
-/** A rule covers every cell that matches all the axes that it names. */
+/** A cell is one combination of event, result and tool kind. A rule covers each cell that matches all that it names. */
 export interface HookSupportRule {
   events?: readonly EventName[];
   results?: readonly ResultKey[];
@@ -22,7 +22,10 @@ export interface HookSupportRule {
   untested?: string;
 }
 
-/** A host's departures from "native". The build's report, the grid in the docs and the host tests all read it. */
+/**
+ * The cases in which a host's support for hooks is not simply native. The build's report, the grid in the docs and the
+ * host tests all read it.
+ */
 export type HookSupportTable = readonly HookSupportRule[];
 
 export interface HookCell {

@@ -63,7 +63,7 @@ export interface HostInstaller {
   /** Keeps the data folder. */
   uninstall(id: string): string[][];
   dataFolder(plugin: PluginId): string;
-  /** What uninstalling costs the user besides the plugin. */
+  /** What else the host deletes when it uninstalls a plugin. */
   uninstallLoses?: string;
   /** True when it runs a copy, which a new build reaches only by installing again. */
   copies: boolean;

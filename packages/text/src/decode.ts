@@ -47,7 +47,8 @@ function decode(data: Uint8Array, file: string): string {
 
 function decodeLegacy(data: Uint8Array, file: string): string {
   const bytes = Buffer.from(data).toString("latin1");
-  // A run of high bytes is a script other than Latin, and a UTF-8 letter means two editors: either way, a guess would garble it.
+  // Several non-ASCII bytes in a row suggest a non-Latin alphabet, and a valid UTF-8 letter suggests mixed encodings.
+  // In both cases, reading it as Windows-1252 would garble it.
   if (UTF8_LETTER_IN_LATIN1.test(bytes) || /[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]/.test(bytes)) {
     const text = UTF8.decode(data);
     throw notText("is neither UTF-8 nor Western European text throughout", file, text, text.indexOf("\ufffd"));

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The candidate that `given` is probably a slip for. */
+/** The candidate that `given` is probably a misspelling of. */
 export function closestName(given: string, candidates: readonly string[]): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
   const scored = candidates.map((name) => ({ name, slips: distance(plain(given), plain(name)) }));

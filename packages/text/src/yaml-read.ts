@@ -58,7 +58,7 @@ function readRepaired(lines: readonly string[], file: string, firstLine: number)
     keyLines.set(name, firstLine + lineAt(text, key.range[0]) - 1);
   }
   try {
-    // The trip through JSON refuses an alias that holds itself.
+    // Converting to JSON and back throws on an alias that contains itself.
     const frontmatter: unknown = JSON.parse(JSON.stringify(document.toJS()));
     if (isObject(frontmatter))
       return { frontmatter: frontmatter as JsonObject, keyLines: Object.fromEntries(keyLines), repairs };

@@ -34,7 +34,7 @@ export interface Program {
 /** A source file, or the text of a generated entry. */
 export type ProgramEntry = { file: string; isHook?: boolean } | { contents: string };
 
-/** The bundler's code for exports is a twentieth of a hook, so a hook's entry assigns its one export by hand. */
+/** esbuild's helpers for exports would be 5% of a hook's size, so the entry assigns its one export directly. */
 function withoutExportHelpers(entry: ProgramEntry): ProgramEntry {
   if (!("file" in entry && entry.isHook)) return entry;
   return { contents: `import * as hook from ${JSON.stringify(`./${entry.file}`)}; __exports.default = hook.default;` };
@@ -116,7 +116,7 @@ export class ProgramBundler {
       reference(to as ReferenceKind, name),
     );
     this.literalReferences.set(file, named);
-    // The build writes its own first line.
+    // The source's shebang is dropped, because the build writes its own.
     return { contents: withShakableZod(source).replace(/^#!/, "//"), warnings: besideTheSource(source, file) };
   }
 
@@ -177,7 +177,7 @@ export class ProgramBundler {
       packages: packagesOf(this.dir, used),
       inputs: Object.keys(inputs),
       reachesFiles: imports.some(({ path: imported }) => !HARMLESS_MODULE.test(imported)),
-      // A module loaded by a computed name could be any.
+      // `node:module` counts too, because it can load `child_process` by a computed name.
       startsProcesses: imports.some(({ path: imported }) => /^(node:)?(child_process|cluster|module)$/.test(imported)),
     };
   }

@@ -7,7 +7,7 @@ export function isAuthorFile(source: string): boolean {
   return !source.includes("node_modules/") && !/^[\w-]+:/.test(source);
 }
 
-/** Keeps of a source map only what names the author's lines: a hundredth of its size. */
+/** Reduces a source map to the author's files and lines, which is about a hundredth of its size. */
 export function toLineTable(sourceMap: string): LineRow[] {
   const { sources, mappings } = JSON.parse(sourceMap) as { sources: string[]; mappings: string };
   const files = sources.map((source) =>

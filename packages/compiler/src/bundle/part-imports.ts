@@ -17,7 +17,7 @@ async function onlyNames(dir: string, importer: string, specifier: string): Prom
     const [statement, another] = importsOf(code).filter(({ n }) => n === specifier);
     const binding = statement && /^import ([\w$]+) from/.exec(code.slice(statement.ss, statement.se))?.[1];
     if (!statement || !binding || another) return false;
-    // With the import gone the binding is a global, and the bundler's own scope analysis marks each use of it.
+    // Once the import is removed, its name is a global, so esbuild's own scope analysis can mark each use of it.
     const without = replaceRanges(code, [{ from: statement.ss, to: statement.se, text: "" }]);
     const marked = await esbuild().transform(without, { define: { [binding]: MARK } });
     return !marked.code

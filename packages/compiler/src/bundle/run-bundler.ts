@@ -110,7 +110,7 @@ function oversizedInputs({ metafile }: Bundle): Diagnostic[] {
   );
 }
 
-/** The files whose change could mend these errors: each that has one, and each that an import is looking for. */
+/** The files whose change could fix these errors: those that contain one, and those that a failed import looked for. */
 function noteErrors({ dir, reads }: BundleJob, errors: readonly Message[]): void {
   if (!reads) return;
   reads.reusable = false;

@@ -35,7 +35,7 @@ export function checkAcross(readers: Readers, subjects: readonly Subject[], othe
     const rivals = foreign
       .map(({ plugin }) => plugin)
       .filter(({ name }) => !own.some(({ plugin }) => plugin.name === name));
-    // Few users install a whole marketplace, so its plugins are not added up.
+    // Few users install a whole marketplace, so its plugins' skills are not counted together against the budget.
     for (const { plugin, report } of own) checkOverflow(host, plugin, rivals, report);
     const all = [...rivals.map((plugin) => ({ plugin })), ...own];
     checkLookAlikes(all);

@@ -3,7 +3,10 @@ import { pluginContext, skillListing } from "@hostpack/host-kit/read";
 
 const figure = (count: number): string => count.toLocaleString("en-US");
 
-/** Names the skills that give way when the plugin is installed after `others`. On a smaller model it is only a note. */
+/**
+ * Names the skills that are dropped or lose their descriptions when the plugin is installed after `others`. If that
+ * happens only on a smaller model, it is a note.
+ */
 export function checkOverflow(host: ReadingHost, plugin: HostView, others: readonly HostView[], report: Report): void {
   for (const [index, budget] of host.reader.contextCost.budgets.entries()) {
     const { entries, needed } = skillListing(host, [...others, plugin], budget);
@@ -20,7 +23,7 @@ export function checkOverflow(host: ReadingHost, plugin: HostView, others: reado
   }
 }
 
-/** The author's own limit on what stands in every request. */
+/** Checks the author's own limit on the text that the plugin adds to every request. */
 export function checkBudget(host: ReadingHost, plugin: HostView, budget: number, report: Report): void {
   const { characters, standing } = pluginContext(host, plugin, report.tree.source);
   if (characters <= budget) return;

@@ -10,7 +10,7 @@ import { type CheckLevel, checkPlugin } from "./plugin";
 import type { Subject } from "./subject";
 
 /**
- * What to check, and how hard.
+ * What to check, and how strictly.
  * @example const options: CheckOptions = { dir: "plugins/lab-kit", level: "directory", strict: true };
  */
 export interface CheckOptions {
@@ -24,7 +24,7 @@ export interface CheckOptions {
   against?: readonly string[];
   /** Codes of warnings and notes to leave out. */
   ignore?: readonly string[];
-  /** Take no folder for a source tree, whose modules would have to run. For plugins that you do not trust. */
+  /** Never treat the folder as a source tree, since that would run its modules. For plugins that you do not trust. */
   readOnly?: boolean;
 }
 
@@ -38,7 +38,7 @@ export interface CheckResult {
   level: CheckLevel;
   /** The plugins that were checked, each with the hosts that it was checked for. */
   plugins: { name: string; hosts: HostName[] }[];
-  /** The gravest first. */
+  /** The most severe come first. */
   diagnostics: Diagnostic[];
 }
 
@@ -51,7 +51,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   return checkOpened(await open(options.dir ?? ".", options), options);
 }
 
-/** Checks the very bytes of a plan that the caller goes on to use. */
+/** Checks a plan that the caller already has, so that the files it goes on to use are the ones that were checked. */
 export async function checkPlan(plan: BuildPlan, options: Omit<CheckOptions, "dir"> = {}): Promise<CheckResult> {
   return checkOpened(await openPlan(plan), options);
 }

@@ -11,7 +11,7 @@ const FILLER = new Set(
    when whenever which with you your`.split(/\s+/),
 );
 
-/** Two descriptions are alike from this share of common words: twice the common ones over the sum of both. */
+/** Descriptions are alike when this share of their words is common: twice the common words, over the words of both. */
 export const ALIKE = 0.7;
 
 /** All that the model reads in order to pick a skill. */

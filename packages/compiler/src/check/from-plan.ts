@@ -17,7 +17,7 @@ const ABSENCES: readonly DiagnosticCode[] = ["script-missing", "tool-missing", "
 /** Only for skills that the author wants the model to pick, whatever a box has made of the other parts. */
 const FOR_SKILLS: readonly DiagnosticCode[] = ["description-lacks-trigger", "skill-name-vague"];
 
-/** Where the fix for a generated manifest or server file is not the one for a file written by hand. */
+/** Fixes for findings in generated files. The author changes the config, so the usual advice would be wrong. */
 const SOURCE_FIXES: Partial<Record<DiagnosticCode, { file?: string; fix: string }>> = {
   "manifest-incomplete": { file: "package.json", fix: "Add it to package.json." },
   "license-missing": { file: "package.json", fix: 'Add a LICENSE file, or "license" to package.json.' },
@@ -92,7 +92,7 @@ function toSource(
     const sourceLine = line === undefined ? undefined : findLine(shipped, line, join(dir, shipped.source));
     return { ...rest, fix, file: shipped.source, ...(sourceLine && { line: sourceLine }) };
   }
-  // A finding about a folder goes to a file in it.
+  // A finding about a folder is attributed to a file in that folder.
   const inFolder = files.find(({ path }) => path.startsWith(`${found.file}/`))?.source;
   const part = origin && partsOf(plugin).find(({ kind, name }) => kind === origin.kind && name === origin.name);
   return { ...rest, fix, file: file ?? inFolder ?? part?.file ?? plugin.configFile };

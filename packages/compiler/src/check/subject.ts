@@ -12,7 +12,7 @@ export interface Subject {
   inherited?: () => BoxFile[];
   /** Characters of standing context that the author allows in each host. */
   budget?: number;
-  /** Turns a finding about these files into one about what the user gave. Undefined drops it. */
+  /** Points a finding at the file that the user knows, such as its source. Returning undefined drops the finding. */
   relocate(diagnostic: Diagnostic, origin?: Origin): Diagnostic | undefined;
 }
 

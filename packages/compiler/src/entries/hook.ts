@@ -2,7 +2,7 @@ import type { HookCodec, HookFacts } from "@hostpack/core";
 import type { HookSetup } from "@hostpack/runtime/hook";
 import { startHook } from "@hostpack/runtime/hook";
 
-// The build writes these around this bundle.
+// The build defines these in the code that it puts around this bundle.
 declare const __facts: HookFacts;
 declare const __hosts: [HookCodec];
 declare function __load(exports: object): Promise<unknown> | undefined;

@@ -9,7 +9,7 @@ function sideFileFaults(skill: FoundSkill, twin: FoundSkill, before: FileTree, a
   return before.under(skill.folder).flatMap((path) => {
     const { data, executable } = before.file(path) as BoxFile;
     const copy = after.file(posix.join(twin.folder, posix.relative(`/${skill.folder}`, `/${path}`)));
-    // Of a skill at the root, the plugin's own files are not side files.
+    // When a skill is at the plugin's root, the plugin's own files do not count as the skill's.
     if (path === skill.file || (!copy && skill.folder === ".")) return [];
     if (!copy) return [`${path} is missing`];
     if (Buffer.compare(data, copy.data) !== 0) return [`${path} has other bytes`];
@@ -52,7 +52,7 @@ function faultsIn(original: HostView, built: HostView, before: FileTree, after: 
   return faults;
 }
 
-/** What the original's hosts load from it and would not get from the built box of one layout, a clause each. */
+/** What the import lost: one clause for each thing that hosts load from the original but not from the built box. */
 export function compareWithBox(original: Original, box: HostView["layout"], files: PluginFiles): string[] {
   const [before, after] = [new FileTree(original.files), new FileTree(files)];
   const faults = importerOf(box)

@@ -10,7 +10,7 @@ import { importProse } from "./prose";
 import { importServers } from "./servers";
 import { definitionModule } from "./typescript";
 
-/** The JSON files whose contents get another form. */
+/** The JSON files that are converted, and so are not copied. */
 function takeSources(draft: Draft): void {
   for (const reading of draft.original.readings) {
     const sources = [...reading.hooks, ...declaredParts(reading).servers];
@@ -49,7 +49,8 @@ export function convertPlugin(original: Original, name: string): { files: BoxFil
   const draft = new Draft(original);
   takeSources(draft);
   importProse(draft);
-  // Hooks and servers come after the files, since they are typed only if what they name is in the box.
+  // Hooks and servers come after the files, because they become typed definitions only if the files that they name are
+  // in the box.
   importLooseFiles(draft);
   importHooks(draft);
   const mcpServers = importServers(draft);

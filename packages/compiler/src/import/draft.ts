@@ -49,7 +49,10 @@ export class Draft {
     return this.original.readings.find(({ layout }) => layout === box);
   }
 
-  /** The boxes for something that `holders` have: those, and the new ones if the main layout is among them. */
+  /**
+   * Which boxes get something that the original has in the layouts `holders`: those boxes, and also the boxes that the
+   * import adds if the main layout is one of `holders`.
+   */
   boxesFor(holders: readonly BoxName[]): BoxName[] {
     return LAYOUTS.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
   }

@@ -10,9 +10,9 @@ import type { Draft } from "./draft";
 import { importerOf, LAYOUTS, manifestOf, ownerOf, withNeutralVariables } from "./layouts";
 import { definitionModule } from "./typescript";
 
-/** What hosts allow a command that names no timeout. `defineHook` would allow 30. */
+/** The seconds that hosts give a command with no timeout. `defineHook` would give it only 30. */
 const HOST_TIMEOUT_SECONDS = 600;
-/** Where `defineHook` denies on a crash unless told otherwise, and hosts do not. */
+/** The events on which `defineHook` denies after a crash by default, while a hand-written hook does not. */
 const GUARDS = /^(?:PreToolUse|PermissionRequest)$/;
 
 interface TypedHook extends JsonObject {
@@ -41,7 +41,7 @@ function typedHook(draft: Draft, { host, layout }: HostView, hook: FoundHook): T
   return isExact ? options : undefined;
 }
 
-/** After its script, or else its event. */
+/** Names a hook after its script, or else after its event. */
 function addTyped(draft: Draft, hook: TypedHook): string {
   const script = pluginPaths(hook.command)
     .at(-1)

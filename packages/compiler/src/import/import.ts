@@ -92,7 +92,9 @@ function convert(candidate: Candidate, isMember: boolean, taken: readonly Conver
   };
 }
 
-/** Reads the planned boxes back as their hosts would, and holds the original's layouts against the original. */
+/**
+ * Reads the planned boxes back as their hosts would, and compares those in the original's layouts with the original.
+ */
 function review(converted: Converted, planned: PlannedPlugin | undefined, diagnostics: Diagnostic[]): ImportedPlugin {
   const { name, from, folder, layouts, listed, source } = converted;
   const boxes = (planned?.boxes ?? []).map(({ name: box, files }) => {

@@ -10,7 +10,10 @@ import { type Draft, UNUSED } from "./draft";
 import { importerOf, LAYOUTS, manifestOf, ownerOf } from "./layouts";
 import { isNamedFromRoot } from "./side-files";
 
-/** What serves the original's repository. In a box an ignore file would also keep files out of a release. */
+/**
+ * Files that belong to the original's repository and not to the plugin. In a box an ignore file would also keep files
+ * out of a release.
+ */
 const REPOSITORY_FILE =
   /^\.(?:(?:github|gitlab|circleci|husky|changeset|devcontainer|vscode|idea)\/|(?:git(?:ignore|attributes|modules)|editorconfig|gitlab-ci\.yml|pre-commit-config\.yaml)$)/;
 const MANY_FILES = 25;
@@ -84,7 +87,7 @@ export function importLooseFiles(draft: Draft): void {
       continue;
     }
     if (setAside.some((top) => (top.endsWith("/") ? path.startsWith(top) : path === top))) {
-      // Without its dot, an ignore file has no say over its new neighbours.
+      // The leading dot is removed, so that an ignore file has no effect in its new folder.
       draft.add(`${UNUSED}/${path.replace(/^\.(?=git\w+$)/, "_")}`, file);
       continue;
     }
@@ -121,7 +124,10 @@ export function importLooseFiles(draft: Draft): void {
   keepScriptsCommonJs(draft);
 }
 
-/** Node asks the nearest package.json what a .js file is, and some hosts run a box in place, below the project's. */
+/**
+ * The nearest package.json decides whether a .js file is an ES module. Some hosts run a box inside the project, where
+ * the project's package.json would otherwise decide.
+ */
 function keepScriptsCommonJs(draft: Draft): void {
   const { files } = draft.original.files;
   if (draft.ships(draft.homes[0], "package.json")) return;

@@ -8,7 +8,7 @@ const FIRST_VERSION = "0.1.0";
 const PACKAGE_KEYS = ["version", "author", "homepage", "repository", "license", "keywords"];
 const COMMON_KEYS = ["$schema", "name", "description", "displayName", ...PACKAGE_KEYS];
 
-/** The name as it is, if the build takes it; else the nearest that it does. */
+/** The name unchanged if it is valid, or else the closest valid name. */
 export function buildableName(given: string, fallback: string): string {
   return /^(?=.{1,64}$)[a-z\d]+([.-][a-z\d]+)*$/.test(given) ? given : slug(given) || fallback;
 }
@@ -27,7 +27,7 @@ function toVersion(given: Json | undefined): string {
     : FIRST_VERSION;
 }
 
-/** The first layout's word counts, then the other layouts', then the catalogues'. */
+/** A value is taken from the first layout that has it, and failing that from the catalogues. */
 function fieldOf({ original }: Draft, key: string): Json | undefined {
   const holders = [...original.readings.map(({ manifest }) => manifest?.value), ...original.entries];
   return holders.map((holder) => holder?.[key]).find((value) => value !== undefined && value !== null && value !== "");
@@ -93,7 +93,7 @@ export function importManifests(draft: Draft, name: string): JsonObject {
       draft.overlay(box, manifestOf(box), rest);
       const message = `Only this layout's manifest gets ${Object.keys(rest).join(", ")}.`;
       const where = { file: `native/${box}/${manifestOf(box)}`, boxes: [box] };
-      // A word such as a category does nothing, and parts have their own warning.
+      // Plain values such as a category change no behaviour, and parts get their own warning.
       const isInert = ([key, value]: [string, unknown]): boolean =>
         [value].flat().every((each) => typeof each === "string" && !each.includes("/")) ||
         reading.languageServers.some(({ path }) => path.includes(key));

@@ -23,7 +23,7 @@ function findManifest(tree: FileTree): [BoxName, string] | undefined {
   return undefined;
 }
 
-/** An older layout has the lenient one's folders, so it is read as that once its manifest is in place. */
+/** An older layout has the same folders as `LENIENT_LAYOUT`, so it is read as that once its manifest has been moved. */
 export function readOlderLayout(
   given: PluginFiles,
   diagnostics: Diagnostic[],

@@ -10,7 +10,7 @@ import { importerOf, LAYOUTS, LENIENT_LAYOUT, ownerOf } from "./layouts";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
 
-/** Keys that would be orders to the build, or that it would take for slips. */
+/** Frontmatter keys that the build would treat as its own options, or report as misspellings of them. */
 function clashingKeys(frontmatter: JsonObject): string[] {
   return Object.keys(frontmatter).filter((key) => {
     const meant = key === "hooks" ? undefined : closestName(key, ["description", "hosts"]);
@@ -93,7 +93,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
   const isDormant = readings.size === 0;
   const fault = sourceFault(prose, used);
   if (fault) {
-    // A dormant part's files are placed with the other loose ones.
+    // The files of a part that no host loaded are placed with the files that belong to no part.
     if (isDormant) return;
     const boxes = [...readings.keys()];
     const [file] = boxes.map((box) => keepAsItIs(draft, prose, box));

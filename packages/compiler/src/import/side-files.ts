@@ -9,7 +9,7 @@ import { importerOf, LAYOUTS } from "./layouts";
 const NOT_COPIED =
   /^(?:skill\.(?:[cm]?[jt]s|md|md\.hbs)|(?:scripts\/)?_[^/]*\.(?:[cm]?ts|hbs)|scripts\/[^/]*\.[cm]?ts)$|\.(?:test|spec)\.[cm]?[jt]sx?$/i;
 
-/** Of a skill at the plugin's root, these files belong to the plugin. */
+/** When a skill is at the plugin's root, these files belong to the plugin and not to the skill. */
 function isPluginsOwn(path: string): boolean {
   if (path === "agents/openai.yaml") return false;
   return /^(?:skills|hooks|bin)\//.test(path) || LAYOUTS.some((box) => importerOf(box).ownPaths.test(path));
@@ -58,7 +58,7 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
   }
   if (folder === source) return;
 
-  // The skill has moved. What is named by its old path stays there too.
+  // The skill has moved, so a file that something names by its old path is kept at that path too.
   const named = new Map<string, boolean>();
   for (const [relative, file] of files) {
     const start = folder === "." ? relative.replace(/\/.*/, "/") : `${folder}/`;

@@ -30,7 +30,7 @@ const KIND_ORDER: readonly RunningCode["kind"][] = [
   "script",
 ];
 
-/** Everything that runs, first what starts unasked. */
+/** Everything that runs, beginning with what starts automatically. */
 export function codeOf(subject: InspectedSubject): { code: RunningCode[]; otherCode: string[] } {
   const merged = new Map<string, RunningCode>();
   const other = new Set<string>();

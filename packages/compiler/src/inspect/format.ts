@@ -23,7 +23,7 @@ export function roomUsed({ needed, limit, builtIn }: BudgetUse): string {
   return needed > 0 && percent < 1 ? "<1%" : `${figure(percent > 100 ? Math.ceil(percent) : Math.floor(percent))}%`;
 }
 
-/** What gives way under a budget, each as a phrase with the skills' names. */
+/** Phrases that name the skills which a budget drops or strips of their descriptions. */
 export function casualties({ losesDescription, dropsOut }: BudgetUse): { what: string; ids: string[] }[] {
   const phrase = (ids: string[], one: string, many: string): { what: string; ids: string[] }[] =>
     ids.length > 0 ? [{ what: `${plural(ids.length, "skill")} ${ids.length === 1 ? one : many}`, ids }] : [];

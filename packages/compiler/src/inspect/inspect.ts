@@ -16,7 +16,7 @@ import { type InspectedSubject, subjectOfPlanned, subjectsOfFolders, type View }
 export interface InspectOptions {
   /** A source tree, a plugin folder or a marketplace. The default is the working folder. */
   dir?: string;
-  /** Take no folder for a source tree, whose modules would have to run. For plugins that you do not trust. */
+  /** Never treat the folder as a source tree, since that would run its modules. For plugins that you do not trust. */
   readOnly?: boolean;
 }
 

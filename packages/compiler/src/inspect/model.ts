@@ -33,7 +33,7 @@ export interface BudgetUse {
   limit: number;
   /** What the host's own skills take. */
   builtIn: number;
-  /** What these skills would take if nothing gave way. */
+  /** The room that these skills would need in order to be listed in full. */
   needed: number;
   /** The skills that are listed by name alone. */
   losesDescription: string[];
@@ -49,7 +49,7 @@ export interface HostCost {
   host: HostName;
   /** In every request. */
   standing: TextSize & { items: CostItem[] };
-  /** Once the model or the user reaches for it. */
+  /** Loaded only when the model or the user uses it. */
   onDemand: TextSize & { items: CostItem[] };
   /** The first is that of the host's default model. */
   budgets: BudgetUse[];
@@ -111,7 +111,7 @@ export interface RunningCode {
 }
 
 /**
- * The three answers for one plugin.
+ * For one plugin: whose code runs, what it costs in context, and what loads when.
  * @example const [{ parts, costs, code }] = (await inspect()).plugins;
  */
 export interface InspectedPlugin {

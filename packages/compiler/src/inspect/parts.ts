@@ -128,7 +128,7 @@ function foldStandIns(rows: Map<string, InspectedPart>, { views }: InspectedSubj
   }
 }
 
-/** The build's account of a part comes on top of what the files show. */
+/** Adds what the build reported about a part to what the files show. */
 function completed(row: InspectedPart, subject: InspectedSubject, view: View): PartInHost {
   const said = view.support.filter(({ kind, name }) => kind === row.kind && name === row.name);
   const wholePartFirst = said.toSorted((a, b) => Number(Boolean(a.option)) - Number(Boolean(b.option)));

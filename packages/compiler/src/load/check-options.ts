@@ -82,7 +82,7 @@ function toDiagnostics(issue: Issue, schema: unknown, value: unknown, { file, li
       return error("option-unknown", `There is no option ${label(path)}.`, fix, { file, line: lineOf(path) });
     });
   }
-  // A body has one entry for each box by now, which the author never wrote.
+  // By now a body has one entry for each box. The author did not write those keys, so the path leaves them out.
   const path = issue.path[0] === "body" ? ["body"] : issue.path;
   const given = valueAt(value, issue.path);
   const shown =

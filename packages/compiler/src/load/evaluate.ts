@@ -119,7 +119,8 @@ export async function evaluate(
   const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads);
   fs.writeFileSync(job.reports, "");
   fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
-  // Started while the bundler works. It has none of our pipes, so a process that it leaves behind cannot hold us.
+  // Started while the bundler works. It shares none of our pipes, so a process that it leaves behind cannot keep us
+  // waiting.
   const child = spawn(process.execPath, [path.join(folder, "evaluator.cjs")], {
     cwd: dir,
     stdio: ["pipe", "ignore", "ignore"],

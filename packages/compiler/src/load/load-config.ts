@@ -41,7 +41,7 @@ function readIcon(loading: ConfigLoading, configFile: string, icon: string): Box
   return undefined;
 }
 
-/** A config with faults gives way to a stand-in, so that the parts are still checked in the same run. */
+/** A config with errors is replaced by a placeholder, so that the parts are still checked in the same run. */
 export async function loadConfig(loading: ConfigLoading, configFile: string): Promise<[Config, HostSet]> {
   const given = codeOptions(loading, configFile, "plugin");
   const faults = loading.diagnostics.length;

@@ -95,7 +95,7 @@ function checkServerName(plugin: Plugin): Diagnostic[] {
   return [error("name-duplicate", message, "Rename the entry, or set server.name.", { file: plugin.configFile })];
 }
 
-/** Source to model. It goes on past any fault, so that one run reports them all. */
+/** Turns the source into the plugin model. It continues after an error, so that one run reports them all. */
 export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin> {
   const { tree, configFile, discovery, evaluation, bundler, programs } = folder;
   const diagnostics = [...discovery.diagnostics];

@@ -36,7 +36,8 @@ export function splitFrontmatter(
     options.whenToUse = asText(take("when_to_use") ?? take("whenToUse"));
     options.evals = take("evals");
     const userOnly = isTrue(take("disable-model-invocation"));
-    // With both keys set nobody can start it, which the model has no word for; the second then stays as written.
+    // With both keys set nobody can start the skill. `invocation` cannot express that, so the second key stays as
+    // written.
     const modelOnly = !userOnly && !isTrue(take("user-invocable") ?? true);
     options.invocation = take("invocation") ?? (userOnly ? "user" : modelOnly ? "model" : undefined);
   }

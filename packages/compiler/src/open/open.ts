@@ -43,7 +43,7 @@ export async function openPlan(plan: BuildPlan): Promise<Opened> {
   return { dir: plan.dir, readers, plan, folders: [], diagnostics };
 }
 
-/** The host for which a catalogue's place was made. Others only fall back on it. */
+/** The host to which a catalogue's path belongs. Other hosts read it only when they have none of their own. */
 export function catalogueOwner({ all }: Readers, file: string): ReadingHost {
   return all.find(({ reader }) => reader.catalogues?.includes(file)) as ReadingHost;
 }

@@ -66,7 +66,9 @@ export class Readers {
     return host && plugin && { host, plugin };
   }
 
-  /** One reading for each host that the files were made for. A host that merely puts up with their layout is left out. */
+  /**
+   * One reading for each host that the files were made for. A host that only tolerates another's layout is left out.
+   */
   readLayouts(files: PluginFiles, layouts: readonly BoxName[] = this.layoutsOf(files)): Reading[] {
     return this.all.flatMap(({ name, boxes }) => {
       const wanted = layouts.filter((layout) => boxes.includes(layout));

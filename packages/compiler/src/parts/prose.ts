@@ -71,7 +71,7 @@ async function markdownBody(
   }
 }
 
-/** Takes `name` out of the frontmatter, and catches slips in the keys that decide what ships where. */
+/** Takes `name` out of the frontmatter, and catches misspellings of the keys that decide what ships where. */
 function reviewKeys(
   { diagnostics }: Loading,
   source: PartSource,

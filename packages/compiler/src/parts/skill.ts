@@ -47,7 +47,7 @@ function findSkills(tree: SourceTree, kind: PartKind, folder: string, diagnostic
 async function loadSkill(loading: Loading, source: PartSource): Promise<Skill | undefined> {
   const { folder = "", scripts = [], code, markdown } = source;
   const ownFiles = [code, markdown, ...scripts];
-  // Helpers of the code and partials of the template are source; anything else travels.
+  // The code's helpers and the template's partials are source files. Every other file ships with the skill.
   const travels = (relative: string): boolean =>
     !ownFiles.includes(`${folder}/${relative}`) &&
     !/^(scripts\/)?(_[^/]*\.([cm]?ts|hbs)|[^/]*\.test\.[cm]?ts)$/.test(relative);

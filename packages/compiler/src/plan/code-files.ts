@@ -58,7 +58,7 @@ export class CodeFiles {
     const names = (part ? (program?.references ?? []) : []).map((reference) => {
       const from = { ...part, kind: part?.kind === "skill" ? "bin" : part?.kind } as Part;
       const problem = referenceProblem({ plugin, wholePlugin: this.loaded.plugin }, reference, from);
-      // A visiting host's hook may name what only its own box has.
+      // The hook of a host that joins this box may name a part that is only in that host's own box.
       if (problem && (!host || host.box === this.box.name)) {
         this.diagnostics.push(error("reference-missing", ...problem, { file: from.file, boxes: [this.box.name] }));
       }

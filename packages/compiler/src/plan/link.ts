@@ -40,7 +40,10 @@ function moduleBeside(file: string): { file: string; specifier: string } {
   return { file: moduleFile, specifier: JSON.stringify(`./${encodeURIComponent(path.posix.basename(moduleFile))}`) };
 }
 
-/** The runtime comes first and calls `__load` when it is ready, so that even a module that throws is answered for. */
+/**
+ * The runtime comes first and calls `__load` when it is ready, so that the host gets an answer even if the module
+ * throws.
+ */
 export function linkHook(file: string, head: string, program: Program, source: string): BoxFile[] {
   if (program.format === "cjs")
     return programFiles(file, program, source, `${head}function __load(__exports){\n`, "}\n");

@@ -33,7 +33,7 @@ export interface PlannedBox {
   packages: BundledPackage[];
 }
 
-/** A file that a command names travels from the same path in the source tree, unless the box has it already. */
+/** A file that a command names is copied from the same path in the source tree, unless the box has it already. */
 function addNamedFiles(
   { tree }: LoadedPlugin,
   { namedFiles }: PackedBox,
@@ -58,7 +58,7 @@ function addNamedFiles(
   });
 }
 
-/** Model to files, for one box. */
+/** Turns the plugin model into the files of one box. */
 export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics: Diagnostic[]): Promise<PlannedBox> {
   const { plugin } = loaded;
   const packed = packBox(plugin, box, loaded.hosts.all);

@@ -126,7 +126,7 @@ function catalogues(hosts: HostSet, marketplace: Marketplace, plugins: readonly 
   });
 }
 
-/** A file that cannot be opened is the author's to mend, and no fault of ours. */
+/** A file that cannot be opened is a problem for the author to fix, and not a bug in hostpack. */
 function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
   if (thrown instanceof DiagnosticError) return thrown.diagnostics;
   const { syscall, path: file, code } = thrown as NodeJS.ErrnoException;
@@ -138,7 +138,7 @@ function asDiagnostics(thrown: unknown, dir: string): Diagnostic[] {
   ];
 }
 
-/** Source to model to plan. It writes nothing, and reports the author's mistakes as diagnostics. */
+/** Loads the source and plans the whole output. It writes nothing, and reports the author's mistakes as diagnostics. */
 export async function planBuild(options: PlanOptions = {}, how: LoadOptions = {}): Promise<BuildPlan> {
   const dir = path.resolve(options.dir ?? ".");
   try {

@@ -67,7 +67,10 @@ function checkUrl({ plugin, tree }: LoadedPlugin, scope: RemoteScope, diagnostic
   return url;
 }
 
-/** Model to files, for hosts that run no local code. `isLocal` is for a server that runs here, and not at its URL. */
+/**
+ * Turns the plugin model into files for hosts that run no local code. `isLocal` is for a server that runs here, and not
+ * at its URL.
+ */
 export async function planRemote(
   loaded: LoadedPlugin,
   diagnostics: Diagnostic[],
@@ -85,7 +88,7 @@ export async function planRemote(
   return {
     ...remote,
     server: {
-      // No plugin's name has an underscore in it.
+      // No plugin's name has an underscore, so this cannot clash with another plugin's folder.
       folder: `${remote.folder}_server`,
       files: [...server.files, ...copy].sort((a, b) => compareText(a.path, b.path)),
       tools: tools.map((tool) => tool.name),

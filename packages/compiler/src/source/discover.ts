@@ -45,7 +45,7 @@ function checkFolderNames(root: readonly Entry[], diagnostics: Diagnostic[]): vo
   const unknown = root.filter(({ name, isFolder }) => isFolder && !isHelper(name) && !SOURCE_FOLDERS.includes(name));
   for (const { name } of unknown) {
     const meant = closestName(name, SOURCE_FOLDERS);
-    // Two slips apart are many innocent words, such as "books" and "roots".
+    // Allowing two wrong letters would match too many unrelated words, such as "books" and "roots".
     if (
       !meant ||
       meant[0] !== name[0]?.toLowerCase() ||

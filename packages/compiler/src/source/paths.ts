@@ -13,7 +13,7 @@ export function isInside(folder: string, file: string): boolean {
 export const CODE_EXTENSION = /\.[cm]?[jt]s$/;
 export const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `hostpack.config.${extension}`);
 
-/** Helpers, tests and type declarations live beside parts without being any. */
+/** Helpers, tests and type declarations can be in a part's folder, but are not parts. */
 export function isHelper(name: string): boolean {
   return /^[_.]|\.(test|spec|test-d|d)\.[cm]?[jt]s$/.test(name);
 }

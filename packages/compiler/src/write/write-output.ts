@@ -81,7 +81,7 @@ function writeTree(folder: string, files: readonly BoxFile[]): void {
   }
 }
 
-/** With a listener, a signal waits until the running code is done; it is then too late to matter. */
+/** With a listener, Node handles a signal only after this synchronous code, so it cannot interrupt the swap. */
 function uninterrupted(work: () => void): void {
   const wait = (): void => {};
   for (const signal of SIGNALS) process.on(signal, wait);

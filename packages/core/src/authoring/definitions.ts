@@ -54,7 +54,7 @@ export interface SkillDefinition extends Scoped {
 export interface SkillEvals {
   /** What a user might say, on which the model should load the skill. */
   shouldFire?: readonly string[];
-  /** Near misses, on which it should not. */
+  /** Similar prompts, on which the model should not load the skill. */
   shouldNotFire?: readonly string[];
 }
 

@@ -1,4 +1,4 @@
-/** Registered, since a test runner may load `hostpack` and `hostpack/testing` apart. */
+/** A global symbol, since a test runner may load separate copies for `hostpack` and `hostpack/testing`. */
 const ORIGIN = /* @__PURE__ */ Symbol.for("hostpack.origin");
 
 /** A part takes its name from its file. This lets the test kit find that file, given the imported part. */

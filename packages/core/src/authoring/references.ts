@@ -4,7 +4,7 @@ export const REFERENCE_KINDS = ["tool", "skill", "agent", "command", "bin", "fil
 export type ReferenceKind = (typeof REFERENCE_KINDS)[number];
 
 /**
- * The name of a part, which the build checks and words for each box.
+ * The name of a part, which the build checks and spells as each box needs.
  * @example const greeter: Reference = ref.bin("lab-hello");
  */
 export interface Reference<To extends ReferenceKind = ReferenceKind> {
@@ -25,7 +25,7 @@ export function reference<To extends ReferenceKind>(to: To, name: string): Refer
 }
 
 /**
- * Names what has no export to import. A name that is missing from a box fails the build.
+ * Names a part or file without importing it. A name that is missing from a box fails the build.
  * @example md`Run ${ref.bin("lab-hello")}, then read ${ref.file("references/style.md")}.`
  */
 export const ref = {

@@ -38,7 +38,7 @@ export const FAILURE_DECISIONS = {
 export const GUARD_EVENTS: readonly string[] = ["PreToolUse", "PermissionRequest"];
 
 interface ResultValues<Text> {
-  /** It does not happen, for this reason. */
+  /** Block the call or the prompt, for this reason. */
   deny: Text;
   /** The user decides. Where the host cannot ask, the call is denied. */
   ask: Text;

@@ -111,7 +111,7 @@ export function placeHooks(packing: Packing, hooks: readonly Hook[], folder: str
   const { plugin, host } = packing;
   return hooks.flatMap((hook): PlacedHook[] => {
     if (!reportCells(packing, hook)) return [];
-    // A visiting host's hook may watch a tool that only its own box has; here it then matches nothing.
+    // The hook of a host that joins this box may watch a tool that is only in its own box. Here it matches nothing.
     if (host.box === packing.box.name) {
       for (const selector of hook.tools?.filter(isToolReference) ?? []) checkReference(packing, selector, hook);
     }

@@ -25,7 +25,7 @@ export interface SupportSubject {
 export interface SupportOptions {
   /** The option that it is about, when not the whole part. */
   option?: string;
-  /** The part is of no use without it, so the author must scope it. */
+  /** The part is of no use without it, so the author must leave this host out of its `hosts`. */
   essential?: boolean;
   /** It holds for every host that reads the box, and not only for `packing.host`. */
   everyReader?: boolean;
@@ -97,7 +97,7 @@ export class Packing implements PackedBox {
     this.diagnostics.push(note(code, message, fix, { file, boxes: [this.box.name] }));
   }
 
-  /** Records how the host takes something from this box, and tells the author unless it is simply native. */
+  /** Records how the host supports something from this box, and tells the author unless it is simply native. */
   report(subject: SupportSubject, support: Support, options: SupportOptions = {}): void {
     for (const host of options.everyReader ? this.box.readers : [this.host])
       this.reportFor(host, subject, support, options);
@@ -124,7 +124,8 @@ export class Packing implements PackedBox {
     }
     const message = `${host.title} does not support ${what}: ${support.detail}.`;
     const others = `hosts: [...] without "${host.name}"`;
-    // A hook's gaps are the host's wherever it reads; any other gap outside a host's own box is only the box's.
+    // What a host's hooks lack, they lack in every box. Any other gap in a box that the host only joins can be avoided
+    // by installing its own box.
     if (host.box !== this.box.name && kind !== "hook") {
       this.note("support-missing", file, message, `${host.title} users should install the ${host.box} box.`);
     } else if (essential)

@@ -8,7 +8,7 @@ export function serveTools(tools: readonly Tool[], packing: Packing): void {
   const { plugin, host } = packing;
   const { maxToolNameLength = Number.POSITIVE_INFINITY } = host;
   const taken = new Map<string, Tool>();
-  // A visiting host's limits are judged in its own box; here they bind only if it has no other.
+  // A host's limits are checked in its own box. In a box that it joins, they apply only if its own is not built.
   const binding = host.box === packing.box.name || !plugin.boxes.includes(host.box);
   for (const tool of tools.filter((each) => isScopedTo(host.name, each))) {
     const fullName = host.mcpToolName(plugin.name, plugin.server.name, tool.name);

@@ -46,7 +46,7 @@ export interface SkillListing {
   budget: SkillBudget;
   /** In the host's order. */
   entries: SkillEntry[];
-  /** What the plugins would take if nothing gave way, in the budget's unit. */
+  /** The room that the plugins would need in order to be listed in full, in the budget's unit. */
   needed: number;
 }
 
@@ -69,7 +69,7 @@ export interface KnownServer extends ServerListing {
 export interface ContextParts {
   /** In every request. */
   standing: ContextItem[];
-  /** Only once the model or the user reaches for it. */
+  /** Loaded only when the model or the user uses it. */
   onDemand: ContextItem[];
 }
 
@@ -90,7 +90,7 @@ export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
-/** A copy of a JSON Schema in which `change` has had its way with each subschema, the innermost first. */
+/** A copy of a JSON Schema with `change` applied to each subschema, the innermost first. */
 export function mapSchema(schema: unknown, change: (schema: JsonObject) => JsonObject, depth = 0): unknown {
   if (!isObject(schema) || depth > 64) return schema;
   const inner = (value: unknown): unknown =>

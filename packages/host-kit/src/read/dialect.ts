@@ -4,7 +4,7 @@ import type { FoundMarkdown } from "./model";
 import type { FileTree } from "./tree";
 import { asObject } from "./values";
 
-/** How far one host's frontmatter parser bends. */
+/** How one host's frontmatter parser treats text that is not strict YAML. */
 export interface FrontmatterDialect {
   encodings: readonly Encoding[];
   /** Captures the text between the fences. */

@@ -75,7 +75,7 @@ export function knownServers(plugin: HostView, files: PluginFiles): KnownServer[
   return [{ name: own.name, file: TOOLS_FILE, instructions: asText(listing.instructions), tools }];
 }
 
-/** Tokens are reckoned at four bytes of UTF-8 each, which also allows for scripts that take more than Latin does. */
+/** Tokens are reckoned at four bytes of UTF-8 each, so text in other alphabets counts for more than Latin text. */
 export function sizeOf(items: readonly { text: string }[]): Size {
   return {
     characters: sum(items.map(({ text }) => text.length)),

@@ -25,7 +25,7 @@ export function responseText(response: unknown): string {
   return optionalText(response) ?? JSON.stringify(response) ?? "";
 }
 
-/** A file tool whose files cannot be told is unreadable: an empty list would slip past every guard. */
+/** A file tool's call counts as unreadable if its paths cannot be found: an empty list would slip past every guard. */
 export function absolutePaths(cwd: string, given: unknown[]): string[] {
   const home = process.env.HOME ?? process.env.USERPROFILE ?? "~";
   const paths = given.flatMap((each) =>

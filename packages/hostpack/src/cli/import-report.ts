@@ -30,7 +30,7 @@ function isForNow({ code }: Diagnostic): boolean {
   return code.startsWith("import-") || code === "host-syntax";
 }
 
-/** One example of each kind of finding, since findings with one remedy are one job. */
+/** One example of each kind of finding, since they all have the same fix. */
 function printFindings(diagnostics: readonly Diagnostic[]): void {
   const kinds = new Map<string, Diagnostic[]>();
   for (const each of diagnostics.filter((found) => found.severity !== "error" && isForNow(found))) {

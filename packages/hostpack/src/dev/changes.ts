@@ -53,8 +53,8 @@ export class Changes {
   }
 
   /**
-   * Call it after a build. The author's modules run in each one, and may write files: those that hold what they held
-   * before the build are no news, and neither are those that `isEcho` names.
+   * Call it after a build. The author's modules run in each build and may write files, which must not start another. So
+   * this forgets the files whose content is unchanged, and those that `isEcho` names.
    */
   dropEchoes(isEcho: (file: string) => boolean): void {
     for (const file of this.pending) {

@@ -58,7 +58,7 @@ export function builtFromOutput(out: string, hosts: HostSet): Built | undefined 
   return marketplace ? { out, marketplace, plugins: [...plugins.values()] } : undefined;
 }
 
-/** What `--plugin` leaves. */
+/** The plugins that `--plugin` selects. */
 export function pickPlugin(built: Built, name: string | undefined): Built {
   if (name === undefined) return built;
   const plugins = built.plugins.filter((plugin) => plugin.name === name);

@@ -104,7 +104,7 @@ export async function doctor(options: TargetOptions): Promise<DoctorResult> {
   await reporting(diagnostics, async () => {
     hosts = await Promise.all((await findHosts(options, plan)).map((host) => examineHost(host, built)));
   });
-  // Nobody need install in every host, but a plugin that is in none does not work.
+  // It is fine to leave out some hosts, but a plugin that is installed in none is an error.
   const plugins = hosts.flatMap((host) => host.plugins);
   if (plugins.every(({ status }) => status === "not-installed")) {
     for (const found of hosts.flatMap((host) => host.diagnostics))

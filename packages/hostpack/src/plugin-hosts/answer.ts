@@ -5,7 +5,7 @@ const [dir = ".", name] = process.argv.slice(2);
 try {
   const { plugins } = await loadWorkspace(dir);
   const chosen = plugins.filter(({ plugin }) => !name || plugin.name === name);
-  // A loop over no hosts would pass.
+  // An empty list would make a loop of tests pass without testing anything.
   if (!chosen.length) throw new Error(`There is no plugin ${name ? `"${name}" ` : ""}in ${dir}.`);
   const hosts = chosen.flatMap(({ plugin, hosts }) => hosts.installing(plugin.boxes).map((host) => host.name));
   console.log(JSON.stringify([...new Set(hosts)]));

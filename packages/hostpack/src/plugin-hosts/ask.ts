@@ -10,7 +10,8 @@ import { sourceFolder } from "@hostpack/testing/source";
  * @example describe.each(pluginHosts())("in %s", async (host) => { const plugin = await testPlugin(host); });
  */
 export function pluginHosts({ dir, plugin = "" }: { dir?: string | URL; plugin?: string } = {}): HostName[] {
-  // Test runners collect their cases at once, and reading a config takes a wait. So another process does it.
+  // Test runners need the list synchronously, but loading a config is asynchronous. So we wait for a child process to
+  // do it.
   const script = fileURLToPath(new URL("./plugin-hosts.js", import.meta.url));
   const { status, stdout, stderr } = spawnSync(process.execPath, [script, sourceFolder(dir), plugin], {
     encoding: "utf8",

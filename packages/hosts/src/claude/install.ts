@@ -48,7 +48,8 @@ export const claudeInstaller: HostInstaller = {
     plugins: await query(["plugin", "list", "--json"], (rows: PluginRow[]) => rows.map(toPlugin)),
   }),
   addMarketplace: (folder) => [["plugin", "marketplace", "add", folder]],
-  // Adding repoints it. Removing it first would delete its plugins' settings, secrets and data.
+  // Adding the marketplace again points it at the new folder. Removing it first would delete its plugins' settings,
+  // secrets and data.
   moveMarketplace: (_name, folder) => [["plugin", "marketplace", "add", folder]],
   removeMarketplace: (name) => [["plugin", "marketplace", "remove", name]],
   install: (id, version, installed) => [

@@ -50,7 +50,10 @@ function toPlugin({ name, marketplaceName: marketplace, version, enabled }: Plug
   };
 }
 
-/** Once any marketplace's folder is gone, 0.177.3 fails both lists. It names the culprits, and can list one other. */
+/**
+ * Once any marketplace's folder is gone, 0.177.3 fails both lists. It names the missing ones, and can still list one
+ * other marketplace.
+ */
 async function readAroundBroken({ query }: HostProgram, wanted: string, failure: Error): Promise<HostState> {
   const broken = [...failure.message.matchAll(/- `([^`]+)` at (.+?): /g)].map(([, name = "", source = ""]) =>
     toMarketplace(name, { sourceType: "local", source }),

@@ -26,13 +26,13 @@ export interface PluginDiff {
   versionFits: boolean;
   /** True when the source is as it was, and the boxes differ only because hostpack does. */
   onlyHostpack: boolean;
-  /** The gravest first. The version and the changelog that comes with it are not among them. */
+  /** The largest bump first. The version and the changelog that comes with it are not among them. */
   changes: Change[];
   /** Characters that the plugin keeps in the model's context, in each host. */
   context: { host: string; before: number; after: number }[];
 }
 
-/** The paths that differ in any box, were the build to carry the released version and changelog. */
+/** The paths that differ in any box, ignoring the version and the changelog. */
 function differingFiles(record: ReleaseRecord, now: Snapshot, planned: PlannedPlugin): string[] {
   const isBumped = record.version !== now.version;
   const paths = planned.boxes.flatMap(({ name, layout, files }) => {
@@ -49,7 +49,7 @@ function differingFiles(record: ReleaseRecord, now: Snapshot, planned: PlannedPl
   return [...new Set(paths)];
 }
 
-/** Drops the labels that a part's own line speaks for, and follows a renamed part's. */
+/** Drops the labels of added or removed parts, which are reported already, and updates those of renamed parts. */
 function relabelled(prints: Surface["code"], { renamed, moved }: PartChanges): Surface["code"] {
   const entries = Object.entries(prints).map(([label, print]): [string, string] => {
     for (const [from, to] of renamed) {
@@ -106,7 +106,7 @@ function findChanges(record: ReleaseRecord, now: Snapshot, planned: PlannedPlugi
     return old ? [] : [change("added", "minor", `Added the ${box} box.`)];
   });
   const files = haveSameBoxes(record, now) ? [] : differingFiles(record, now, planned);
-  // A change in the source that reaches no box, such as a comment, is none.
+  // A change in the source that reaches no box, such as a comment, does not count.
   if (!files.length) return boxes;
 
   const [before, after] = [record.surface, now.surface];

@@ -5,7 +5,7 @@ import { narrowings, outputLosses } from "./schema";
 
 const RUNS = ["hook", "tool", "bin"];
 const EFFECTS = ["read-only", "write", "destructive"];
-/** The results with which a hook can do more than object. */
+/** The results with which a hook can do more than deny or ask. */
 const POWERS: Record<string, string> = {
   allow: "skip the user's approval",
   rewrite: "rewrite a tool's input",
@@ -19,7 +19,7 @@ function missingFrom(known: readonly string[] | undefined, items: readonly strin
   return (items ?? []).filter((item) => !known?.includes(item));
 }
 
-/** What `after` takes in that `before` did not. No list means every tool. */
+/** The tools that `after` covers and `before` did not. No list means every tool. */
 function gained(before: readonly string[] | undefined, after: readonly string[] | undefined): string[] {
   if (!before) return [];
   const isCovered = (item: string): boolean =>

@@ -6,7 +6,7 @@ type Schema = Record<string, unknown>;
 
 const LOWER_BOUNDS = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
-/** Whether a new value of these accepts less cannot be worked out, so it is taken to. */
+/** We cannot tell whether a new value of these keywords accepts less input, so we assume that it does. */
 const OPAQUE = ["pattern", "format", "multipleOf", "uniqueItems", "not", "allOf", "if", "then", "else", "contains"];
 
 const asSchema = (value: unknown): Schema => (isObject(value) ? value : {});

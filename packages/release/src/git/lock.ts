@@ -34,8 +34,8 @@ function findRival(folder: string, own: string): string | undefined {
 }
 
 /**
- * Runs `work` while no other release uses the repository. Each run files a claim of its own and steps back when it
- * sees another. Lock files that are shared cannot do this: two runs may both take over a dead run's.
+ * Runs `work` while no other release uses the repository. Each run writes its own claim file, and withdraws it if it
+ * sees another. One shared lock file would not be safe: after a crash, two runs could both take over the stale lock.
  */
 export async function withLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   const name = `hostpack-claim.${process.pid}.${randomBytes(6).toString("hex")}.${machine()}`;

@@ -13,7 +13,7 @@ const CHANGES_BYTES = /^\s*[^#\s].*\s[-!]?(text|crlf|eol|filter|ident|working-tr
 
 async function uncommitted(repository: Repository, assets: string): Promise<Diagnostic[]> {
   const lines = await repository.list(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
-  // A dry run leaves an interrupted release as it is, where a real one has caught up by now.
+  // By now a real run has finished any interrupted release, but a dry run has left it as it is.
   const journal = readJournal(repository);
   const lagging = new Set(journal && (await hasLanded(repository, journal)) ? journal.landing?.paths : []);
   const files = lines

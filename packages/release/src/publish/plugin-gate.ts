@@ -13,7 +13,7 @@ import { takeSnapshot } from "../record/snapshot";
 import { entriesOf } from "./catalogues";
 import type { Site } from "./site";
 
-/** One plugin on its way out. */
+/** One plugin that is about to be released. */
 export interface Candidate {
   planned: PlannedPlugin;
   record: ReleaseRecord;

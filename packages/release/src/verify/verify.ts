@@ -107,7 +107,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   const manifest = BUILT_IN_HOSTS.boxes
     .map(({ manifestPath }) => manifestPath)
     .find((file) => fs.existsSync(path.join(dir, file)));
-  // A box that brings records of its own must not be let off by them.
+  // Records inside the box itself are not trusted: a tampered box could bring ones that match.
   const isBox = manifest && (options.from !== undefined || !fs.existsSync(path.join(dir, ".git")));
   const root = fs.existsSync(path.join(dir, RECORDS)) ? dir : findConfig(dir) && marketplaceAround(dir);
   if (manifest && (isBox || !root)) await collect(() => verifyOne(dir, manifest, options.from));

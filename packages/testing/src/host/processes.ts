@@ -41,7 +41,7 @@ function findByHome(home: string): number[] {
     .map(Number);
 }
 
-/** Hosts start shells and servers in groups of their own. The sandbox's home in their environment gives them away. */
+/** Hosts start shells and servers in groups of their own. They are found by the sandbox's home in their environment. */
 export function killStrays(home: string): void {
   for (let round = 0; round < 20; round++) {
     const strays = findByHome(home);

@@ -1,5 +1,6 @@
 /**
- * A test without a host that proves nothing: a failed build, a hook that crashed, or a cell that the host does not support.
+ * A test without a host that proves nothing: a failed build, a hook that crashed, or an event or result that the host
+ * does not support.
  * @example await assert.rejects(plugin.fire(guard, { tool: { kind: "read", path: ".env" } }), PluginTestError);
  */
 export class PluginTestError extends Error {

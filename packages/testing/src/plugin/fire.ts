@@ -136,7 +136,8 @@ export async function fireHook(
   const outcome = outcomeOf({ ...reading, failure }, payload, run);
   const isSilent = Object.keys(outcome).length === 0;
   for (const [result, value] of Object.entries(run.result ?? {}) as [ResultKey, unknown][]) {
-    // A lost message beside a decision that arrived is no false "no opinion".
+    // A dropped message is fine if a decision arrived with it, since the test cannot then mistake the result for no
+    // opinion.
     const matters = isSilent || (DECISIONS as readonly string[]).includes(result);
     if (value !== undefined && matters) requireSupport(stage, hook, { ...cell, result });
   }

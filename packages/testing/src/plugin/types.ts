@@ -51,7 +51,7 @@ interface SampleCommon {
   cwd?: string;
   /** Makes it an event inside a subagent. */
   agent?: { id?: string; type: string };
-  /** Laid over the host's payload. */
+  /** Fields to add to the host's payload, or to replace in it. */
   raw?: Record<string, unknown>;
 }
 
@@ -81,7 +81,10 @@ export type FireArguments<Hook> = [Hook] extends [
  * @example await plugin.fire(guard, event, { allowFailure: true });
  */
 export interface FireOptions {
-  /** Return what the host does about a crash or a timeout. By default that throws, or a broken guard would pass for a strict one. */
+  /**
+   * Return what the host does about a crash or a timeout. By default `fire` throws, because a broken guard denies and
+   * would look like one that works.
+   */
   allowFailure?: boolean;
 }
 

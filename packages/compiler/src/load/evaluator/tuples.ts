@@ -15,8 +15,9 @@ function portable(key: string, value: Json): Json {
 }
 
 /**
- * Rewrites each tuple so that it holds in both drafts. The 1.x SDK's client reads every schema as draft 7, where `items`
- * binds all places, and so would refuse a correct result; to a reader of 2020-12, draft 7's form is no schema at all.
+ * Rewrites each tuple so that it is valid in both drafts of JSON Schema. The 1.x SDK's client reads every schema as
+ * draft 7, where `items` applies to every position, so it would refuse a correct result. Draft 7's own form for tuples
+ * is invalid in 2020-12.
  */
 export function withPortableTuples(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(schema), portable);

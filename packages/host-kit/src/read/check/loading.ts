@@ -132,7 +132,7 @@ export function checkMisplaced(plugin: HostView, places: Record<string, string>,
   }
 }
 
-/** The usual slips, for a layout whose manifest is in `hidden` and whose parts are at `right`. */
+/** The usual wrong places for parts, in a layout whose manifest is in `hidden` and whose parts are at `right`. */
 export function usualSlips(hidden: string, right: readonly string[]): Record<string, string> {
   const nearly = {
     skill: "skills",

@@ -24,7 +24,7 @@ export interface HostChecks {
   catalogue?(catalogue: Catalogue, report: Report): void;
   /** Why it cannot install this plugin from an entry of that name: a sentence. */
   entryFault?(entryName: string, plugin: HostView | undefined): string | undefined;
-  /** What stands before a tool's own name. Two servers with one prefix clash. */
+  /** The prefix that the host puts before a tool's own name. Two servers with the same prefix clash. */
   toolPrefix(plugin: string, server: string): string;
 }
 

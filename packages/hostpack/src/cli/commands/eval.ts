@@ -35,7 +35,7 @@ function modelAccess(invocation: Invocation): ModelAccess {
   if (!key)
     throw new UsageError("--key-env takes the name of an environment variable that is set, not the key itself.");
   if (!/^[\x21-\x7e]+$/.test(key)) throw new UsageError(`${variable} holds a character that no API key has.`);
-  // The build runs the plugin's modules, which have no business with it.
+  // The build runs the plugin's modules, which must not be able to read the key.
   delete process.env[variable];
   return { baseUrl, model, key };
 }

@@ -21,7 +21,7 @@ const LONGEST_DESCRIPTION = 1536;
 const MOST_ESCAPES = 167;
 const LONGEST_INSTRUCTIONS = 4096;
 const LONGEST_TOOL_DESCRIPTION = { standing: 4096, deferred: 16_384 };
-/** Its own skills with their line ends; two of them give up their descriptions after every plugin's turn. */
+/** The size of its own skills, with their line ends. Two of them get room for a description only after all plugins. */
 const BUILT_IN = 6316;
 
 export const claudeContextCost: ContextCost = {

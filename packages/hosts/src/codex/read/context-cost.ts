@@ -35,7 +35,7 @@ const SCHEMA_KEYS = new Set(
 );
 
 export const codexContextCost: ContextCost = {
-  // Two hundredths of a window of 272,000 tokens.
+  // 2% of a context window of 272,000 tokens.
   budgets: [{ models: "GPT-5.5 and later", limit: 5440, unit: "tokens", builtIn: 50 }],
   showsDescriptions: false,
   skills,

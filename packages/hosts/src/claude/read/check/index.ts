@@ -24,7 +24,7 @@ export const claudeChecks: HostChecks = {
   install(plugin, report) {
     checkManifest(plugin, report);
     checkEntry(plugin, report);
-    // An empty URL marks a connector that the user fills in, so two of them are no twins.
+    // An empty URL marks a connector that the user fills in, so two of them are not duplicates.
     const servers = plugin.dropped.servers.filter(({ url }) => url !== "");
     checkDropped({ ...plugin.dropped, servers }, HOST, report);
     checkText(plugin, HOST, report, [CLAUDE_MANIFEST]);
