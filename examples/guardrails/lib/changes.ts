@@ -40,7 +40,7 @@ export function rememberFiles(sessionId: string, context: HookContext): void {
   }
 }
 
-/** When in doubt, yes. */
+/** Answers yes when it cannot tell. */
 export function haveFilesChanged(sessionId: string, context: HookContext): boolean {
   const record = recordOf(sessionId, context);
   return !existsSync(record) || readFileSync(record, "utf8") !== fingerprint(context.projectDir);
