@@ -291,6 +291,9 @@ importers:
       '@hostpack/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@hostpack/shell':
+        specifier: workspace:*
+        version: link:../shell
       '@hostpack/text':
         specifier: workspace:*
         version: link:../text
@@ -382,6 +385,9 @@ importers:
       '@hostpack/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@hostpack/shell':
+        specifier: workspace:*
+        version: link:../shell
       '@hostpack/testing':
         specifier: workspace:*
         version: link:../testing
@@ -480,6 +486,12 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 2.6.0
         version: 2.6.0
+
+  packages/shell:
+    dependencies:
+      unbash:
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/testing:
     dependencies:
@@ -2635,6 +2647,10 @@ packages:
     engines: {node: '>=0.8.0'}
     hasBin: true
 
+  unbash@6.0.6:
+    resolution: {integrity: sha512-1PnNuUgmJofwJNBuwpzV2EbopxyF+Y2lx25oQQ/PnVHGXLrWKUOQKrZXK7es5eg1vPjprbpu7NBDSegtfryHdw==}
+    engines: {node: '>=14'}
+
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
@@ -4768,6 +4784,8 @@ snapshots:
 
   uglify-js@3.19.3:
     optional: true
+
+  unbash@6.0.6: {}
 
   undici-types@6.21.0: {}
 

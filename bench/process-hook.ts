@@ -18,6 +18,45 @@ const PAYLOAD = JSON.stringify({
   tool_input: { command: "git push --force" },
 });
 
+const SHELL_GUARD = `import { defineHook } from "hostpack";
+import { parseShell } from "hostpack/shell";
+export default defineHook({
+  event: "PreToolUse",
+  tools: ["shell"],
+  run({ tool }) {
+    if (parseShell(tool.command).commands.some(({ args }) => args.includes("--force"))) return { deny: "No forced commands." };
+  },
+});`;
+
+const SHELL_LINES = {
+  "a plain line": 'git commit -am "Mend it" && git push --force 2>&1 | tail -n 5',
+  "a line that needs the full parser": 'git push --force origin "$(git branch --show-current)"',
+};
+
+async function measureShellGuard(): Promise<Row[]> {
+  const file = path.join(built(labKit({ "hooks/guard.ts": SHELL_GUARD })), GUARDS["Claude Code"]);
+  const timeLine = (command: string) => (): number =>
+    timeNode([file], JSON.stringify({ ...JSON.parse(PAYLOAD), tool_input: { command } }), ({ stdout }) =>
+      stdout.includes("No forced commands."),
+    );
+  const times = await interleave<string, number>(201, {
+    empty: () => timeNode([EMPTY_SCRIPT], PAYLOAD),
+    ...Object.fromEntries(Object.entries(SHELL_LINES).map(([kind, line]) => [kind, timeLine(line)])),
+  });
+  const empty = median(times.empty ?? []);
+  return Object.keys(SHELL_LINES).map((kind): Row => {
+    const time = median(times[kind] ?? []);
+    const seen = `${milliseconds(time)} against ${milliseconds(empty)}`;
+    return {
+      measure: `A guard with \`parseShell\`, on ${kind}`,
+      seen,
+      value: time / empty,
+      unit: "x empty",
+      atMost: 1.3,
+    };
+  });
+}
+
 export async function measureProcessHook(): Promise<Row[]> {
   const dist = built(labKit());
   const guards = Object.entries(GUARDS).map(([host, file]) => ({ host, file: path.join(dist, file) }));
@@ -48,5 +87,6 @@ export async function measureProcessHook(): Promise<Row[]> {
       unit: " kB",
       atMost: 10,
     },
+    ...(await measureShellGuard()),
   ];
 }

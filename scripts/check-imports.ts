@@ -8,14 +8,15 @@ import ts from "typescript";
 const MAY_IMPORT: Record<string, readonly string[]> = {
   core: [],
   runtime: ["core"],
+  shell: [],
   text: ["core"],
   programs: [],
   "host-kit": ["core", "text"],
   hosts: ["core", "text", "host-kit"],
-  compiler: ["core", "text", "host-kit", "hosts", "runtime"],
+  compiler: ["core", "text", "host-kit", "hosts", "runtime", "shell"],
   release: ["core", "text", "host-kit", "compiler"],
   testing: ["core", "text", "programs", "host-kit", "compiler"],
-  hostpack: ["core", "runtime", "text", "programs", "host-kit", "hosts", "compiler", "release", "testing"],
+  hostpack: ["core", "runtime", "text", "programs", "host-kit", "hosts", "compiler", "release", "shell", "testing"],
   "create-hostpack": ["hostpack"],
 };
 /** What starts with every hook or conversation. The HTTP server is not in a box, and stands on the SDK. */

@@ -7,6 +7,7 @@ const libraries = {
   api: "src/api.ts",
   claude: "src/claude.ts",
   host: "src/host.ts",
+  shell: "src/shell.ts",
   testing: "src/testing.ts",
 };
 

@@ -25,9 +25,10 @@ import type { TestPlugin } from "hostpack/testing";
 export const wrong: [BuildResult["ok"], TestPlugin["pluginRoot"], typeof claude?] = ["yes", 1];`,
   "hooks/_wrong.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], run: ({ tool }) => ({ deny: tool.command })'),
   "use.mjs": `import { build } from "hostpack/api";
+import { parseShell } from "hostpack/shell";
 import { testPlugin } from "hostpack/testing";
 const plugin = await testPlugin("codex");
-console.log((await build({})).ok, (await plugin.call("shout", { text: "hi" })).text);
+console.log((await build({})).ok, (await plugin.call("shout", { text: parseShell("(hi)").commands[0].name })).text);
 await plugin.dispose();`,
 };
 

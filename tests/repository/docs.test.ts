@@ -43,25 +43,28 @@ test("the README links to every page", () => {
 });
 
 // A sample is a block whose first line names its file. Each page's samples make one plugin.
-test.each(["README.md", ...["parts", "hooks", "tools", "settings", "remote"].map((name) => `docs/${name}.md`)])(
-  "the samples of %s build and type-check",
-  async (page) => {
-    const samples = Object.fromEntries(
-      [...read(page).matchAll(/^```ts\n\/\/ (\S+\.ts)\n([\s\S]*?)^```/gm)].map(([, file, code]) => [file, code]),
-    );
-    expect(Object.keys(samples)).not.toEqual([]);
-    const { dir } = await buildProject({ "scripts/lint.py": "", ...samples });
-    const program = ts.createProgram(
-      Object.keys(samples).map((file) => path.join(dir, file)),
-      {
-        strict: true,
-        noEmit: true,
-        skipLibCheck: true,
-        target: ts.ScriptTarget.ES2022,
-        module: ts.ModuleKind.Preserve,
-        paths: { hostpack: [path.join(REPOSITORY, "packages/hostpack/dist/index.d.ts")] },
+test.each([
+  "README.md",
+  ...["parts", "hooks", "shell", "tools", "settings", "remote"].map((name) => `docs/${name}.md`),
+])("the samples of %s build and type-check", async (page) => {
+  const samples = Object.fromEntries(
+    [...read(page).matchAll(/^```ts\n\/\/ (\S+\.ts)\n([\s\S]*?)^```/gm)].map(([, file, code]) => [file, code]),
+  );
+  expect(Object.keys(samples)).not.toEqual([]);
+  const { dir } = await buildProject({ "scripts/lint.py": "", ...samples });
+  const program = ts.createProgram(
+    Object.keys(samples).map((file) => path.join(dir, file)),
+    {
+      strict: true,
+      noEmit: true,
+      skipLibCheck: true,
+      target: ts.ScriptTarget.ES2022,
+      module: ts.ModuleKind.Preserve,
+      paths: {
+        hostpack: [path.join(REPOSITORY, "packages/hostpack/dist/index.d.ts")],
+        "hostpack/*": [path.join(REPOSITORY, "packages/hostpack/dist/*.d.ts")],
       },
-    );
-    expect(ts.getPreEmitDiagnostics(program).map(({ messageText }) => messageText)).toEqual([]);
-  },
-);
+    },
+  );
+  expect(ts.getPreEmitDiagnostics(program).map(({ messageText }) => messageText)).toEqual([]);
+});

@@ -9,7 +9,7 @@ import { type LineRow, toLineTable } from "./line-table";
 import { nativeAddonError, packageNameOf } from "./messages";
 import { type LicensedPackage, packagesOf } from "./packages";
 import { partImports, referenceOfInput } from "./part-imports";
-import { type Bundle, COMMONJS_GLOBALS, filesOf, runBundler, TopLevelAwait } from "./run-bundler";
+import { type Bundle, COMMONJS_GLOBALS, filesOf, runBundler, SHELL_INPUT, TopLevelAwait } from "./run-bundler";
 import { withShakableZod } from "./source-edits";
 
 /** The author's code for one hook, bin or script, or for a set of tools. It is the same for every host. */
@@ -23,6 +23,8 @@ export interface Program {
   packages: LicensedPackage[];
   /** The files that its code comes from, as the bundler names them. */
   inputs: string[];
+  /** It holds `hostpack/shell`, whose parser must ship with it. */
+  parsesShell: boolean;
   startsProcesses: boolean;
   /** It imports a module of Node's that can write to a file descriptor. */
   reachesFiles: boolean;
@@ -176,6 +178,7 @@ export class ProgramBundler {
       references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),
       packages: packagesOf(this.dir, used),
       inputs: Object.keys(inputs),
+      parsesShell: used.includes(SHELL_INPUT),
       reachesFiles: imports.some(({ path: imported }) => !HARMLESS_MODULE.test(imported)),
       // `node:module` counts too, because it can load `child_process` by a computed name.
       startsProcesses: imports.some(({ path: imported }) => /^(node:)?(child_process|cluster|module)$/.test(imported)),

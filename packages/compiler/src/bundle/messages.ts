@@ -39,7 +39,8 @@ export function fromBundlerError(message: Message): Diagnostic {
   }
   if (text.startsWith("No matching export")) {
     const fix = location?.suggestion ? `Did you mean "${location.suggestion}"?` : "Correct the name, or export it.";
-    return error("import-failed", sentence(text.replace(/"hostpack:[^"]*"/, '"hostpack"')), fix, where);
+    const named = text.replace('"hostpack:shell"', '"hostpack/shell"').replace(/"hostpack:[^"]*"/, '"hostpack"');
+    return error("import-failed", sentence(named), fix, where);
   }
   return error("syntax-error", sentence(text), `Correct it near column ${(location?.column ?? 0) + 1}.`, where);
 }

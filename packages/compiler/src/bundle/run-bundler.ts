@@ -13,6 +13,9 @@ import { shipped } from "./shipped";
 /** Thrown in place of a module that could not be bundled, whose fault has been reported already. */
 export const BROKEN_MODULE = "hostpack:broken";
 
+/** What the bundler calls `hostpack/shell` among a program's inputs. */
+export const SHELL_INPUT = "hostpack:shell";
+
 /** CommonJS packages inside an ES module need these. */
 export const COMMONJS_GLOBALS =
   'import{createRequire as __createRequire}from"node:module";import{fileURLToPath as __toPath}from"node:url";' +
@@ -57,6 +60,14 @@ function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broke
         path: name.slice(9) || "authoring",
         namespace: "hostpack",
       }));
+      // Like the authoring API it is this CLI's own copy. A program that calls nothing of it holds none of it.
+      build.onResolve({ filter: /^hostpack\/shell$/ }, () => ({
+        path: "shell",
+        namespace: "hostpack",
+        sideEffects: false,
+      }));
+      const shell = authoring === "authoring-in-box" ? "shell-in-box" : "shell-in-build";
+      build.onLoad({ filter: /^shell$/, namespace: "hostpack" }, async () => ({ contents: await shipped(shell) }));
       build.onLoad({ filter: /^/, namespace: "hostpack" }, async ({ path: name }) => ({
         contents: (name === "anything" ? "module.exports = {};" : virtual[name]) ?? (await shipped(authoring)),
         resolveDir: dir,

@@ -6,6 +6,7 @@ import { type BuildOptions, build } from "esbuild";
 import type { RuntimeExport } from "./runtime-entry";
 import { runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
+import { bundleShell, SHELL_NAMES } from "./shipped-shell";
 
 const ENTRIES = [
   "hook",
@@ -19,12 +20,14 @@ const ENTRIES = [
   "host-in-box",
 ] as const;
 
-export type ShippedName = (typeof ENTRIES | typeof HTTP_NAMES)[number] | `${RuntimeExport}-of-${string}`;
+export type ShippedName =
+  (typeof ENTRIES | typeof HTTP_NAMES | typeof SHELL_NAMES)[number] | `${RuntimeExport}-of-${string}`;
 
 /** Our own code that runs outside the CLI's process: the entries in `entries/`, and each built-in host's runtime. */
 export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...ENTRIES,
   ...HTTP_NAMES,
+  ...SHELL_NAMES,
   ...BUILT_IN_ADAPTERS.flatMap(({ name }) => [`codec-of-${name}`, `server-of-${name}`] as const),
 ];
 
@@ -42,6 +45,8 @@ function entryOf(name: ShippedName): string {
 export async function bundleShipped(name: ShippedName): Promise<string> {
   const http = HTTP_NAMES.find((each) => each === name);
   if (http) return bundleHttp(http);
+  const shell = SHELL_NAMES.find((each) => each === name);
+  if (shell) return bundleShell(shell);
   // A library is bundled again with the code that imports it, which drops what is unused and minifies the rest.
   const form: BuildOptions = LIBRARY.test(name)
     ? { format: "esm", minifySyntax: true }

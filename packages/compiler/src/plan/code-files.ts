@@ -20,13 +20,14 @@ import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
-import { linkHook, linkScript, programFiles, textFile, toRoot, withFacts } from "./link";
+import { linkHook, linkScript, programFiles, sharedCode, textFile, toRoot, withFacts } from "./link";
 
 /** Adds to a packed box the code that its manifests name. A program that failed to bundle has been reported already. */
 export class CodeFiles {
   readonly files: BoxFile[] = [];
   readonly packages: LicensedPackage[] = [];
   readonly diagnostics: Diagnostic[] = [];
+  private readonly programs: Program[] = [];
 
   constructor(
     private readonly loaded: LoadedPlugin,
@@ -48,13 +49,16 @@ export class CodeFiles {
         this.files.push({ ...textFile(`bin/${bin.name}`, launcher, bin.file), executable: true });
       }
     }
+    const shared = await sharedCode(this.programs);
+    this.files.push(...shared.files);
+    this.packages.push(...shared.packages, ...this.programs.flatMap(({ packages }) => packages));
     return this;
   }
 
   /** Checks the references in a program's code, and words them for this box. */
   private factsFor(file: string, program: Program | undefined, part: Part | undefined, host?: Host): BoxFacts {
     const { plugin } = this.packed;
-    this.packages.push(...(program?.packages ?? []));
+    if (program) this.programs.push(program);
     const names = (part ? (program?.references ?? []) : []).map((reference) => {
       const from = { ...part, kind: part?.kind === "skill" ? "bin" : part?.kind } as Part;
       const problem = referenceProblem({ plugin, wholePlugin: this.loaded.plugin }, reference, from);

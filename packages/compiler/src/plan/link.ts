@@ -1,6 +1,8 @@
 import path from "node:path";
 import type { BoxFacts, BoxFile } from "@hostpack/core";
 import type { Program } from "../bundle/bundle-programs";
+import type { LicensedPackage } from "../bundle/packages";
+import { shipped } from "../bundle/shipped";
 
 // A file that runs is three things joined: facts about its box, our prebuilt runtime, and the author's program.
 
@@ -19,6 +21,17 @@ export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly stri
   return `var __facts=${JSON.stringify(facts)}${hosts.length ? ",__hosts=[]" : ""};${scoped.join("")}\n`;
 }
 
+const SHELL_PARSER = "lib/hostpack/shell-parser.cjs";
+
+/** What the programs of one box or server load when they run, and the packages whose code is in that. */
+export async function sharedCode(
+  programs: readonly Program[],
+): Promise<{ files: BoxFile[]; packages: LicensedPackage[] }> {
+  if (!programs.some(({ parsesShell }) => parsesShell)) return { files: [], packages: [] };
+  const packages = JSON.parse(await shipped("shell-packages"));
+  return { files: [textFile(SHELL_PARSER, await shipped("shell-parser"))], packages };
+}
+
 /** The program's own file, between `before` and `after`, and the table that names the author's lines in a crash. */
 export function programFiles(
   file: string,
@@ -29,8 +42,10 @@ export function programFiles(
 ): BoxFile[] {
   const offset = before.split("\n").length - 1;
   const lines = program.lines.map(([line, ...rest]) => [line + offset, ...rest]);
+  const parser = JSON.stringify(`./${path.posix.join(toRoot(file), SHELL_PARSER)}`);
+  const loader = program.parsesShell ? `function __shellParser(){return require(${parser})}\n` : "";
   return [
-    textFile(file, before + program.code + after, source),
+    textFile(file, before + program.code + after + loader, source),
     textFile(file.replace(/\.[cm]js$/, ".lines.json"), JSON.stringify(lines)),
   ];
 }

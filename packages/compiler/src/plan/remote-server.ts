@@ -7,7 +7,7 @@ import { type Program, ProgramBundler } from "../bundle/bundle-programs";
 import { distinctPackages, type LicensedPackage, NOTICES_FILE, noticesText } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
-import { programFiles, textFile } from "./link";
+import { programFiles, sharedCode, textFile } from "./link";
 import { type Authorize, loadAuthorize } from "./remote-authorize";
 import { danglingReference, type RemoteScope } from "./remote-scope";
 
@@ -106,7 +106,12 @@ export async function planRemoteServer(
   const toolsFile = `tools.${program.format === "esm" ? "mjs" : "cjs"}`;
   // The import is spelled out, so that a platform's own bundler can follow it.
   const head = `const __facts=${JSON.stringify(facts)},__load=()=>import("./${toolsFile}");\n`;
-  const packages = distinctPackages([...JSON.parse(await shipped("http-packages")), ...program.packages]);
+  const shared = await sharedCode([program]);
+  const packages = distinctPackages([
+    ...JSON.parse(await shipped("http-packages")),
+    ...shared.packages,
+    ...program.packages,
+  ]);
   const manifest = {
     name: `${plugin.name}-server`,
     version: plugin.version,
@@ -124,6 +129,7 @@ export async function planRemoteServer(
       `import{createHandler as __createHandler}from"./handler.mjs";\n${await shipped("http-node")}`,
     ),
     ...programFiles(toolsFile, program, undefined),
+    ...shared.files,
     textFile("package.json", writeJson(manifest)),
     textFile(NOTICES_FILE, noticesText(packages)),
   ];
