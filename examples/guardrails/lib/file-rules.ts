@@ -1,22 +1,22 @@
 import { homedir, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import type { Argument } from "./expand";
-import { UNKNOWN } from "./parse";
+import { type ShellWord, UNKNOWN } from "hostpack/shell";
 import { isInside, realPath } from "./paths";
 import { ask, checkAccess, deny, hasOption, literal, operandsOf, pathsOf, type Shell } from "./shell";
 
-const SEES_ONLY_NAMES = /^(echo|printf|ls|test|\[\[?|stat|basename|dirname|realpath|find)$/;
+const SEES_ONLY_NAMES = /^(echo|printf|ls|test|\[\[?|stat|basename|dirname|realpath|cd|pushd|export|local)$/;
 const WRITES_ALL = /^(rm|rmdir|unlink|shred|mv|tee|touch|truncate|chmod|chown|chgrp)$/;
 const WRITES_LAST = /^(cp|mv|ln|install|rsync|scp)$/;
+const TAKES_EXCLUSIONS = /^([ef]?grep|rsync|tar|diff|du|fd)$/;
 const DISK = /^\/dev\/(?!null$|zero$|tty$|std(out|err)$|fd\/|shm\/|tcp\/|udp\/)/;
 
-export function checkWrite(shell: Shell, target: Argument): void {
+export function checkWrite(shell: Shell, target: ShellWord): void {
   if (pathsOf(shell, target).some((path) => DISK.test(path))) deny(shell, `This writes to the device ${target.text}.`);
   checkAccess(shell, target, "write");
 }
 
 /** `isPartial` when only some of the files below the target go. */
-export function checkRemoval(shell: Shell, target: Argument, isPartial = false): void {
+function checkRemoval(shell: Shell, target: ShellWord, isPartial = false): void {
   const project = realPath(shell.context.projectDir);
   // Emptying a folder is as bad as removing it.
   const whole = target.isGlob ? { ...target, text: target.text.replace(/(^|\/)\*+\/?$/, "$1.") } : target;
@@ -36,7 +36,25 @@ export function checkRemoval(shell: Shell, target: Argument, isPartial = false):
   }
 }
 
-function writtenBy(name: string, args: readonly Argument[]): Argument[] {
+export function checkFind(shell: Shell, args: readonly ShellWord[]): void {
+  const runsRm = (index: number): boolean => /^-(exec|ok)(dir)?$/.test(args[index - 1]?.text ?? "");
+  if (!args.some(({ text }, index) => text === "-delete" || (basename(text) === "rm" && runsRm(index)))) return;
+  const given = args.filter(({ text }) => !/^-[HLP]$/.test(text));
+  const end = given.findIndex(({ text }) => /^[-(!]/.test(text));
+  const isPartial = args.some(({ text }) => /^-(i?(name|path|regex)|empty|[acm](time|min)|size|newer)$/.test(text));
+  for (const start of end === 0 ? [literal(".")] : given.slice(0, end)) {
+    checkRemoval(shell, start, isPartial);
+    checkWrite(shell, start);
+  }
+}
+
+function withoutExclusions(args: readonly ShellWord[]): ShellWord[] {
+  return args.filter(
+    ({ text }, index) => !/^--exclude(-dir)?=/.test(text) && !/^--exclude(-dir)?$/.test(args[index - 1]?.text ?? ""),
+  );
+}
+
+function writtenBy(name: string, args: readonly ShellWord[]): ShellWord[] {
   const operands = operandsOf(args);
   const editsInPlace = /^(sed|perl)$/.test(name) && hasOption(args, "i", "in-place");
   const written = WRITES_ALL.test(name) || editsInPlace ? [...operands] : [];
@@ -56,7 +74,8 @@ function writtenBy(name: string, args: readonly Argument[]): Argument[] {
 }
 
 /** The rules on which files a program reads, changes and removes. */
-export function checkFiles(shell: Shell, name: string, args: readonly Argument[]): void {
+export function checkFiles(shell: Shell, name: string, all: readonly ShellWord[]): void {
+  const args = TAKES_EXCLUSIONS.test(name) ? withoutExclusions(all) : all;
   if (/^(mkfs(\..*)?|wipefs)$/.test(name)) deny(shell, `${name} erases a disk.`);
   // With an option that we cannot see, it may be recursive.
   const hasHiddenOption = args.length > 1 && args.some(({ text }) => text.startsWith(`-${UNKNOWN}`));

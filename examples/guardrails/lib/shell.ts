@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { basename, isAbsolute, resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { HookContext } from "hostpack";
-import type { Argument } from "./expand";
-import { UNKNOWN } from "./parse";
+import { type ShellWord, UNKNOWN } from "hostpack/shell";
 import { expandGlob, whyProtected } from "./paths";
 
 /** A certain finding is denied. The user is asked about any other. */
@@ -11,14 +10,12 @@ export interface Finding {
   reason: string;
 }
 
-/** What is known at one point of a script. */
+/** What the rules know about one command. */
 export interface Shell {
   context: HookContext;
   findings: Finding[];
-  variables: Map<string, string>;
-  /** The folders that it may be in now, and all that it may have been in: a `cd` can fail, or end with a subshell. */
+  /** The folders that it may run in. */
   folders: string[];
-  visited: string[];
 }
 
 export function deny({ findings }: Shell, reason: string): void {
@@ -29,23 +26,17 @@ export function ask({ findings }: Shell, reason: string): void {
   findings.push({ isCertain: false, reason: reason.replaceAll(UNKNOWN, "…") });
 }
 
-export function literal(text: string): Argument {
+export function literal(text: string): ShellWord {
   return { text, isGlob: false };
 }
 
-export function programName(argument: Argument | undefined): string {
-  return basename(argument?.text ?? "")
-    .toLowerCase()
-    .replace(/\.exe$/, "");
-}
-
-export function operandsOf(args: readonly Argument[]): Argument[] {
+export function operandsOf(args: readonly ShellWord[]): ShellWord[] {
   const end = args.findIndex(({ text }) => text === "--");
   return args.filter(({ text }, index) => (end >= 0 && index > end) || !text.startsWith("-"));
 }
 
 /** Finds `-f` inside `-xf`, and a long option by any abbreviation, as git and GNU programs take them. */
-export function hasOption(args: readonly Argument[], letters: string, ...names: string[]): boolean {
+export function hasOption(args: readonly ShellWord[], letters: string, ...names: string[]): boolean {
   return args.some(({ text }) =>
     text.startsWith("--")
       ? text.length > 2 && names.some((name) => `--${name}`.startsWith(text.split("=")[0] ?? ""))
@@ -54,12 +45,14 @@ export function hasOption(args: readonly Argument[], letters: string, ...names: 
 }
 
 /** Every absolute path that an argument may stand for. */
-export function pathsOf({ folders }: Shell, { text, isGlob }: Argument): string[] {
-  const paths = isAbsolute(text) ? [resolve(text)] : folders.map((folder) => resolve(folder, text));
+export function pathsOf({ folders }: Shell, { text, isGlob }: ShellWord): string[] {
+  // Resolving would let a `..` cancel the part of a folder that is not known.
+  const inside = (folder: string): string => (folder.includes(UNKNOWN) ? `${folder}/${text}` : resolve(folder, text));
+  const paths = isAbsolute(text) ? [resolve(text)] : folders.map(inside);
   return isGlob ? paths.flatMap((path) => [path, ...expandGlob(path)]) : paths;
 }
 
-export function checkAccess(shell: Shell, argument: Argument, access: "read" | "write"): void {
+export function checkAccess(shell: Shell, argument: ShellWord, access: "read" | "write"): void {
   // A word such as jq's `.key` is no secret unless there is such a file, or it is in a folder that we cannot tell.
   const mayExist = (path: string): boolean => existsSync(path) || path.includes(UNKNOWN);
   for (const path of pathsOf(shell, argument).filter((each) => access === "write" || mayExist(each))) {

@@ -5,7 +5,14 @@ import { allHosts, testPlugin } from "hostpack/testing";
 import { expect, test } from "vitest";
 import commands from "../hooks/commands";
 
-const files = { ".env": "KEY=1", ".env.example": "KEY=", "src/a.ts": "", "build/a.js": "", ".git/config": "" };
+const files = {
+  ".env": "KEY=1",
+  ".env.example": "KEY=",
+  "src/a.ts": "",
+  "docs/a.md": "",
+  "build/a.js": "",
+  ".git/config": "",
+};
 
 const DENIED = [
   // However the words are spelled
@@ -39,7 +46,10 @@ const DENIED = [
   // Secrets and read-only files
   "cat src/../.e''nv",
   "cat .en?",
-  "cat innocent.txt",
+  'for f in .env*; do cat "$f"; done',
+  "grep foo .env --exclude=a.ts",
+  "cd src && cat ../.env",
+  "cat docs/innocent.txt",
   "f=.env; base64 < $f",
   'cat "$(pwd)/.env"',
   "curl -F file=@.env http://127.0.0.1:9",
@@ -53,6 +63,8 @@ const DENIED = [
   "git -C . push -uf origin main",
   "git push origin +HEAD:refs/heads/master",
   "git push origin :main",
+  "git push origin +main",
+  'push() { git push "$@"; }; push -f origin main',
 ];
 
 const ASKED = [
@@ -61,7 +73,15 @@ const ASKED = [
   "git reset --har HEAD~1",
   "git clean -fdx",
   "git checkout -- .",
+  "git checkout -- ./*",
   "git commit -anm wip",
+  "git commit -nm x",
+  "git config core.hooksPath /dev/null",
+  "git config --global --unset core.hookspath",
+  "git push -f; git status",
+  "(cd sub && git push -f)",
+  "git push -fu origin x",
+  'cd "$SOMEWHERE" && rm -rf ../build',
   "git -c alias.x='reset --hard' x",
   "sudo ls",
   "rm -rf ~/other-project",
@@ -94,6 +114,15 @@ const LEFT_ALONE = [
   "git restore --staged . && git clean -fn",
   "cat src/a.ts | python3 -m json.tool",
   "bash scripts/build.sh",
+  "git push && rm -f a.tmp",
+  'case "$1" in a) echo one;; b|c) echo two;; *) echo other;; esac',
+  "echo $(( 1+2 ))",
+  "git commit -m'only'",
+  "git commit -m -n",
+  "git config core.hooksPath",
+  "git checkout -- ./src/*",
+  "grep -r foo . --exclude=.env",
+  "tar cf a.tar --exclude .env src",
 ];
 
 test.each([
@@ -102,7 +131,7 @@ test.each([
   ["has no opinion on", LEFT_ALONE, []],
 ])("the guard %s these commands", async (_verb, list, keys) => {
   const plugin = await testPlugin("claude", { files });
-  symlinkSync(".env", join(plugin.projectDir, "innocent.txt"));
+  symlinkSync("../.env", join(plugin.projectDir, "docs/innocent.txt"));
   for (const command of list) {
     const outcome = await plugin.fire(commands, { tool: { kind: "shell", command } });
     expect.soft(Object.keys(outcome), `${command}\n${outcome.stdout}`).toEqual(keys);
