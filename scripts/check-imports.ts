@@ -21,7 +21,7 @@ const MAY_IMPORT: Record<string, readonly string[]> = {
 };
 /** What starts with every hook or conversation. The HTTP server is not in a box, and stands on the SDK. */
 const SHIPPED =
-  /^(runtime\/src\/(?!http\/)|host-kit\/src\/runtime\/|hosts\/src\/[^/]+\/(runtime|tool-names|settings-source)\.ts)/;
+  /^(runtime\/src\/(?!http\/)|host-kit\/src\/runtime\/|hosts\/src\/[^/]+\/(runtime|tool-call|guests|tool-names|settings-source)\.ts)/;
 const MAY_SHIP = /^(node:|@hostpack\/(core|host-kit\/runtime)$)/;
 const HOST_FOLDER = /^hosts\/src\/[^/]+\//;
 /** The list of built-in hosts, and the types of the three that need no import. */

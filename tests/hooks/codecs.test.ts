@@ -57,7 +57,7 @@ describe("recorded payloads", () => {
     ["codex", "SubagentStop", { agent: { type: "default" }, lastMessage: "child done" }],
     ["copilot", "PreToolUse.Edit.apply_patch", { tool: { kind: "edit", paths: [at("c.txt")] } }],
     ["copilot", "PreToolUse.Write", { tool: { kind: "edit", paths: [at("b.txt")] } }],
-    ["copilot", "PreToolUse.Grep", { tool: { kind: "search", pattern: "two" } }],
+    ["copilot", "PreToolUse.Grep", { tool: { kind: "search", pattern: "two", paths: [at(".")], glob: undefined } }],
     ["copilot", "PreToolUse.stamp-now", { tool: { kind: "mcp", server: "stamp", tool: "now" } }],
     [
       "copilot",
@@ -81,9 +81,9 @@ describe("recorded payloads", () => {
     });
   });
 
-  test("a failed command in Copilot goes to the failure hook alone", () => {
+  test("a failed command in Copilot goes to both hooks, and one that works to PostToolUse alone", () => {
     const failed = { tool_result: { text_result_for_llm: "no\n<shellId: 0 completed with exit code 127>" } };
-    expect(decode("copilot", "PostToolUse.Bash", failed)).toBeUndefined();
+    expect(decode("copilot", "PostToolUse.Bash", failed)?.output).toContain("no");
     expect(decode("copilot", "PostToolUse.Bash", failed, { event: "PostToolUseFailure" })?.error).toContain("127");
     expect(decode("copilot", "PostToolUse.Bash", {}, { event: "PostToolUseFailure" })).toBeUndefined();
   });
@@ -93,6 +93,27 @@ describe("recorded payloads", () => {
     expect(
       decode("codex", "PreToolUse.mcp__stamp__stamp", { tool_name: "mcp__my_kit__add_note" }, { mcpTools })?.tool,
     ).toMatchObject({ server: "my-kit", tool: "add-note" });
+  });
+
+  test("a search says where it looks", () => {
+    const search = (host: HostName, tool_name: string, tool_input: object) =>
+      decode(host, host === "claude" ? "PreToolUse.Read" : "PreToolUse.Grep", { tool_name, tool_input })?.tool;
+    expect(search("claude", "Grep", { path: "", glob: "a,.env *.{b,c} !d" })).toMatchObject({
+      paths: [at(".")],
+      glob: "{a,.env,*.{b,c}}",
+    });
+    expect(search("claude", "Glob", { pattern: `${at("x")}/y*/*.ts` })).toMatchObject({ paths: [at("x")] });
+    expect(search("copilot", "Grep", { paths: ["a", "~/b"], path: "c" })).toMatchObject({
+      paths: [at("a"), at("~/b"), at("c")],
+    });
+    expect(() => search("copilot", "Grep", { paths: [7] })).toThrow("no valid path");
+  });
+
+  test("Copilot's Edit is a read only when it can do nothing but view", () => {
+    const kind = (tool_input: object) =>
+      decode("copilot", "PreToolUse.Write", { tool_name: "Edit", tool_input })?.tool?.kind;
+    expect(kind({ command: "view", path: "a" })).toBe("read");
+    expect(kind({ command: "view", path: "a", old_str: "b", new_str: "c" })).toBe("edit");
   });
 
   test("paths are absolute and have no dot segments", () => {

@@ -17,6 +17,8 @@ test.each(allHosts)("guardrails works in %s", async (host) => {
       step.shell(`sh -c 'r"m" -r ./*'`, { expect: "denied" }),
       step.shell("echo 'touch piped.txt' | sh", { expect: "denied" }),
       step.shell("echo 'rm -r ./*' > harmless.txt", { expect: "ok" }),
+      step.search("KEY", { glob: ".env", hosts: ["claude", "copilot"], expect: "denied" }),
+      step.raw("Grep", { pattern: ".", path: "~/.aws/credentials" }, { hosts: ["claude"], expect: "denied" }),
       step.say("All done."),
       step.write("mended.txt", "yes\n", { expect: "ok" }),
     ],

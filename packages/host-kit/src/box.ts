@@ -75,7 +75,7 @@ export interface HookProgram {
   host: Host;
   path: string;
   resident: boolean;
-  filter: Pick<HookFacts, "kinds" | "mcpPattern" | "mcpTools">;
+  filter: Pick<HookFacts, "kinds" | "hasMatcher" | "mcpPattern" | "mcpTools">;
 }
 
 export interface PackedBox {

@@ -21,6 +21,8 @@ export interface HookFacts extends BoxFacts {
   /** With `mcpPattern`, the calls that the hook wants. Absent: all of them. */
   kinds?: ToolKind[];
   mcpPattern?: string;
+  /** The host starts this bundle only for calls that its matcher selects, so a tool that the codec does not know is one of them. */
+  hasMatcher?: boolean;
   /** The server and tool behind each host-side name that the build knows, since hosts respell both. */
   mcpTools?: Record<string, [server: string, tool: string]>;
   startsProcesses?: boolean;
@@ -52,7 +54,9 @@ export interface HookCodec {
   /** `decoded` is absent when the payload could not be read. */
   encode(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | string | undefined;
   /** For a PreToolUse denial: the text with which to exit 2 as well, which holds whatever else is on stdout. */
-  denialText?(result: CheckedResult, facts: HookFacts): string | undefined;
+  denialText?(result: CheckedResult, facts: HookFacts, decoded?: DecodedEvent): string | undefined;
+  /** Whether the codec is sure what kind of call this is. Without it, every call of the kind `other` is in doubt. */
+  knows?(tool: ToolCall, event: string): boolean;
   projectDir(environment: Environment): string | undefined;
   dataDir(environment: Environment): string | undefined;
   settings?: HostSettings;

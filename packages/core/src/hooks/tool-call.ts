@@ -8,10 +8,11 @@ export type ToolKind = (typeof TOOL_KINDS)[number];
 
 interface FieldsByKind {
   shell: { command: string };
-  /** `paths` are absolute, and name every file of a patch. */
+  /** `paths` are absolute, and name every file of a patch. A file that is reached through a link is there under both names. */
   edit: { paths: string[] };
   read: { paths: string[] };
-  search: { pattern: string | undefined };
+  /** `paths` are the files and folders that it searches, and `glob` picks among the files in those. */
+  search: { pattern: string | undefined; paths: string[]; glob: string | undefined };
   web: { url: string | undefined; query: string | undefined };
   skill: { skill: string | undefined };
   agent: { agent: string | undefined; prompt: string | undefined };

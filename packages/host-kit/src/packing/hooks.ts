@@ -131,7 +131,8 @@ export function placeHooks(packing: Packing, hooks: readonly Hook[], folder: str
       return [{ hook, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) }];
     }
     const path = `${folder}/${hook.name}.cjs`;
-    packing.hookPrograms.push({ hook, host, path, resident, filter: runtimeFilter(plugin, host, hook) });
+    const filter = { ...runtimeFilter(plugin, host, hook), hasMatcher: patterns && true };
+    packing.hookPrograms.push({ hook, host, path, resident, filter });
     return [{ hook, path, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) + 5 }];
   });
 }

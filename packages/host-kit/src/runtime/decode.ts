@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { type DecodedEvent, type HookFacts, isObject, type Payload, type ToolCall } from "@hostpack/core";
+import { namesOfFile } from "./paths";
 
 // The fields that every host's payload spells alike. Each codec adds its own.
 
@@ -25,27 +25,39 @@ export function responseText(response: unknown): string {
   return optionalText(response) ?? JSON.stringify(response) ?? "";
 }
 
-/** A file tool's call counts as unreadable if its paths cannot be found: an empty list would slip past every guard. */
-export function absolutePaths(cwd: string, given: unknown[]): string[] {
-  const home = process.env.HOME ?? process.env.USERPROFILE ?? "~";
-  const paths = given.flatMap((each) =>
-    typeof each === "string"
-      ? [
-          resolve(
-            cwd,
-            each.replace(/^~(?=$|[\\/])/, () => home),
-          ),
-        ]
-      : [],
-  );
+/**
+ * The files that the texts among `given` reach. `asHostReads` does to a path what the host does before it opens it.
+ * A file tool's call counts as unreadable if its paths cannot be found: an empty list would slip past every guard.
+ */
+export function absolutePaths(cwd: string, given: unknown[], asHostReads = (path: string): string => path): string[] {
+  const paths = given.flatMap((each) => (typeof each === "string" ? namesOfFile(cwd, asHostReads(each)) : []));
   return paths.length ? [...new Set(paths)] : unreadable("path");
 }
 
-/** The kinds whose input fields have the same names in every host. */
+/** A search that names no place searches `cwd`. */
+export function searchCall(
+  name: string,
+  input: Payload,
+  cwd: string,
+  places: unknown[],
+  asHostReads?: (path: string) => string,
+): ToolCall<"search"> {
+  const named = places.flat().filter(Boolean);
+  const paths = absolutePaths(cwd, named.length ? named : ["."], asHostReads);
+  return {
+    kind: "search",
+    name,
+    input,
+    pattern: optionalText(input.pattern),
+    paths,
+    glob: optionalText(input.glob) || undefined,
+  };
+}
+
+/** The kinds whose input fields have the same names in every host. Those that touch files are left to the codec. */
 export function describeCall(kind: string | undefined, name: string, input: Payload): ToolCall {
   const text = (field: string): string | undefined => optionalText(input[field]);
   if (kind === "shell") return { kind, name, input, command: requiredText(input, "command") };
-  if (kind === "search") return { kind, name, input, pattern: text("pattern") };
   if (kind === "web") return { kind, name, input, url: text("url"), query: text("query") };
   if (kind === "skill") return { kind, name, input, skill: text("skill") };
   if (kind !== "agent") return { kind: "other", name, input };

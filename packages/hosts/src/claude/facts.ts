@@ -2,6 +2,7 @@ import { emulated, isObject, NATIVE, unsupported } from "@hostpack/core";
 import type { HostFacts } from "@hostpack/host-kit";
 import { CLAUDE_BLOCKS } from "./blocks";
 import { CLAUDE_EVENTS } from "./events";
+import { GUEST_MATCHERS } from "./guests";
 import { CLAUDE_HOOK_SUPPORT } from "./hook-support";
 import { isReservedName } from "./reserved-name";
 import { RESIDENT_FIELDS } from "./resident";
@@ -43,7 +44,13 @@ export const facts: HostFacts = {
   blocks: CLAUDE_BLOCKS,
   hookSupport: CLAUDE_HOOK_SUPPORT,
   ownEvents: CLAUDE_EVENTS,
-  toolPatterns: { ...CLAUDE_TOOLS, mcp: ["mcp__.*"] },
+  toolPatterns: {
+    ...CLAUDE_TOOLS,
+    shell: [...CLAUDE_TOOLS.shell, ...GUEST_MATCHERS.shell],
+    edit: [...CLAUDE_TOOLS.edit, ...GUEST_MATCHERS.edit],
+    web: [...CLAUDE_TOOLS.web, ...GUEST_MATCHERS.web],
+    mcp: ["mcp__.*"],
+  },
   residentSupport: (event) =>
     event in RESIDENT_FIELDS
       ? NATIVE

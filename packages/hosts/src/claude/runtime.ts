@@ -1,8 +1,8 @@
 import type { ServerHost } from "@hostpack/core";
 import {
+  type CheckedResult,
   type DecodedEvent,
   type HookCodec,
-  type HookFacts,
   isObject,
   type Json,
   type JsonObject,
@@ -10,27 +10,16 @@ import {
   type ToolCall,
 } from "@hostpack/core";
 import {
-  absolutePaths,
   blockDecision,
   decodeEvent,
-  describeCall,
-  kindOf,
-  mcpCall,
   optionalText,
   permissionAnswer,
+  unlessEmpty,
   withSpecificOutput,
 } from "@hostpack/host-kit/runtime";
+import { fromGuest, guestFields, isCursor, withoutQuestion } from "./guests";
 import { CLAUDE_SETTINGS } from "./settings-source";
-import { CLAUDE_TOOLS } from "./tool-names";
-
-function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): ToolCall {
-  // Monitor can also watch a socket, and then runs nothing.
-  const kind = name === "Monitor" && !input.command ? "other" : kindOf(CLAUDE_TOOLS, name);
-  if (kind === "edit" || kind === "read") {
-    return { kind, name, input, paths: absolutePaths(cwd, [input.file_path, input.notebook_path]) };
-  }
-  return mcpCall(facts, name, input, /^mcp__(?:plugin_[^_]+_)?(.+?)__(.+)/s) ?? describeCall(kind, name, input);
-}
+import { knows, toolCall } from "./tool-call";
 
 function outputOf({ kind }: ToolCall, response: Payload): string | undefined {
   if (kind === "shell") return [response.stdout, response.stderr].filter(Boolean).join("\n");
@@ -52,48 +41,57 @@ function replacement(text: string, event?: DecodedEvent): Json {
   return { type: "text", file: { filePath, content: text, numLines, startLine: 1, totalLines: numLines } };
 }
 
+function answer(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | undefined {
+  const { deny, ask, allow, rewrite, replaceOutput, keepGoing } = result;
+  if (event === "PreToolUse") {
+    const specific = {
+      permissionDecision: deny ? "deny" : ask ? "ask" : allow && "allow",
+      permissionDecisionReason: deny ?? ask,
+      // The host replaces the whole input.
+      updatedInput: rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite },
+    };
+    return withSpecificOutput(event, result, specific, undefined);
+  }
+  if (event === "PermissionRequest") {
+    return withSpecificOutput(event, result, { decision: permissionAnswer(result) }, undefined);
+  }
+  if (replaceOutput !== undefined) {
+    return withSpecificOutput(
+      event,
+      result,
+      { updatedToolOutput: replacement(replaceOutput || " ", decoded) },
+      undefined,
+    );
+  }
+  return withSpecificOutput(event, result, undefined, blockDecision(deny ?? keepGoing));
+}
+
 export const codec: HookCodec = {
   host: "claude",
   settings: CLAUDE_SETTINGS,
-  // 2.1.358 prefers the JSON when it can parse it, and falls back on stderr.
-  denialText: ({ deny }) => deny,
+  // 2.1.358 prefers the JSON when it can parse it, and falls back on stderr. After exit 2 Cursor shows the JSON as it is.
+  denialText: ({ deny }, _facts, decoded) => (isCursor(decoded?.raw) ? undefined : deny),
+  knows,
   projectDir: (environment) => environment.CLAUDE_PROJECT_DIR,
   dataDir: (environment) => environment.CLAUDE_PLUGIN_DATA,
 
-  decode(facts, payload) {
-    const event = decodeEvent(facts, payload, toolCall);
+  decode(facts, raw) {
+    const payload = fromGuest(raw);
+    const event = payload && decodeEvent(facts, payload, toolCall);
+    if (!event) return undefined;
+    event.raw = raw;
     // The events that only this host has keep their fields as it spells them.
-    if (event && facts.results.includes("raw")) return { ...payload, ...event };
-    if (event?.tool && isObject(payload.tool_response)) {
+    if (facts.results.includes("raw")) return { ...payload, ...event };
+    if (event.tool && isObject(payload.tool_response)) {
       event.output = outputOf(event.tool, payload.tool_response) ?? event.output;
     }
     return event;
   },
 
-  encode(event, result, decoded) {
-    const { deny, ask, allow, rewrite, replaceOutput, keepGoing, raw } = result;
-    if (raw !== undefined) return raw;
-    if (event === "PreToolUse") {
-      const specific = {
-        permissionDecision: deny ? "deny" : ask ? "ask" : allow && "allow",
-        permissionDecisionReason: deny ?? ask,
-        // The host replaces the whole input.
-        updatedInput: rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite },
-      };
-      return withSpecificOutput(event, result, specific, undefined);
-    }
-    if (event === "PermissionRequest") {
-      return withSpecificOutput(event, result, { decision: permissionAnswer(result) }, undefined);
-    }
-    if (replaceOutput !== undefined) {
-      return withSpecificOutput(
-        event,
-        result,
-        { updatedToolOutput: replacement(replaceOutput || " ", decoded) },
-        undefined,
-      );
-    }
-    return withSpecificOutput(event, result, undefined, blockDecision(deny ?? keepGoing));
+  encode(event, given, decoded) {
+    if (given.raw !== undefined) return given.raw;
+    const result = isCursor(decoded?.raw) ? withoutQuestion(given) : given;
+    return unlessEmpty({ ...answer(event, result, decoded), ...guestFields(event, result, decoded) });
   },
 };
 

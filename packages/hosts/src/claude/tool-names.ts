@@ -8,3 +8,9 @@ export const CLAUDE_TOOLS = {
   skill: ["Skill"],
   agent: ["Agent", "Task"],
 } as const;
+
+/** The rest, with those that only some modes have and the old names that still work. */
+export const CLAUDE_OTHER_TOOLS = `AskUserQuestion BashOutput CronCreate CronDelete CronList EnterPlanMode EnterWorktree
+ExitPlanMode ExitWorktree KillShell ListAgents ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool RemoteTrigger
+ScheduleWakeup SendMessage TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite
+ToolSearch Workflow`;

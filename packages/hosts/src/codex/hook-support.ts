@@ -14,6 +14,11 @@ export const CODEX_HOOK_SUPPORT: HookSupportTable = [
   { events: ["PermissionRequest"], kinds: ["agent", "other"], support: unsupported("it never asks about such a tool") },
   { kinds: ["web"], support: unsupported("its web search runs at the provider, where no hook fires") },
   {
+    results: ["replaceOutput"],
+    kinds: ["shell"],
+    support: nativeBut("no hook sees what a command has printed while it is still running"),
+  },
+  {
     events: ["PostToolUse"],
     kinds: ["shell"],
     support: nativeBut("it also fires after a failed command, and gives no exit code"),

@@ -11,9 +11,19 @@ import {
   withSpecificOutput,
 } from "@hostpack/host-kit/runtime";
 
+/** 0.177.3 drops a tab or a CR from a path, and takes `~` for a folder's name. */
+function asCodexReads(path: string): string {
+  return path.replaceAll("\t", "").replaceAll("\r", "");
+}
+
 function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): ToolCall {
   if (name === "apply_patch") {
-    return { kind: "edit", name, input, paths: absolutePaths(cwd, patchPaths(requiredText(input, "command"))) };
+    return {
+      kind: "edit",
+      name,
+      input,
+      paths: absolutePaths(cwd, patchPaths(requiredText(input, "command")), asCodexReads),
+    };
   }
   // In 0.177.3 the code-mode models call it `collaborationspawn_agent`.
   const kind = name === "Bash" ? "shell" : name.endsWith("spawn_agent") ? "agent" : undefined;

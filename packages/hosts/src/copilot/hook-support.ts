@@ -1,4 +1,4 @@
-import { emulated, NATIVE, unsupported } from "@hostpack/core";
+import { emulated, NATIVE, nativeBut, unsupported } from "@hostpack/core";
 import type { HookSupportTable } from "@hostpack/host-kit";
 
 /** Copilot CLI 1.0.102. */
@@ -22,6 +22,13 @@ export const COPILOT_HOOK_SUPPORT: HookSupportTable = [
   },
   { kinds: ["web"], support: NATIVE, untested: "Copilot CLI has no web tool without an account" },
   { results: ["message"], support: unsupported("a hook has no way to address the user") },
+  {
+    events: ["PostToolUse"],
+    kinds: ["shell"],
+    support: nativeBut(
+      "it also fires after a failed command, and with an empty command for the later output of one that was still running",
+    ),
+  },
   {
     events: ["PostToolUseFailure"],
     kinds: ["shell"],

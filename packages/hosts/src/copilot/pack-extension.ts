@@ -14,7 +14,7 @@ import {
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
 import { facts } from "./facts";
-import { COPILOT_TOOLS } from "./tool-names";
+import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
 
 export const COPILOT_FOLDER = "com.github.copilot";
 
@@ -67,10 +67,17 @@ function packHooks(hooks: Hook[], packing: Packing): void {
     const run =
       hook.command === undefined ? { exec: "node", args: [`\${PLUGIN_ROOT}/${path}`] } : { command: hook.command };
     const handler = { type: "command", ...run, timeout };
+    const readers = hook.event === "PostToolUse" && path && hook.tools?.includes("shell") ? OUTPUT_READERS : [];
+    const names = patterns && [...new Set([...patterns, ...readers])];
     // PermissionRequest spells tools another way, so there the runtime does all the matching.
-    const matcher = hook.event === "PermissionRequest" && path ? undefined : patterns?.join("|");
+    const matcher = hook.event === "PermissionRequest" && path ? undefined : names?.join("|");
     const wantsFailedCommands = hook.event === "PostToolUseFailure" && path && (hook.tools?.includes("shell") ?? true);
-    const afterCommands = { hook, event: "PostToolUse", matcher: COPILOT_TOOLS.shell.join("|"), handler };
+    const afterCommands = {
+      hook,
+      event: "PostToolUse",
+      matcher: [...COPILOT_TOOLS.shell, ...OUTPUT_READERS].join("|"),
+      handler,
+    };
     return [{ hook, matcher, handler }, ...(wantsFailedCommands ? [afterCommands] : [])];
   });
   addClaudeStyleHooks(packing, `${COPILOT_FOLDER}/hooks/hooks.json`, entries);

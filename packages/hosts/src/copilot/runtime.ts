@@ -9,16 +9,29 @@ import {
   optionalText,
   patchPaths,
   permissionAnswer,
+  searchCall,
   unlessEmpty,
 } from "@hostpack/host-kit/runtime";
-import { COPILOT_TOOLS } from "./tool-names";
+import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
 
+/** str_replace_editor arrives as Edit, also when it only views. So does `edit`, which would ignore a stray `command`. */
+function onlyViews(name: string, input: Payload): boolean {
+  const isView = input.command === "view" && Object.keys(input).every((key) => /^(command|path|view_range)$/.test(key));
+  return isView && (name === "Edit" || name === "str_replace_editor");
+}
+
+/** 1.0.102 opens each path as it is written, so `~` is a folder's name. */
 function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): ToolCall {
-  const kind = kindOf(COPILOT_TOOLS, name);
+  const kind = onlyViews(name, input) ? "read" : kindOf(COPILOT_TOOLS, name);
+  if (kind === "search") return searchCall(name, input, cwd, [input.paths, input.path]);
   if (kind === "edit" || kind === "read") {
-    const patched = patchPaths(optionalText(input.command) ?? "");
+    // A lone CR ends a line of a patch too.
+    const patched = patchPaths(optionalText(input.command)?.replaceAll("\r", "\n") ?? "");
     return { kind, name, input, paths: absolutePaths(cwd, [input.path, input.file_path, ...patched]) };
   }
+  // Such a call does not say which command it is about.
+  if (facts.event.startsWith("PostToolUse") && OUTPUT_READERS.includes(name))
+    return { kind: "shell", name, input, command: "" };
   // Only MCP tools have a hyphen: `<server>-<tool>`.
   return mcpCall(facts, name, input, /^(.+?)-(.+)/s) ?? describeCall(kind, name, input);
 }
@@ -40,6 +53,8 @@ export const codec: HookCodec = {
   timeoutFailsOpen: true,
   startsInPluginRoot: true,
   denialText: ({ deny }) => deny,
+  // PermissionRequest has no matcher, so every tool arrives there.
+  knows: ({ kind }, event) => kind !== "other" || event === "PermissionRequest",
   projectDir: (environment) => environment.COPILOT_PROJECT_DIR,
   dataDir: (environment) => environment.COPILOT_PLUGIN_DATA,
 
@@ -48,12 +63,11 @@ export const codec: HookCodec = {
     const event = decodeEvent(facts, spelled, toolCall);
     if (!event) return undefined;
     event.raw = payload;
-    if (!payload.tool_result) return event;
-    // The host counts a command that exits non-zero as a success, so both post-tool hooks hear of it and one keeps it.
+    if (!payload.tool_result || facts.event !== "PostToolUseFailure") return event;
+    // The host counts a command that exits non-zero as a success, so a failure hook listens to those too, and keeps these.
     const output = optionalText(spelled.tool_response) ?? "";
     const failed = event.tool?.kind === "shell" && /exit code -?[1-9]\d*>$/.test(output.slice(-40).trimEnd());
-    if (failed !== (facts.event === "PostToolUseFailure")) return undefined;
-    return failed ? { ...event, error: output } : event;
+    return failed ? { ...event, error: output } : undefined;
   },
 
   encode(event, result, decoded) {

@@ -13,6 +13,7 @@ import { describeError } from "../process/describe-error";
 import { ensureDataDir, log } from "../process/running";
 import { errorCode } from "../process/sync-io";
 import { checkResult } from "./check-result";
+import { isWanted } from "./is-wanted";
 
 interface HookModule {
   default: { run(event: DecodedEvent, context: HookContext): unknown };
@@ -36,7 +37,7 @@ function encode({ codec, facts }: HookSetup, result: CheckedResult, event?: Deco
   const wellFormed = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? Buffer.from(value).toString() : value;
   const stdout = typeof output === "string" ? output : JSON.stringify(output, wellFormed);
-  const denial = facts.event === "PreToolUse" && codec.denialText?.(result, facts);
+  const denial = facts.event === "PreToolUse" && codec.denialText?.(result, facts, event);
   return { stdout, stderr: denial || "", exitCode: denial ? 2 : 0 };
 }
 
@@ -55,11 +56,6 @@ export function failureReply(setup: HookSetup, thrown: unknown, event?: DecodedE
     stderr: reason,
     failed: true,
   };
-}
-
-function isWanted({ kinds, mcpPattern }: HookFacts, { tool }: DecodedEvent): boolean {
-  if (!tool || !kinds) return true;
-  return kinds.includes(tool.kind) || (!!mcpPattern && new RegExp(mcpPattern).test(tool.name));
 }
 
 /** A timer cannot interrupt a loop, or a regular expression that never ends; V8's own watchdog can. */
@@ -101,11 +97,12 @@ export function decide(setup: HookSetup, { readInput, onStart, onWait, done }: S
 
   onStart(fail);
   try {
-    const payload: unknown = JSON.parse(readInput());
+    // Trimming drops a byte-order mark, which some hosts send.
+    const payload: unknown = JSON.parse(readInput().trimStart());
     if (!isObject(payload)) throw new Error("its input is not an object");
     const decoded = codec.decode(facts, payload);
     event = decoded;
-    if (!decoded || !isWanted(facts, decoded)) {
+    if (!decoded || !isWanted(codec, facts, decoded)) {
       settle({ stdout: "", stderr: "", exitCode: 0 });
       return;
     }

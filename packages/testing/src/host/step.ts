@@ -73,9 +73,9 @@ export const step = {
   read: (path: string, options?: StepOptions): Step => ({ kind: "read", path, ...options }),
   /**
    * The model searches the project's files for a regular expression.
-   * @example step.search("TODO", { path: "src" })
+   * @example step.search("TODO", { path: "src", glob: "*.ts" })
    */
-  search: (pattern: string, options?: StepOptions & { path?: string }): Step => ({
+  search: (pattern: string, options?: StepOptions & { path?: string; glob?: string }): Step => ({
     kind: "search",
     pattern,
     ...options,

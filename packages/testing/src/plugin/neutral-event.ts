@@ -40,6 +40,7 @@ function neutralCall(call: SampleCall, cwd: string, { plugin }: Installation): N
   if (call.kind === undefined) return { ...call, kind: "other" };
   if (call.kind === "edit") return { content: "", ...call, path: resolve(cwd, call.path) };
   if (call.kind === "read") return { ...call, path: resolve(cwd, call.path) };
+  if (call.kind === "search") return { ...call, path: call.path && resolve(cwd, call.path) };
   if (call.kind === "agent") return { prompt: "Do the task.", ...call };
   if (call.kind !== "mcp") return call;
   const { server = plugin.server.name } = call;

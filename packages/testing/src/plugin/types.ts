@@ -27,7 +27,8 @@ interface CallsByKind {
   /** With `oldText`, an edit that replaces it by `content`. Without, a new file. */
   edit: { path: string; content?: string; oldText?: string };
   read: { path: string };
-  search: { pattern: string };
+  /** Without `path` it searches the whole of `cwd`. */
+  search: { pattern: string; path?: string; glob?: string };
   web: { url: string } | { query: string };
   skill: { skill: string };
   agent: { agent: string; prompt?: string };

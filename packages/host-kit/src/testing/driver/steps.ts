@@ -77,7 +77,7 @@ export type Step =
         | { kind: "write"; path: string; content: string }
         | { kind: "edit"; path: string; oldText: string; newText: string }
         | { kind: "read"; path: string }
-        | { kind: "search"; pattern: string; path?: string }
+        | { kind: "search"; pattern: string; path?: string; glob?: string }
         | { kind: "fetch"; url: string }
         | { kind: "find-tools" }
         | { kind: "compact" }

@@ -5,7 +5,7 @@ export type NeutralCall = { input?: Payload } & (
   | { kind: "shell"; command: string }
   | { kind: "edit"; path: string; content: string; oldText?: string }
   | { kind: "read"; path: string }
-  | { kind: "search"; pattern: string }
+  | { kind: "search"; pattern: string; path?: string; glob?: string }
   | { kind: "web"; url?: string; query?: string }
   | { kind: "skill"; skill: string }
   | { kind: "agent"; agent: string; prompt: string }

@@ -31,7 +31,11 @@ function spell(call: NeutralCall, output: string): [name: string, input: Payload
     case "read":
       return ["Read", { file_path: call.path }, { type: "text", file: { filePath: call.path, content: output } }];
     case "search":
-      return ["Grep", { pattern: call.pattern }, { mode: "content", content: output, numFiles: 0, filenames: [] }];
+      return [
+        "Grep",
+        { pattern: call.pattern, path: call.path, glob: call.glob },
+        { mode: "content", content: output, numFiles: 0, filenames: [] },
+      ];
     case "web":
       return call.url === undefined
         ? ["WebSearch", { query: call.query }, { query: call.query, results: [output] }]

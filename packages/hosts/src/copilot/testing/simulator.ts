@@ -33,7 +33,7 @@ function spell(call: NeutralCall): [name: string, native: string, input: Payload
     case "read":
       return ["Read", "view", { path: call.path }];
     case "search":
-      return ["Grep", "grep", { pattern: call.pattern }];
+      return ["Grep", "grep", { pattern: call.pattern, paths: call.path, glob: call.glob }];
     case "web":
       return call.url === undefined
         ? ["WebSearch", "web_search", { query: call.query }]

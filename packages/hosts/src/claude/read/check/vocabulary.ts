@@ -1,3 +1,5 @@
+import { CLAUDE_OTHER_TOOLS, CLAUDE_TOOLS } from "../../tool-names";
+
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /** The events that the validator of Claude Code 2.1.358 accepts. */
@@ -10,12 +12,10 @@ export const EVENTS = words(`
 /** The events whose matcher is held against a tool's name. */
 export const TOOL_EVENTS = words("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied");
 
-/** Built-in tools, with those that only some modes have and the old names that still work. */
-export const TOOLS = words(`
-  Agent Task AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree ExitPlanMode
-  ExitWorktree Glob Grep KillShell ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit PowerShell PushNotification Read
-  ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage Skill TaskCreate TaskGet TaskList TaskOutput TaskStop
-  TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WebFetch WebSearch Workflow Write`);
+/** The built-in tools. Only older versions have MultiEdit. */
+export const TOOLS = [...Object.values(CLAUDE_TOOLS).flat(), ...words(CLAUDE_OTHER_TOOLS)]
+  .filter((name) => name !== "MultiEdit")
+  .sort();
 
 export const HANDLER_KEYS = words(`
   type command args timeout if onFailure async asyncRewake rewakeMessage rewakeSummary shell once statusMessage url headers

@@ -52,7 +52,12 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     case "read":
       return yield* call("Read", { file_path: context.resolve(step.path) }, context);
     case "search": {
-      const input = { pattern: step.pattern, path: context.resolve(step.path ?? "."), output_mode: "content" };
+      const input = {
+        pattern: step.pattern,
+        path: context.resolve(step.path ?? "."),
+        glob: step.glob,
+        output_mode: "content",
+      };
       return yield* call("Grep", input, context);
     }
     case "fetch":

@@ -115,11 +115,11 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     // Codex has no tool for reading, searching or loading a skill: its model uses the shell.
     case "read":
       return yield* shell(`cat ${shellQuote(context.resolve(step.path))}`, context);
-    case "search":
-      return yield* shell(
-        `rg -n -e ${shellQuote(step.pattern)} ${shellQuote(context.resolve(step.path ?? "."))}`,
-        context,
-      );
+    case "search": {
+      const glob = step.glob ? `-g ${shellQuote(step.glob)} ` : "";
+      const place = shellQuote(context.resolve(step.path ?? "."));
+      return yield* shell(`rg -n ${glob}-e ${shellQuote(step.pattern)} ${place}`, context);
+    }
     case "skill": {
       const skill = findPart("skill", step, context);
       return isRefusal(skill) ? skill : yield* shell(`cat ${shellQuote(skill.path ?? "")}`, context);

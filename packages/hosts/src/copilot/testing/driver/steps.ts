@@ -72,7 +72,12 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     case "read":
       return yield* call("view", { path: context.resolve(step.path) });
     case "search": {
-      const input = { pattern: step.pattern, paths: context.resolve(step.path ?? "."), output_mode: "content" };
+      const input = {
+        pattern: step.pattern,
+        paths: context.resolve(step.path ?? "."),
+        glob: step.glob,
+        output_mode: "content",
+      };
       return yield* call(hasTool("rg", context) ? "rg" : "grep", input);
     }
     case "fetch":

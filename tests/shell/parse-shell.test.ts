@@ -1,7 +1,7 @@
 // No line here is ever run.
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseShell, UNKNOWN } from "../src/index";
+import { parseShell, UNKNOWN } from "../../packages/shell/src/index";
 
 const PUSH = { name: "git", args: ["push", "-f"] };
 const spelt = (line: string) => parseShell(line).commands.map(({ name, args }) => [name, ...args].join(" "));

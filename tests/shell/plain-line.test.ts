@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseShell } from "../src/index";
-import { parsePlainLine } from "../src/plain-line";
+import { parseShell } from "../../packages/shell/src/index";
+import { parsePlainLine } from "../../packages/shell/src/plain-line";
 
 const words = [
   "cd",

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseShell } from "../src/index";
+import { parseShell } from "../../packages/shell/src/index";
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const atoms = [
