@@ -5,7 +5,7 @@ import { FAULTS, faultyGuards, STUCK } from "./faulty-guards";
 
 const { throws, exits, spins, logs, "child-logs": childLogs, "throws-later": throwsLater } = FAULTS;
 const SELF_KILL = { code: 'process.kill(process.pid, "SIGKILL"); return new Promise(() => {});', reason: /^/ };
-// Each hook starts for every command, so this is one fault of each kind.
+// Each hook runs for every command, so this is one fault of each kind.
 const faults = {
   throws,
   exits,

@@ -10,18 +10,16 @@ function answer(host: HostName, event: EventName, input: string, run: (event: ne
   const facts = {
     plugin: "p",
     toRoot: "..",
-    hook: "h",
     event,
     results: EVENT_RESULTS[event],
-    timeoutSeconds: 60,
-    onFailure: event === "PreToolUse" ? ("deny" as const) : undefined,
+    hooks: [{ hook: "h", timeoutSeconds: 60, onFailure: event === "PreToolUse" ? ("deny" as const) : undefined }],
   };
   const running = { ...facts, root: "/", host, dataDir: () => "/" };
   const replies: HookReply[] = [];
   const codec = { ...codecs[host], startsInPluginRoot: false };
   decide(
     { codec, facts, running, load: () => ({ default: { run } }) as never },
-    { readInput: () => input, onStart() {}, done: (reply) => replies.push(reply) },
+    { readInput: () => input, done: (reply) => replies.push(reply) },
   );
   expect(replies).toHaveLength(1);
   return replies[0] as HookReply;

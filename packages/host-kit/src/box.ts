@@ -69,13 +69,13 @@ export interface LoadedBox extends Box {
   readers: readonly [Host, ...Host[]];
 }
 
-/** A hook's bundle, which the compiler must put at `path`. */
+/** The bundle behind one entry in a host, which the compiler must put at `path`. */
 export interface HookProgram {
-  hook: Hook;
+  /** They share an event, and are in the order of their names. A resident hook is alone. */
+  hooks: { hook: Hook; filter: Pick<HookFacts, "kinds" | "hasMatcher" | "mcpPattern" | "mcpTools"> }[];
   host: Host;
   path: string;
   resident: boolean;
-  filter: Pick<HookFacts, "kinds" | "hasMatcher" | "mcpPattern" | "mcpTools">;
 }
 
 export interface PackedBox {

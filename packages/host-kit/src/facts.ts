@@ -55,6 +55,8 @@ export interface HostFacts {
   residentSupport?(event: string): Support;
   /** What must happen before any hook runs, as a sentence. */
   hookCondition?: string;
+  /** Options in a hook's block that change nothing about when it runs. Hooks that differ in any other get separate entries. */
+  cosmeticHookOptions?: readonly string[];
   /** Whether a hook's `if` narrows the calls that it is given. */
   readsHookFilter?: boolean;
 

@@ -1,13 +1,15 @@
-import type { HookCodec, HookFacts } from "@hostpack/core";
+import type { HookCodec, HookEntryFacts } from "@hostpack/core";
 import type { HookSetup } from "@hostpack/runtime/hook";
-import { startHook } from "@hostpack/runtime/hook";
+import { startHooks } from "@hostpack/runtime/hook";
 
 // The build defines these in the code that it puts around this bundle.
-declare const __facts: HookFacts;
+declare const __facts: HookEntryFacts;
 declare const __hosts: [HookCodec];
-declare function __load(exports: object): Promise<unknown> | undefined;
+declare function __load(exports: object, hook: string): Promise<unknown> | undefined;
 
-startHook(__hosts[0], __facts, __dirname, () => {
+const load: HookSetup["load"] = (hook) => {
   const exports = {};
-  return (__load(exports) ?? exports) as ReturnType<HookSetup["load"]>;
-});
+  return (__load(exports, hook) ?? exports) as ReturnType<HookSetup["load"]>;
+};
+
+startHooks(__hosts[0], __facts, __filename, load);

@@ -50,16 +50,28 @@ export function namedFiles(launch: CommandLine, { tree }: View): string[] {
 
 export function nameHooks(subject: InspectedSubject, view: View, hooks: readonly FoundHook[]): NamedHook[] {
   const seen = new Map<string, number>();
-  return hooks.map((found) => {
+  return hooks.flatMap((found) => {
     const event = view.host.eventName?.(found.event) ?? found.event;
     const residentName = isResident(found, view) ? asText(asObject(found.value.input)?.hook) : undefined;
-    const [origin] = originsAt(view.tree.file(found.file), found.path);
-    const source = origin && subject.model?.hooks.find(({ name }) => name === origin.name);
-    const name = source?.name ?? residentName ?? guessName(found, view);
+    const common = { found, event, resident: residentName !== undefined };
+    // One entry may run several hooks.
+    const sources = originsAt(view.tree.file(found.file), found.path).flatMap(
+      (origin) => subject.model?.hooks.find(({ name }) => name === origin.name) ?? [],
+    );
+    if (sources.length)
+      return sources.map(
+        (source): NamedHook => ({
+          ...common,
+          key: `hook\0${source.name}`,
+          name: source.name,
+          file: source.file,
+          source,
+        }),
+      );
+    const name = residentName ?? guessName(found, view);
     const stem = `${event}\0${name}`;
     seen.set(stem, (seen.get(stem) ?? 0) + 1);
-    const key = source ? `hook\0${name}` : `hook\0${stem}\0${seen.get(stem)}`;
-    return { found, key, name, event, file: source?.file ?? found.file, source, resident: residentName !== undefined };
+    return [{ ...common, key: `hook\0${stem}\0${seen.get(stem)}`, name, file: found.file }];
   });
 }
 

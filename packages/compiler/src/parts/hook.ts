@@ -34,11 +34,16 @@ export const hookOptions = perHostSet((hosts) =>
   }),
 );
 
-/** The results that the hook may return: those that its own code uses as a key or assigns to. */
+/** Whether minified code has `key` as the key of an object, or assigns to it. */
+export function usesKey(code: string, key: string): boolean {
+  return new RegExp(`[{,]${key}:|\\.${key}=(?!=)`).test(code);
+}
+
+/** A guess at the results that the hook may return, from its own code. */
 function resultsIn(program: Program | undefined, event: string): ResultKey[] {
   if (!program || !isSharedEvent(event)) return [];
   const code = authorCode(program.code, program.lines);
-  return EVENT_RESULTS[event].filter((key) => new RegExp(`[{,]${key}:|\\.${key}=(?!=)`).test(code));
+  return EVENT_RESULTS[event].filter((key) => usesKey(code, key));
 }
 
 function loadHook(loading: Loading, source: PartSource): Hook | undefined {

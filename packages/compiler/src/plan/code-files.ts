@@ -2,11 +2,7 @@ import {
   type BoxFacts,
   type BoxFile,
   type Diagnostic,
-  EVENT_RESULTS,
   error,
-  FAILURE_DECISIONS,
-  type HookFacts,
-  isSharedEvent,
   type Part,
   type ServerFacts,
   type Skill,
@@ -20,7 +16,8 @@ import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
-import { linkHook, linkScript, programFiles, sharedCode, textFile, toRoot, withFacts } from "./link";
+import { hookEntryFacts } from "./hook-facts";
+import { linkHook, linkHooks, linkScript, programFiles, sharedCode, textFile, toRoot, withFacts } from "./link";
 
 /** Adds to a packed box the code that its manifests name. A program that failed to bundle has been reported already. */
 export class CodeFiles {
@@ -37,7 +34,7 @@ export class CodeFiles {
 
   async addAll(): Promise<this> {
     const { plugin, hookPrograms, hasServer } = this.packed;
-    for (const hook of hookPrograms) await this.addHook(hook);
+    for (const program of hookPrograms) await this.addHooks(program);
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
@@ -77,30 +74,17 @@ export class CodeFiles {
     return runtimes.map(({ code }) => code);
   }
 
-  private async addHook({ hook, host, path, filter }: HookProgram): Promise<void> {
-    const program = this.loaded.programs.get(hook.file);
-    if (!program) return;
-    const { event } = hook;
-    const facts: HookFacts = {
-      ...this.factsFor(path, program, hook, host),
-      ...filter,
-      hook: hook.name,
-      event,
-      results: isSharedEvent(event) ? EVENT_RESULTS[event] : ["context", "message", "raw"],
-      onFailure: hook.onError === "deny" ? FAILURE_DECISIONS[event as keyof typeof FAILURE_DECISIONS] : undefined,
-      timeoutSeconds: hook.timeoutSeconds,
-      repeat: hook.repeat || undefined,
-      startsProcesses: program.startsProcesses || undefined,
-      reachesFiles: program.reachesFiles || undefined,
-    };
-    this.files.push(
-      ...linkHook(
-        path,
-        withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec")),
-        program,
-        hook.file,
-      ),
-    );
+  private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
+    const members = hooks.flatMap(({ hook, filter }) => {
+      const program = this.loaded.programs.get(hook.file);
+      return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
+    });
+    const [first, second] = members;
+    if (!first) return;
+    const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
+    const facts = hookEntryFacts(boxFacts, members);
+    const head = withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
+    this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
   }
 
   private async addServer(): Promise<void> {
@@ -118,7 +102,9 @@ export class CodeFiles {
       startsProcesses: program?.startsProcesses || undefined,
       resident: residents.length
         ? Object.fromEntries(
-            residents.map(({ hook, path }) => [hook.name, { file: path, timeoutSeconds: hook.timeoutSeconds }]),
+            residents.flatMap(({ hooks, path }) =>
+              hooks.map(({ hook }) => [hook.name, { file: path, timeoutSeconds: hook.timeoutSeconds }]),
+            ),
           )
         : undefined,
     };

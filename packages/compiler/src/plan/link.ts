@@ -69,6 +69,26 @@ export function linkHook(file: string, head: string, program: Program, source: s
   ];
 }
 
+/**
+ * Several hooks behind one runtime. Each keeps a file of its own, which is read only for a call that the hook wants.
+ * Started by hand, that file runs its hook alone.
+ */
+export function linkHooks(
+  file: string,
+  head: string,
+  hooks: readonly { name: string; program: Program; source: string }[],
+): BoxFile[] {
+  const entry = JSON.stringify(`./${path.posix.basename(file)}`);
+  return [
+    textFile(file, `${head}function __load(e,hook){return require("./"+hook+".cjs").load(e)}\n`),
+    ...hooks.flatMap(({ name, program, source }) => {
+      const alone = `globalThis.__hostpackOnly=${JSON.stringify(name)},require(${entry})`;
+      const own = `exports.load=__load;if(!globalThis.__hostpack)${alone};\n`;
+      return linkHook(path.posix.join(file, "..", `${name}.cjs`), own, program, source);
+    }),
+  ];
+}
+
 export function linkScript(file: string, head: string, program: Program, source: string): BoxFile[] {
   if (program.format === "cjs") return programFiles(file, program, source, `${head}(function(){\n`, "})();\n");
   const beside = moduleBeside(file);

@@ -8,16 +8,24 @@ import type { ToolCall, ToolKind } from "./tool-call";
 export type Environment = Record<string, string | undefined>;
 export type Payload = Record<string, unknown>;
 
-/** What the build tells one hook bundle about itself. */
-export interface HookFacts extends BoxFacts {
-  hook: string;
+/** What holds for every hook behind one entry in a host. */
+interface EventFacts extends BoxFacts {
   event: string;
   /** The result keys that the event takes. */
   results: readonly string[];
+  startsProcesses?: boolean;
+  /** The author's code imports a module through which it could reach stdout behind the runtime's back. */
+  reachesFiles?: boolean;
+}
+
+export interface OwnHookFacts {
+  hook: string;
   /** The decision that a failure turns into; absent when failures are ignored. */
   onFailure?: Decision;
   timeoutSeconds: number;
   repeat?: boolean;
+  /** It may change the input or the output, so it runs before the others. */
+  changes?: boolean;
   /** With `mcpPattern`, the calls that the hook wants. Absent: all of them. */
   kinds?: ToolKind[];
   mcpPattern?: string;
@@ -25,10 +33,16 @@ export interface HookFacts extends BoxFacts {
   hasMatcher?: boolean;
   /** The server and tool behind each host-side name that the build knows, since hosts respell both. */
   mcpTools?: Record<string, [server: string, tool: string]>;
-  startsProcesses?: boolean;
-  /** The author's code imports a module through which it could reach stdout behind the runtime's back. */
-  reachesFiles?: boolean;
 }
+
+/** What the build tells a hook bundle about itself. */
+export interface HookEntryFacts extends EventFacts {
+  /** In the order of their names. */
+  hooks: OwnHookFacts[];
+}
+
+/** What a codec is told about one hook. */
+export interface HookFacts extends EventFacts, OwnHookFacts {}
 
 export interface DecodedEvent extends CommonEventFields {
   event: string;
@@ -51,7 +65,9 @@ export interface HookCodec {
   host: HostName;
   /** Throws on a payload that it cannot read; `undefined` means that the event is not this hook's business. */
   decode(facts: HookFacts, payload: Payload): DecodedEvent | undefined;
-  /** `decoded` is absent when the payload could not be read. */
+  /** The payload with another input for its tool, for the hooks after a rewrite. Default: it replaces `tool_input`. */
+  withToolInput?(payload: Payload, input: Payload): Payload;
+  /** From several hooks, `rewrite` can come with `ask` or `allow`. `decoded` is absent when the payload could not be read. */
   encode(event: string, result: CheckedResult, decoded?: DecodedEvent): JsonObject | string | undefined;
   /** For a PreToolUse denial: the text with which to exit 2 as well, which holds whatever else is on stdout. */
   denialText?(result: CheckedResult, facts: HookFacts, decoded?: DecodedEvent): string | undefined;

@@ -4,6 +4,8 @@ import type { EventName } from "./events";
 
 export const DECISIONS = ["deny", "ask", "allow", "rewrite", "replaceOutput", "keepGoing"] as const;
 export type Decision = (typeof DECISIONS)[number];
+/** The decisions that alter what the next hook sees. */
+export const CHANGES = ["rewrite", "replaceOutput"] as const;
 export type ResultKey = Decision | "context" | "message";
 
 /** The results that each event takes. The types below, the runtime and the support grid all follow this table. */

@@ -13,11 +13,13 @@ import {
 import type { Host } from "../adapter";
 import type { HookProgram } from "../box";
 import { hookSupport } from "../hook-support";
+import { groupHooks, joinHooks, reportSplitChanges } from "./join-hooks";
 import type { Packing } from "./packing";
 import { checkReference } from "./references";
 
-/** A hook that one host will run. */
+/** One entry in a host's list of hooks. */
 export interface PlacedHook {
+  /** Where several hooks share the entry, this stands for all of them: it is a guard if any is, and sees what any sees. */
   hook: Hook;
   /** Its bundle; absent when it runs an existing script. */
   path?: string;
@@ -50,7 +52,7 @@ function mcpPatterns(plugin: Plugin, host: Host, selectors: readonly Selector[])
   });
 }
 
-function runtimeFilter(plugin: Plugin, host: Host, { event, tools }: Hook): HookProgram["filter"] {
+function runtimeFilter(plugin: Plugin, host: Host, { event, tools }: Hook): HookProgram["hooks"][number]["filter"] {
   if (!isToolEvent(event)) return {};
   const seesAllMcp = !tools || tools.includes("mcp");
   const own = seesAllMcp ? plugin.tools : tools.filter(isToolReference);
@@ -106,34 +108,53 @@ function reportCells(packing: Packing, hook: Hook): boolean {
   return true;
 }
 
-/** Checks and reports the hooks that the host is to run, and asks for their bundles in `folder`. */
+/** Reports what there is to say about a hook, and returns it as this host will run it. */
+function admit(packing: Packing, hook: Hook): Hook[] {
+  const { host } = packing;
+  if (!reportCells(packing, hook)) return [];
+  // The hook of a host that joins this box may watch a tool that is only in its own box. Here it matches nothing.
+  if (host.box === packing.box.name) {
+    for (const selector of hook.tools?.filter(isToolReference) ?? []) checkReference(packing, selector, hook);
+  }
+  if (hook.command !== undefined) notePluginFiles(packing, hook.command, hook.file);
+  const residence = host.residentSupport?.(hook.event) ?? AS_PROCESS;
+  if (hook.resident) packing.report(hook, residence, { option: "resident" });
+  return [{ ...hook, resident: hook.resident && residence.level === "native" }];
+}
+
+function toolPatterns({ plugin, host }: Packing, { tools }: Hook): string[] | undefined {
+  if (!tools || tools.includes("other")) return undefined;
+  const ofKinds = tools.flatMap((each) =>
+    typeof each === "string" && each !== "other" ? (host.toolPatterns[each] ?? []) : [],
+  );
+  return [...new Set([...ofKinds, ...mcpPatterns(plugin, host, tools)])];
+}
+
+/**
+ * Checks and reports the hooks that the host is to run, and asks for their bundles in `folder`. It returns one entry
+ * for all the hooks of an event that can share a process.
+ */
 export function placeHooks(packing: Packing, hooks: readonly Hook[], folder: string): PlacedHook[] {
   const { plugin, host } = packing;
-  return hooks.flatMap((hook): PlacedHook[] => {
-    if (!reportCells(packing, hook)) return [];
-    // The hook of a host that joins this box may watch a tool that is only in its own box. Here it matches nothing.
-    if (host.box === packing.box.name) {
-      for (const selector of hook.tools?.filter(isToolReference) ?? []) checkReference(packing, selector, hook);
-    }
-    const residence = host.residentSupport?.(hook.event) ?? AS_PROCESS;
-    if (hook.resident) packing.report(hook, residence, { option: "resident" });
-    const resident = hook.resident && residence.level === "native";
-    const kinds = hook.tools?.filter((selector) => typeof selector === "string") ?? [];
-    const patterns =
-      !hook.tools || kinds.includes("other")
-        ? undefined
-        : [
-            ...kinds.flatMap((kind) => (kind === "other" ? [] : (host.toolPatterns[kind] ?? []))),
-            ...mcpPatterns(plugin, host, hook.tools),
-          ];
-    if (hook.command !== undefined) {
-      notePluginFiles(packing, hook.command, hook.file);
-      return [{ hook, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) }];
-    }
+  const groups = groupHooks(
+    host,
+    hooks.flatMap((hook) => admit(packing, hook)),
+  );
+  reportSplitChanges(packing, groups);
+  return groups.map((members): PlacedHook => {
+    const hook = joinHooks(host, members);
+    packing.joined.set(hook, members);
+    const { resident } = hook;
+    const placed = { hook, resident, patterns: toolPatterns(packing, hook), timeout: Math.ceil(hook.timeoutSeconds) };
+    if (hook.command !== undefined) return placed;
     const path = `${folder}/${hook.name}.cjs`;
-    const filter = { ...runtimeFilter(plugin, host, hook), hasMatcher: patterns && true };
-    packing.hookPrograms.push({ hook, host, path, resident, filter });
-    return [{ hook, path, resident, patterns, timeout: Math.ceil(hook.timeoutSeconds) + 5 }];
+    const hasMatcher = placed.patterns && true;
+    const filtered = members.map((each) => ({
+      hook: each,
+      filter: { ...runtimeFilter(plugin, host, each), hasMatcher },
+    }));
+    packing.hookPrograms.push({ hooks: filtered, host, path, resident });
+    return { ...placed, path, timeout: placed.timeout + 5 };
   });
 }
 

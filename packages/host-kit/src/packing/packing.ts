@@ -41,6 +41,8 @@ export class Packing implements PackedBox {
   /** What the `server` emitter returned, by the server's name. */
   readonly servers: JsonObject = {};
   readonly origins = new Map<unknown, Omit<Origin, "path">[]>();
+  /** The hooks behind each hook that `placeHooks` has made of several. */
+  readonly joined = new Map<Part, readonly Part[]>();
   readonly hookPrograms: HookProgram[] = [];
   readonly namedFiles: PackedBox["namedFiles"] = [];
   readonly support: SupportEntry[] = [];
@@ -75,7 +77,7 @@ export class Packing implements PackedBox {
   madeFrom<Entry extends object>(parts: readonly Part[], entry: Entry): Entry {
     this.origins.set(
       entry,
-      parts.map(({ kind, name }) => ({ kind, name })),
+      parts.flatMap((part) => this.joined.get(part) ?? part).map(({ kind, name }) => ({ kind, name })),
     );
     return entry;
   }

@@ -42,6 +42,7 @@ export const facts: HostFacts = {
   readsHookFilter: true,
   serverInheritsEnvironment: true,
   blocks: CLAUDE_BLOCKS,
+  cosmeticHookOptions: ["statusMessage"],
   hookSupport: CLAUDE_HOOK_SUPPORT,
   ownEvents: CLAUDE_EVENTS,
   toolPatterns: {

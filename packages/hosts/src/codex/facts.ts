@@ -23,6 +23,7 @@ export const facts: HostFacts = {
   hookCondition: "Codex skips hooks until the user approves them, and asks again after each update.",
   serverInheritsEnvironment: false,
   blocks: CODEX_BLOCKS,
+  cosmeticHookOptions: ["statusMessage"],
   hookSupport: CODEX_HOOK_SUPPORT,
 
   toolPatterns: {

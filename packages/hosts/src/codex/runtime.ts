@@ -54,7 +54,7 @@ export const codec: HookCodec = {
         // "allow" is accepted only beside an input, and does not skip approval.
         permissionDecision: reason ? "deny" : rewrite && "allow",
         permissionDecisionReason: reason,
-        updatedInput: rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite },
+        updatedInput: reason ? undefined : rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite },
       };
       return withSpecificOutput(event, result, specific, undefined);
     }

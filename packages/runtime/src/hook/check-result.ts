@@ -1,7 +1,9 @@
 import { type CheckedResult, DECISIONS, type HookFacts, isObject } from "@hostpack/core";
 
 function checkValue(key: string, value: unknown, facts: HookFacts): unknown {
-  if (key === "allow" ? value === true : (key === "rewrite" || key === "raw") && isObject(value)) return value;
+  if (key === "allow" && value === true) return value;
+  // It throws on a cycle or a BigInt, which would otherwise fail the answer of every hook.
+  if ((key === "rewrite" || key === "raw") && isObject(value) && JSON.stringify(value)) return value;
   if (key !== "allow" && key !== "rewrite" && (typeof value === "string" || Object(value).kind === "text")) {
     const text = String(value);
     // Codex discards a decision that has no reason.

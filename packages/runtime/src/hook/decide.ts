@@ -1,133 +1,199 @@
 import { runInThisContext } from "node:vm";
-import {
-  type CheckedResult,
-  type DecodedEvent,
-  type HookCodec,
-  type HookContext,
-  type HookFacts,
-  type HookReply,
-  isObject,
-  type Running,
+import type {
+  CheckedResult,
+  DecodedEvent,
+  HookCodec,
+  HookContext,
+  HookEntryFacts,
+  HookFacts,
+  HookReply,
+  Running,
 } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
 import { ensureDataDir, log } from "../process/running";
 import { errorCode } from "../process/sync-io";
 import { checkResult } from "./check-result";
+import { combineAnswers, combineChanges } from "./combine";
 import { isWanted } from "./is-wanted";
+import { beginTurns, now, type Outcome, runAs, type Turn } from "./turns";
+import { readEvent, writeReply } from "./wire";
 
 interface HookModule {
   default: { run(event: DecodedEvent, context: HookContext): unknown };
 }
 
 /** Set by the test kit, which must tell a result that a host drops, or a failure, from a plain answer. */
-const observer = globalThis as { __hostpackObserve?(reply: HookReply, result?: CheckedResult): void };
+const observer = globalThis as { __hostpackObserve?(outcomes: Outcomes): void };
 
-/** One hook in one host. */
+/** By the hook's name. */
+export type Outcomes = Record<string, Outcome | undefined>;
+
+/** The hooks behind one entry of one host. */
 export interface HookSetup {
   codec: HookCodec;
-  facts: HookFacts;
+  facts: HookEntryFacts;
   running: Running;
   /** Evaluates the author's module; a promise when it has top-level await. */
-  load(): HookModule | Promise<HookModule>;
+  load(hook: string): HookModule | Promise<HookModule>;
 }
 
-function encode({ codec, facts }: HookSetup, result: CheckedResult, event?: DecodedEvent): HookReply {
-  const output = codec.encode(facts.event, result, event) ?? "";
-  // Codex's parser refuses half a surrogate pair, and the decision with it.
-  const wellFormed = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? Buffer.from(value).toString() : value;
-  const stdout = typeof output === "string" ? output : JSON.stringify(output, wellFormed);
-  const denial = facts.event === "PreToolUse" && codec.denialText?.(result, facts, event);
-  return { stdout, stderr: denial || "", exitCode: denial ? 2 : 0 };
-}
-
-export function timeoutError({ timeoutSeconds }: HookFacts): string {
-  return `it took more than ${timeoutSeconds} s`;
-}
-
-/** The answer when the hook gives none: a denial from a guard, and from any other hook a word to the user. */
-export function failureReply(setup: HookSetup, thrown: unknown, event?: DecodedEvent): HookReply {
-  const { facts } = setup;
-  const cause = errorCode(thrown) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? timeoutError(facts) : describeError(thrown);
-  const reason = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
-  const key = facts.onFailure ?? "message";
-  return {
-    ...encode(setup, facts.results.includes(key) ? { [key]: reason } : {}, event),
-    stderr: reason,
-    failed: true,
-  };
-}
-
-/** A timer cannot interrupt a loop, or a regular expression that never ends; V8's own watchdog can. */
-function interruptAfter<T>(milliseconds: number, work: () => T): T {
-  Object.assign(globalThis, { __hostpackWork: work });
-  return runInThisContext("__hostpackWork()", { timeout: milliseconds });
-}
-
-/** What a hook runs in: a process of its own, or a thread of the server. */
+/** What hooks run in: a process of their own, or a thread of the server. */
 export interface Shell {
   readInput(): string;
-  /** Called first, with the function that fails this call from outside. */
-  onStart(fail: (thrown: unknown) => void): void;
-  /** Called when the author's code turns out to be asynchronous. */
-  onWait?(): void;
+  /** Hooks that are not to run: each has its outcome already, or has run out of time. */
+  settled?: Record<string, Outcome | "timeout" | undefined>;
+  /** Called when a hook has returned a promise. */
+  onWait?(promise: unknown, turns: readonly Turn[]): void;
+  /** Called when a hook has its outcome, and others have not. */
+  onProgress?(): void;
   done(reply: HookReply): void;
 }
 
-/** Turns one host payload into one reply. It stays synchronous when the author's code is. */
-export function decide(setup: HookSetup, { readInput, onStart, onWait, done }: Shell): void {
-  const { codec, facts, running } = setup;
-  const milliseconds = Math.ceil(facts.timeoutSeconds * 1000);
-  let event: DecodedEvent | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  let settled = false;
-  const settle = (reply: HookReply, result?: CheckedResult): void => {
-    if (settled) return;
-    settled = true;
-    if (timer) clearTimeout(timer);
-    observer.__hostpackObserve?.(reply, result);
-    done(reply);
-  };
-  const fail = (thrown: unknown): void => settle(failureReply(setup, thrown, event));
-  const answer = (returned: unknown): void => {
-    const result = checkResult(returned, facts);
-    if (event?.continued && !facts.repeat) result.keepGoing = undefined;
-    settle(encode(setup, result, event), result);
-  };
+const TIMED_OUT = { code: "ERR_SCRIPT_EXECUTION_TIMEOUT" };
 
-  onStart(fail);
-  try {
-    // Trimming drops a byte-order mark, which some hosts send.
-    const payload: unknown = JSON.parse(readInput().trimStart());
-    if (!isObject(payload)) throw new Error("its input is not an object");
-    const decoded = codec.decode(facts, payload);
-    event = decoded;
-    if (!decoded || !isWanted(codec, facts, decoded)) {
-      settle({ stdout: "", stderr: "", exitCode: 0 });
-      return;
-    }
-    const context: HookContext = {
-      host: codec.host,
-      projectDir: codec.projectDir(process.env) || decoded.cwd,
-      pluginRoot: running.root,
-      get dataDir(): string {
-        return ensureDataDir(running);
-      },
-      log,
-    };
-    if (codec.startsInPluginRoot) process.chdir(context.projectDir);
-    const run = (module: HookModule): unknown => module.default.run(decoded, context);
-    const started = Date.now();
-    const returned = interruptAfter(milliseconds, () => {
-      const module = setup.load();
-      return module instanceof Promise ? module.then(run) : run(module);
-    });
-    if (typeof Object(returned).then === "function") {
-      timer = setTimeout(fail, milliseconds - (Date.now() - started), timeoutError(facts));
-      onWait?.();
-      Promise.resolve(returned).then(answer).catch(fail);
-    } else answer(returned);
-  } catch (thrown) {
-    fail(thrown);
+export function outcomesOf(turns: readonly Turn[]): Outcomes {
+  return Object.fromEntries(turns.map(({ facts, outcome }) => [facts.hook, outcome]));
+}
+
+/** The answer when a hook gives none: a denial from a guard, and from any other hook a word to the user. */
+function failureOf(facts: HookFacts, thrown: unknown): Outcome {
+  const isTimeout = errorCode(thrown) === TIMED_OUT.code;
+  const cause = isTimeout ? `it took more than ${facts.timeoutSeconds} s` : describeError(thrown);
+  const failure = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
+  const key = facts.onFailure ?? "message";
+  return { result: facts.results.includes(key) ? { [key]: failure } : {}, failure };
+}
+
+function timeLeft({ deadline = 0 }: Turn): number {
+  return Math.ceil(deadline - now());
+}
+
+/** A timer cannot interrupt a loop, or a regular expression that never ends; V8's own watchdog can. */
+function withinTime<T>(turn: Turn, work: () => T): T {
+  Object.assign(globalThis, { __hostpackWork: work });
+  return runAs(turn, () => runInThisContext("__hostpackWork()", { timeout: Math.max(1, timeLeft(turn)) }));
+}
+
+function contextFor({ codec, running }: HookSetup, { cwd }: DecodedEvent): HookContext {
+  return {
+    host: codec.host,
+    projectDir: codec.projectDir(process.env) || cwd,
+    pluginRoot: running.root,
+    get dataDir(): string {
+      return ensureDataDir(running);
+    },
+    log,
+  };
+}
+
+/** Turns one host payload into one reply. It stays synchronous when the authors' code is. */
+export function decide(setup: HookSetup, shell: Shell): void {
+  const { codec } = setup;
+  const turns = setup.facts.hooks.map((own): Turn => {
+    const facts = { ...setup.facts, ...own };
+    const given = Object.hasOwn(shell.settled ?? {}, own.hook) ? shell.settled?.[own.hook] : undefined;
+    const outcome = given === "timeout" ? undefined : given;
+    const turn: Turn = { facts, outcome, fail: (thrown) => settle(turn, failureOf(facts, thrown)) };
+    return turn;
+  });
+  const changers = turns.filter(({ facts }) => facts.changes);
+  const order = [...changers, ...turns.filter(({ facts }) => !facts.changes)];
+  const resultsOf = (some: readonly Turn[]): CheckedResult[] => some.map(({ outcome }) => outcome?.result ?? {});
+  const timers = new Map<Turn, NodeJS.Timeout>();
+  let input: string | undefined;
+  let isAdvancing = false;
+  let isDone = false;
+
+  function reply(): HookReply {
+    if (turns.every(({ outcome }) => outcome?.skipped)) return { stdout: "", stderr: "", exitCode: 0 };
+    const result = { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
+    const written = writeReply(codec, (turns[0] as Turn).facts, result, input);
+    const failures = turns.flatMap(({ outcome }) => outcome?.failure ?? []).join("\n");
+    return { ...written, stderr: written.stderr || failures, failed: !!failures };
   }
+
+  function finish(): void {
+    isDone = true;
+    let answer: HookReply;
+    try {
+      answer = reply();
+    } catch (thrown) {
+      // The codec could not word the result.
+      for (const turn of turns) turn.outcome = failureOf(turn.facts, thrown);
+      answer = reply();
+    }
+    observer.__hostpackObserve?.(outcomesOf(turns));
+    shell.done(answer);
+  }
+
+  /** Starts each hook that waits for no other. */
+  function advance(): void {
+    if (!isAdvancing) {
+      isAdvancing = true;
+      for (const turn of order) {
+        if (!turn.outcome && !turn.deadline) start(turn);
+        if (turn.facts.changes && !turn.outcome) break;
+      }
+      isAdvancing = false;
+    }
+    if (isDone) return;
+    if (turns.every(({ outcome }) => outcome)) finish();
+    else shell.onProgress?.();
+  }
+
+  function settle(turn: Turn, outcome: Outcome): void {
+    if (turn.outcome) return;
+    turn.outcome = outcome;
+    if (timers.has(turn)) clearTimeout(timers.get(turn));
+    advance();
+  }
+
+  function answer(turn: Turn, returned: unknown, { continued }: DecodedEvent): void {
+    const { facts } = turn;
+    // A hook may have caught the error of a child that was ended for it.
+    if (timeLeft(turn) <= 0) throw TIMED_OUT;
+    const result = checkResult(returned, facts);
+    if (continued && !facts.repeat) result.keepGoing = undefined;
+    // An input that cannot be read is the fault of the hook that made it, and not of the next.
+    if (result.rewrite) readEvent(codec, facts, input ?? "", combineChanges([...resultsOf(changers), result]));
+    settle(turn, { result });
+  }
+
+  /** The deadline moves on while another hook holds the thread. */
+  function failAtDeadline(turn: Turn): void {
+    if (timeLeft(turn) <= 0) turn.fail(TIMED_OUT);
+    else if (!turn.outcome) timers.set(turn, setTimeout(failAtDeadline, timeLeft(turn), turn));
+  }
+
+  function start(turn: Turn): void {
+    const { facts } = turn;
+    try {
+      if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
+      input ??= shell.readInput();
+      const event = readEvent(codec, facts, input, combineChanges(resultsOf(changers)));
+      if (!event || !isWanted(codec, facts, event)) {
+        settle(turn, { result: {}, skipped: true });
+        return;
+      }
+      const context = contextFor(setup, event);
+      if (codec.startsInPluginRoot) process.chdir(context.projectDir);
+      const run = (module: HookModule): unknown => module.default.run(event, context);
+      turn.deadline = now() + facts.timeoutSeconds * 1000;
+      const returned = withinTime(turn, () => {
+        const module = setup.load(facts.hook);
+        return module instanceof Promise ? module.then((loaded) => withinTime(turn, () => run(loaded))) : run(module);
+      });
+      if (typeof Object(returned).then !== "function") answer(turn, returned, event);
+      else {
+        shell.onWait?.(returned, turns);
+        runAs(turn, () => Promise.resolve(returned).then((value) => answer(turn, value, event))).catch(turn.fail);
+        failAtDeadline(turn);
+      }
+    } catch (thrown) {
+      turn.fail(thrown);
+    }
+  }
+
+  beginTurns(turns);
+  advance();
 }

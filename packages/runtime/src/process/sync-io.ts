@@ -27,9 +27,9 @@ export function readChunk(): Buffer {
   }
 }
 
-export function readStdin(): string {
+export function readStdin(limit: number = MAX_MESSAGE_BYTES): string {
   const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_MESSAGE_BYTES; ) {
+  for (let size = 0; size <= limit; ) {
     try {
       const chunk = readChunk();
       if (!chunk.length) return Buffer.concat(chunks).toString();

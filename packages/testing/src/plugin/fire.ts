@@ -1,33 +1,20 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type CheckedResult,
-  type ContentBlock,
-  DECISIONS,
-  type Hook,
-  isScopedTo,
-  type Payload,
-  type ResultKey,
-} from "@hostpack/core";
+import { CHANGES, DECISIONS, type Hook, isScopedTo, type Payload, type ResultKey } from "@hostpack/core";
 import type { HookCell } from "@hostpack/host-kit";
 import { hookSupport } from "@hostpack/host-kit";
-import type { Delivery, Ended, Handler, HookReading, NeutralEvent } from "@hostpack/host-kit/testing";
+import type { Delivery, Handler, HookReading } from "@hostpack/host-kit/testing";
 import { tail } from "../host/errors";
 import { readJson } from "../host/files";
-import { runProcess } from "../host/processes";
-import { textOf } from "./call";
 import { PluginTestError } from "./errors";
 import { kindOf, neutralEvent } from "./neutral-event";
+import { type Run, runAsProcess, runInServer } from "./run-handler";
 import type { RunningServer } from "./server";
-import { commandLine, type Stage } from "./stage";
+import type { Stage } from "./stage";
 import type { FireOptions, HookOutcome, SampleEvent } from "./types";
 
 type HookGroup = { matcher?: string; hooks: Handler[] };
-/** How the hook's process ended, and what the runtime says happened inside it. */
-type Run = Ended & { failure?: string; result?: CheckedResult };
-
-const DEFAULT_TIMEOUT_SECONDS = 600;
-let firings = 0;
+type Hooks = readonly [Hook, ...Hook[]];
 
 function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
   const { level, detail } = hookSupport(host, cell);
@@ -39,107 +26,122 @@ function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
   );
 }
 
-/** The hook's entry in the box's own hooks file, if its matcher lets this delivery through. */
-function findHandler(
+/** The entries in the box's own hooks file that run any of `hooks`, and whose matchers let this delivery through. */
+function findHandlers(
   { root, layout, planned, simulator }: Stage,
-  hook: Hook,
-  { event = hook.event, names }: Delivery,
-): Handler | undefined {
+  hooks: Hooks,
+  { event = hooks[0].event, names }: Delivery,
+): Map<Handler, Hook> {
   const json = readJson(join(root, layout.hooksFile));
   const { origins = [] } = planned.files.find(({ path }) => path === layout.hooksFile) ?? {};
-  return origins
-    .filter(({ name, path }) => name === hook.name && path.includes(event))
-    .map(({ path }) => path.reduce((parent: unknown, step) => Object(parent)[step], json) as HookGroup)
-    .find(
-      ({ matcher }) => !matcher || matcher === "*" || (names?.some((name) => simulator.matches(matcher, name)) ?? true),
-    )?.hooks[0];
+  const isSelected = ({ matcher }: HookGroup): boolean =>
+    !matcher || matcher === "*" || (names?.some((name) => simulator.matches(matcher, name)) ?? true);
+  return new Map(
+    hooks.flatMap((hook): [Handler, Hook][] => {
+      const handler = origins
+        .filter(({ name, path }) => name === hook.name && path.includes(event))
+        .map(({ path }) => path.reduce((parent: unknown, step) => Object(parent)[step], json) as HookGroup)
+        .find(isSelected)?.hooks[0];
+      return handler ? [[handler, hook]] : [];
+    }),
+  );
 }
 
-function takeObserved(file: string): Pick<Run, "failure" | "result"> {
-  if (!existsSync(file)) return {};
-  const [line = ""] = readFileSync(file, "utf8").split("\n");
-  rmSync(file);
-  const { failure, result } = JSON.parse(line) as Run;
-  return { failure: failure?.trim() || undefined, result };
-}
-
-async function runAsProcess(
-  stage: Stage,
-  hook: Hook,
-  handler: Handler,
-  event: NeutralEvent,
-  payload: Payload,
-): Promise<Run> {
-  const start = stage.simulator.startHook(handler, stage, event, stage.user);
-  const observed = join(stage.scratch, `observed-${firings++}`);
-  const { program, args, env } = commandLine(stage, start, hook.command === undefined ? observed : undefined);
-  const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
-  const input = JSON.stringify(payload);
-  const ended = await runProcess(program, args, { cwd: start.cwd, env, timeout, input, groups: stage.groups });
-  return { ...ended, ...takeObserved(observed) };
-}
-
-const turns = new WeakMap<RunningServer, Promise<unknown>>();
-
-/** One at a time, since a server has one stderr and one file of answers. */
-function runInServer(stage: Stage, server: RunningServer, handler: Handler, payload: Payload): Promise<Run> {
-  const run = async (): Promise<Run> => {
-    const logged = server.stderr().length;
-    const request = { name: handler.tool as string, arguments: stage.simulator.toolInput?.(handler, payload) };
-    const timeout = (handler.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
-    const { content, isError } = await server.client.callTool(request, undefined, { timeout });
-    const text = textOf(content as ContentBlock[]);
-    const ended = { stderr: server.stderr().slice(logged), timedOut: false, ...takeObserved(server.observed) };
-    return isError ? { ...ended, stdout: "", exitCode: 1, failure: text } : { ...ended, stdout: text, exitCode: 0 };
+/** What a host makes of the answers of several entries, where hosts agree on that. */
+function joinReadings({ host }: Stage, readings: readonly HookReading[]): HookReading {
+  if (readings.length === 1) return readings[0] as HookReading;
+  const text = (key: "deny" | "ask" | "keepGoing" | "context" | "message" | "failure"): string | undefined =>
+    readings.flatMap((reading) => reading[key] ?? []).join(key === "context" ? "\n\n" : "\n") || undefined;
+  const rest = {
+    keepGoing: text("keepGoing"),
+    context: text("context"),
+    message: text("message"),
+    failure: text("failure"),
   };
-  const turn = (turns.get(server) ?? Promise.resolve()).then(run, run);
-  turns.set(server, turn);
-  return turn;
+  if (readings.some(({ deny }) => deny !== undefined)) return { ...rest, deny: text("deny") ?? "" };
+  const [changed, another] = readings.filter((reading) => CHANGES.some((key) => reading[key] !== undefined));
+  if (another) {
+    throw new PluginTestError(
+      `${host.title} starts two hooks separately that both change this call, and may keep only one change. ` +
+        "Let them share a process: neither resident nor a command, and with the same block for this host.",
+    );
+  }
+  const allow = (!text("ask") && readings.some((reading) => reading.allow)) || undefined;
+  return { ...changed, ...rest, ask: text("ask"), allow };
 }
 
-function outcomeOf(reading: HookReading, payload: Payload, run?: Run): HookOutcome {
-  const details = { called: !!run, payload, stdout: run?.stdout ?? "", stderr: run?.stderr ?? "" };
+function outcomeOf(reading: HookReading, payload: Payload, runs: readonly Run[]): HookOutcome {
+  const all = (stream: "stdout" | "stderr"): string => runs.map((run) => run[stream]).join("");
+  // An entry's matcher lets through the calls of all its hooks, and the runtime picks among those.
+  const reachedCode = ({ outcomes }: Run): boolean =>
+    Object.keys(outcomes).length < 2 || Object.values(outcomes).some(({ skipped }) => !skipped);
+  const details = { called: runs.some(reachedCode), payload, stdout: all("stdout"), stderr: all("stderr") };
   const outcome = Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
   for (const [key, value] of Object.entries(details)) Object.defineProperty(outcome, key, { value });
   return outcome as HookOutcome;
 }
 
-export async function fireHook(
+/** Throws where the host dropped something that the test would otherwise take for the hooks' answer. */
+function requireDelivery(stage: Stage, hooks: Hooks, cell: HookCell, runs: readonly Run[], outcome: HookOutcome): void {
+  const isSilent = Object.keys(outcome).length === 0;
+  for (const hook of hooks) {
+    const { result = {}, failure } = runs.find(({ outcomes }) => outcomes[hook.name])?.outcomes[hook.name] ?? {};
+    for (const key of failure ? [] : (Object.keys(result) as ResultKey[])) {
+      // A dropped message is fine beside a decision, since the test cannot then mistake the result for no opinion.
+      const matters = isSilent || (DECISIONS as readonly string[]).includes(key);
+      if (matters) requireSupport(stage, hook, { ...cell, result: key });
+    }
+  }
+}
+
+/** The hooks of one event that the host runs. */
+export function hooksOn({ host, plugin }: Stage, event: string): Hooks {
+  const own = plugin.hooks.filter((hook) => isScopedTo(host.name, hook));
+  const [first, ...others] = own.filter((hook) => hook.event === event);
+  if (first) return [first, ...others];
+  const events = [...new Set(own.map((hook) => hook.event))].join(", ") || "none";
+  throw new PluginTestError(`${host.title} runs no hook of ${plugin.name} on ${event}. Its events there: ${events}.`);
+}
+
+/** Fires an event at one hook alone, or at all the hooks of that event. */
+export async function fireHooks(
   stage: Stage,
   server: () => Promise<RunningServer>,
-  hook: Hook,
+  hooks: Hooks,
   sample: SampleEvent,
   { allowFailure }: FireOptions,
 ): Promise<HookOutcome> {
   const { host, simulator } = stage;
-  if (!isScopedTo(host.name, hook))
+  const [first, second] = hooks;
+  if (!isScopedTo(host.name, first))
     throw new PluginTestError(
-      `${host.title} never runs the hook ${hook.name}: its hosts are ${hook.hosts?.join(", ")}.`,
+      `${host.title} never runs the hook ${first.name}: its hosts are ${first.hosts?.join(", ")}.`,
     );
-  const event = neutralEvent(hook, sample, stage);
-  const cell = { event: hook.event, kind: event.tool && kindOf(host, event.tool) };
-  requireSupport(stage, hook, cell);
+  const event = neutralEvent(first, sample, stage);
+  const cell = { event: first.event, kind: event.tool && kindOf(host, event.tool) };
+  requireSupport(stage, first, cell);
   const delivery = simulator.deliver(event);
   const payload = JSON.parse(JSON.stringify({ ...delivery.payload, ...sample.raw })) as Payload;
-  const handler = findHandler(stage, hook, delivery);
-  if (!handler) return outcomeOf({}, payload);
-
   if (sample.cwd && event.cwd.startsWith(stage.project)) mkdirSync(event.cwd, { recursive: true });
-  const run = handler.tool
-    ? await runInServer(stage, await server(), handler, payload)
-    : await runAsProcess(stage, hook, handler, event, payload);
-  const reading = simulator.read(delivery.event ?? hook.event, run, handler);
-  const failure = run.failure ?? (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`);
-  if (failure && !allowFailure)
-    throw new PluginTestError(`${failure} (in ${host.title})${tail("stderr", run.stderr.replace(failure, ""))}`);
 
-  const outcome = outcomeOf({ ...reading, failure }, payload, run);
-  const isSilent = Object.keys(outcome).length === 0;
-  for (const [result, value] of Object.entries(run.result ?? {}) as [ResultKey, unknown][]) {
-    // A dropped message is fine if a decision arrived with it, since the test cannot then mistake the result for no
-    // opinion.
-    const matters = isSilent || (DECISIONS as readonly string[]).includes(result);
-    if (value !== undefined && matters) requireSupport(stage, hook, { ...cell, result });
+  const runs: Run[] = [];
+  const readings: HookReading[] = [];
+  for (const [handler, hook] of findHandlers(stage, hooks, delivery)) {
+    const observe = hook.command === undefined ? { only: second ? undefined : hook.name } : undefined;
+    const run = handler.tool
+      ? await runInServer(stage, await server(), handler, payload)
+      : await runAsProcess(stage, handler, event, payload, observe);
+    const reading = simulator.read(delivery.event ?? first.event, run, handler);
+    const own = Object.values(run.outcomes).flatMap((outcome) => outcome.failure ?? []);
+    const failure =
+      run.failure ??
+      (own.join("\n").trim() || (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`));
+    if (failure && !allowFailure)
+      throw new PluginTestError(`${failure} (in ${host.title})${tail("stderr", run.stderr.replace(failure, ""))}`);
+    runs.push(run);
+    readings.push({ ...reading, failure });
   }
+  const outcome = outcomeOf(joinReadings(stage, readings), payload, runs);
+  requireDelivery(stage, hooks, cell, runs, outcome);
   return outcome;
 }

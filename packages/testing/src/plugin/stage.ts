@@ -14,9 +14,10 @@ import type { TestPluginOptions } from "./types";
 
 const IS_WINDOWS = process.platform === "win32";
 
-/** Loaded before a bundle. It writes down what the author's code answered, which a host's codec may drop. */
-const OBSERVER = `globalThis.__hostpackObserve = (reply, result) =>
-  require("node:fs").appendFileSync(process.env.HOSTPACK_OBSERVED, JSON.stringify({ failure: reply.failed && reply.stderr, result }) + "\\n");`;
+/** Loaded before a bundle. It picks the hook to run, and writes down what each answered, which a host's codec may drop. */
+const OBSERVER = `globalThis.__hostpackOnly = process.env.HOSTPACK_OBSERVED_HOOK;
+globalThis.__hostpackObserve = (outcomes) =>
+  require("node:fs").appendFileSync(process.env.HOSTPACK_OBSERVED, JSON.stringify(outcomes) + "\\n");`;
 
 /** One box, laid out in a throwaway home as its host would install it. */
 export interface Stage extends Installation {

@@ -1,15 +1,16 @@
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
-import type { HostName } from "@hostpack/core";
+import type { EventName, HostName } from "@hostpack/core";
 import { hostsFor } from "../host/driven-host";
 import { readFiles, writeFiles } from "../host/files";
 import { findSourceFolder, freshPlan, sourceFolder } from "./build";
 import { callTool } from "./call";
 import { PluginTestError } from "./errors";
-import { fireHook } from "./fire";
+import { fireHooks, hooksOn } from "./fire";
 import { findPart } from "./parts";
 import { type RunningServer, startServer } from "./server";
 import { openStage } from "./stage";
 import type {
+  AnyHookOn,
   CallArguments,
   CallOptions,
   FireArguments,
@@ -40,8 +41,13 @@ export interface TestPlugin {
   readonly dataDir: string;
   readonly pluginRoot: string;
   readonly home: string;
-  /** Runs a hook's bundle on the payload that this host would send, and reads the reply as the host would. */
+  /** Runs one hook, without the others of its event, on the payload that this host would send, and reads the reply as the host would. */
   fire<Hook extends HookLike | string>(hook: Hook, ...rest: FireArguments<Hook>): Promise<HookOutcome<Hook>>;
+  /** Like `fire`, but for all the plugin's hooks of that event together, as the host runs them. */
+  fireEvent<Event extends EventName>(
+    event: Event,
+    ...rest: FireArguments<AnyHookOn<Event>>
+  ): Promise<HookOutcome<AnyHookOn<Event>>>;
   /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
   call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
   listTools(): Promise<ListedTool[]>;
@@ -86,7 +92,11 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
   }
   async function fire(hook: string | object, event: SampleEvent = {}, how: FireOptions = {}): Promise<HookOutcome> {
     requireOpen();
-    return fireHook(stage, server, findPart("hook", hooks, hook), event, how);
+    return fireHooks(stage, server, [findPart("hook", hooks, hook)], event, how);
+  }
+  async function fireEvent(name: string, event: SampleEvent = {}, how: FireOptions = {}): Promise<HookOutcome> {
+    requireOpen();
+    return fireHooks(stage, server, hooksOn(stage, name), event, how);
   }
   async function call(tool: string | object, input = {}, how: CallOptions = {}): Promise<ToolOutcome> {
     return callTool(stage, server, findPart("tool", tools, tool), input, how);
@@ -99,6 +109,7 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     pluginRoot: stage.root,
     home: stage.home,
     fire: fire as TestPlugin["fire"],
+    fireEvent: fireEvent as TestPlugin["fireEvent"],
     call: call as TestPlugin["call"],
     listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
     readFiles: () => readFiles(stage.project),

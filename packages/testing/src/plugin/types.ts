@@ -3,6 +3,7 @@ import type {
   ContentBlock,
   EVENT_RESULTS,
   EventName,
+  HookEvent,
   JsonObject,
   Schema,
   SchemaInput,
@@ -14,6 +15,12 @@ import type { HookReading } from "@hostpack/host-kit/testing";
 export interface HookLike {
   readonly kind: "hook";
   readonly event: string;
+}
+
+/** A hook that sees every call of its event. */
+export interface AnyHookOn<Event extends EventName> extends HookLike {
+  readonly event: Event;
+  run(event: HookEvent<Event>): unknown;
 }
 
 export interface ToolLike {
@@ -98,7 +105,7 @@ type ResultKeys<Hook> = Hook extends { event: infer Event extends EventName }
  * @example assert.deepEqual(await plugin.fire(guard, push), { deny: "No forced commands." });
  */
 export type HookOutcome<Hook = string> = Pick<HookReading, ResultKeys<Hook> | "failure"> & {
-  /** False when the box's matcher kept the host from calling the hook. */
+  /** False when the call is not one that the hook asks for. */
   readonly called: boolean;
   /** What the host sent. */
   readonly payload: Record<string, unknown>;
