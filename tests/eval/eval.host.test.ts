@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import { configForAll, HOST_NAMES, profileOf } from "../support/hosts";
 import { hostpack, makeProject, part, tempFolder } from "../support/project";
 import { startProvider } from "./scripted-provider";
 
@@ -10,6 +10,7 @@ const AMBIENT = "ambient-key-that-must-stay-unused";
 
 function project(evals, more = {}) {
   return makeProject({
+    ...configForAll(),
     "skills/greet/skill.ts": part(
       "Skill",
       `description: "Greets.", body: "Say hello.", evals: ${JSON.stringify(evals)}`,
@@ -20,7 +21,7 @@ function project(evals, more = {}) {
 }
 
 function evaluate(dir, host, url, ...flags) {
-  const model = { claude: "claude-opus-5-6", codex: "gpt-5.5", copilot: "scripted-model" }[host];
+  const [{ model }] = profileOf(host).models;
   const bins = Object.entries(process.env).filter(([name]) => name.startsWith("HOSTPACK_"));
   const env = { ...Object.fromEntries(bins), PATH: process.env.PATH, HOME: tempFolder(), TMPDIR: process.env.TMPDIR };
   return hostpack(["eval", dir, "--host", host, "--base-url", url, "--model", model, ...flags], {
@@ -28,7 +29,7 @@ function evaluate(dir, host, url, ...flags) {
   });
 }
 
-test.each(BUILT_IN_HOSTS.names)(
+test.each(HOST_NAMES)(
   "%s: right and wrong choices are told apart, and the key stays with the provider",
   async (host) => {
     const trace = path.join(tempFolder(), "trace");

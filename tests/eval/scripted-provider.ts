@@ -1,28 +1,13 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import { factsOf, profileOf } from "../support/hosts";
 
 /** A skill to load, a shell command to run, an HTTP status to fail with, or a reply that breaks off. */
 export type Move = { skill: string } | { shell: string } | { status: number } | "cut-off";
 
-const CALLS = {
-  claude: {
-    skill: ({ id }) => ({ name: "Skill", input: { skill: id } }),
-    shell: (command) => ({ name: "Bash", input: { command } }),
-  },
-  codex: {
-    skill: ({ path }) => ({ name: "exec_command", input: { cmd: `sed -n '1,200p' '${path}'` } }),
-    shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
-  },
-  copilot: {
-    skill: ({ id }) => ({ name: "skill", input: { skill: id } }),
-    shell: (command) => ({ name: "bash", input: { command, description: "Run" } }),
-  },
-};
-
 /** A model's API on loopback. For each marker in a prompt, `moves` gives the model's moves in the nth run of it. */
 export async function startProvider(host, moves: Record<string, (run: number) => Move[]>) {
-  const { parse, encode } = (await BUILT_IN_HOSTS.host(host).adapter.testing()).driver;
+  const { parse, encode } = (await factsOf(host).adapter.testing()).driver;
   const requests = [];
   const runs = {};
   const server = createServer(async (request, response) => {
@@ -38,8 +23,8 @@ export async function startProvider(host, moves: Record<string, (run: number) =>
       return response.writeHead(move.status, { "retry-after": "0" }).end(`Trouble with ${key}`);
     }
     const call = move?.skill
-      ? CALLS[host].skill(parsed.offered.skills.find(({ name }) => name === move.skill))
-      : move?.shell && CALLS[host].shell(move.shell);
+      ? profileOf(host).modelCalls.skill(parsed.offered.skills.find(({ name }) => name === move.skill))
+      : move?.shell && profileOf(host).modelCalls.shell(move.shell);
     const id = `call_${requests.length}`;
     const stream = encode(call ? { id, call } : { id, text: "Here you are." });
     response

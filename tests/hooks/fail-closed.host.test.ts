@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { runInHost, step } from "../../packages/testing/src/index";
+import { configForAll, factsOf, HOST_NAMES } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 import { FAULTS, faultyGuards, STUCK } from "./faulty-guards";
 
@@ -17,32 +18,41 @@ const faults = {
   dies: SELF_KILL,
 } as typeof FAULTS;
 
-describe.each([
-  { host: "claude", resident: false },
-  { host: "codex", resident: false },
-  { host: "copilot", resident: false },
-  { host: "claude", resident: true },
-] as const)("$host, resident: $resident", ({ host, resident }) => {
-  const names = Object.keys(faults);
-  let run: Awaited<ReturnType<typeof runInHost>>;
+const residences = (host) =>
+  factsOf(host).residentSupport?.("PreToolUse").level === "native" ? [false, true] : [false];
 
-  beforeAll(async () => {
-    const tool = part("Tool", 'description: "Answers.", effect: "read-only", run: () => "alive"');
-    const { dist } = await buildProject({ ...faultyGuards(faults, `resident: ${resident},`), "tools/ping.ts": tool });
-    const steps = [...names.map((name) => step.shell(`touch ${name}`)), step.shell("touch allowed"), step.tool("ping")];
-    run = await runInHost({ host, dist, steps, timeout: 500_000 });
-  });
+describe.each(HOST_NAMES.flatMap((host) => residences(host).map((resident) => ({ host, resident }))))(
+  "$host, resident: $resident",
+  ({ host, resident }) => {
+    const names = Object.keys(faults);
+    let run: Awaited<ReturnType<typeof runInHost>>;
 
-  test.each(names)("a guard that %s stops the command", (name) => {
-    expect(run.steps[names.indexOf(name)]).toMatchObject({
-      status: "denied",
-      text: expect.stringMatching(faults[name]?.reason as RegExp),
+    beforeAll(async () => {
+      const tool = part("Tool", 'description: "Answers.", effect: "read-only", run: () => "alive"');
+      const { dist } = await buildProject({
+        ...configForAll(),
+        ...faultyGuards(faults, `resident: ${resident},`),
+        "tools/ping.ts": tool,
+      });
+      const steps = [
+        ...names.map((name) => step.shell(`touch ${name}`)),
+        step.shell("touch allowed"),
+        step.tool("ping"),
+      ];
+      run = await runInHost({ host, dist, steps, timeout: 500_000 });
     });
-    expect(run.files[name]).toBeUndefined();
-  });
 
-  test("after all that, an allowed command runs and the tool answers", () => {
-    expect(run.files.allowed).toBe("");
-    expect(run.steps.at(-1)?.text).toContain("alive");
-  });
-});
+    test.each(names)("a guard that %s stops the command", (name) => {
+      expect(run.steps[names.indexOf(name)]).toMatchObject({
+        status: "denied",
+        text: expect.stringMatching(faults[name]?.reason as RegExp),
+      });
+      expect(run.files[name]).toBeUndefined();
+    });
+
+    test("after all that, an allowed command runs and the tool answers", () => {
+      expect(run.files.allowed).toBe("");
+      expect(run.steps.at(-1)?.text).toContain("alive");
+    });
+  },
+);

@@ -1,7 +1,7 @@
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
+import { vi } from "vitest";
 import { EVENT_RESULTS, isToolEvent, TOOL_KINDS } from "../../packages/core/src/index";
-import { hookSupport } from "../../packages/host-kit/src/hook-support";
-import { type Files, part } from "../support/project";
+import { configForAll, factsOf, HOST_NAMES } from "../support/hosts";
+import { buildProject, type Files, part } from "../support/project";
 
 // Every hook records what it saw, and answers as GRID_PLAN says: { event: { kind or "*": result } }.
 // "%" in a result's text becomes "<event>-<kind>".
@@ -14,9 +14,9 @@ export function answer({ raw, ...event }, context) {
   return result && JSON.parse(JSON.stringify(result).replaceAll("%", event.event + "-" + (event.tool?.kind ?? "any")));
 }`;
 
-/** A hook for each shared event and each tool kind, in the hosts whose table says that they call it. */
-export function gridPlugin(): Files {
+function gridPlugin(): Files {
   const files: Files = {
+    ...configForAll(),
     "hooks/_answer.ts": ANSWER,
     "skills/original/SKILL.md": "---\ndescription: Use when asked.\n---\nORIGINAL-skill\n",
     "skills/rewritten/SKILL.md": "---\ndescription: Use when asked again.\n---\nREWRITTEN-skill\n",
@@ -30,17 +30,26 @@ export function gridPlugin(): Files {
   };
   for (const event of Object.keys(EVENT_RESULTS)) {
     for (const kind of isToolEvent(event) ? TOOL_KINDS : [undefined]) {
-      const hosts = BUILT_IN_HOSTS.names.filter(
-        (host) => hookSupport(BUILT_IN_HOSTS.host(host), { event, kind }).level !== "unsupported",
+      const options = JSON.stringify({ event, tools: kind && [kind] }).slice(1, -1);
+      files[`hooks/${event}-${kind ?? "any"}.ts`] = part(
+        "Hook",
+        `${options}, run: answer`,
+        'import { answer } from "./_answer";',
       );
-      const options = JSON.stringify({ event, hosts, tools: kind && [kind] }).slice(1, -1);
-      if (hosts.length)
-        files[`hooks/${event}-${kind ?? "any"}.ts`] = part(
-          "Hook",
-          `${options}, run: answer`,
-          'import { answer } from "./_answer";',
-        );
     }
   }
   return files;
+}
+
+/** Builds a hook for each event and tool kind. The build would refuse the unsupported ones, so it is not told of them. */
+export async function buildGridPlugin(): Promise<string> {
+  const spies = HOST_NAMES.map(factsOf).map((host) => {
+    const hopeful = host.hookSupport.filter(({ support }) => support.level !== "unsupported");
+    return vi.spyOn(host, "hookSupport", "get").mockReturnValue(hopeful);
+  });
+  try {
+    return (await buildProject(gridPlugin())).dist;
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
 }

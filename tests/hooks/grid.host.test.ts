@@ -1,16 +1,15 @@
-// Shows in the real hosts every cell that the support tables call native or emulated, unless they mark it untested.
+// Shows in the real hosts that each cell of the support tables is as they say, unless they mark it untested.
 
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import type { HostName, ToolKind } from "../../packages/core/src/index";
 import type { HookCell } from "../../packages/host-kit/src/hook-support";
-import { allHookCells, hookSupport, untestedReason } from "../../packages/host-kit/src/hook-support";
+import { allHookCells, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { runInHost, type Step, step } from "../../packages/testing/src/index";
-import { buildProject } from "../support/project";
+import { factsOf, HOST_NAMES, profileOf, supportOf } from "../support/hosts";
 import { gridCalls, PROJECT_FILES } from "./grid-calls";
-import { gridPlugin } from "./grid-plugin";
+import { buildGridPlugin } from "./grid-plugin";
 
 const server = http.createServer((request, response) =>
   request.url === "/broken" ? request.socket.destroy() : response.end("ORIGINAL-web"),
@@ -21,14 +20,12 @@ let site: string;
 beforeAll(async () => {
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   site = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  dist = (await buildProject(gridPlugin())).dist;
+  dist = await buildGridPlugin();
 });
 afterAll(() => void server.close());
 
 const CONTEXT_AND_MESSAGE = { "*": { context: "CONTEXT-%", message: "MESSAGE-%" } };
 const MESSAGE = { "*": { message: "MESSAGE-%" } };
-/** Rules that make Claude Code ask about the tools that it would run unasked. */
-const ASK_RULES = { permissions: { ask: ["Read", "Grep", "Skill", "Agent", "CronCreate", "WebFetch"] } };
 
 async function play(
   host: HostName,
@@ -58,15 +55,12 @@ async function play(
 }
 
 function sessionsIn(host: HostName) {
-  const calls = () => gridCalls(host, site);
-  const asking = { permissions: "ask", config: { claude: ASK_RULES, codex: {}, copilot: {} }[host] };
-  // In its read-only sandbox Codex asks about a command only when the model wants out of it.
-  const escalated = step.raw("exec_command", {
-    cmd: 'echo ORIGINAL"-"shell | tee ran.txt',
-    sandbox_permissions: "require_escalated",
-    justification: "To write",
-  });
-  const prompting = () => ({ ...calls().working, ...(host === "codex" ? { shell: escalated } : {}) });
+  const calls = () => gridCalls(profileOf(host).grid(site));
+  const asking = () => ({ permissions: "ask", config: calls().askingConfig });
+  // A host that lacks a tool may use the shell for it, unasked, which would pass for a command that was not stopped.
+  const hasTool = ([kind]) => supportOf(host, { event: "PreToolUse", kind }) !== "unsupported";
+  const prompting = () =>
+    Object.fromEntries(Object.entries({ ...calls().working, ...calls().prompting }).filter(hasTool));
   const onPreToolUse = (result: object, more = {}) =>
     play(host, { PreToolUse: { "*": result } }, calls().working, more);
   const speaking = {
@@ -80,7 +74,7 @@ function sessionsIn(host: HostName) {
   };
   const keepGoing = { "*": { keepGoing: "AGAIN-%" } };
   const twice = step.agent({
-    name: host === "codex" ? undefined : "helper",
+    name: profileOf(host).lacks?.includes("named agent") ? undefined : "helper",
     steps: [step.say("one"), step.say("two"), step.say("three")],
   });
   const starters = {
@@ -100,8 +94,8 @@ function sessionsIn(host: HostName) {
         calls().working,
       ),
     "PermissionRequest deny": () =>
-      play(host, { PermissionRequest: { "*": { deny: "REASON-%", message: "MESSAGE-%" } } }, prompting(), asking),
-    "PermissionRequest allow": () => play(host, { PermissionRequest: { "*": { allow: true } } }, prompting(), asking),
+      play(host, { PermissionRequest: { "*": { deny: "REASON-%", message: "MESSAGE-%" } } }, prompting(), asking()),
+    "PermissionRequest allow": () => play(host, { PermissionRequest: { "*": { allow: true } } }, prompting(), asking()),
     "PostToolUse replaceOutput": () =>
       play(host, { PostToolUse: { "*": { replaceOutput: "REPLACED-%" } } }, calls().working),
     "UserPromptSubmit deny": () => play(host, { UserPromptSubmit: { "*": { deny: "REASON-%" } } }, {}),
@@ -123,12 +117,16 @@ function sessionsIn(host: HostName) {
   };
 }
 
-function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<typeof play>>): void {
+type Run = Awaited<ReturnType<typeof play>>;
+
+const tagOf = ({ event, kind }: HookCell) => `${event}-${kind ?? "any"}`;
+const fired = (run: Run) => run.seen.map(({ event, tool }) => tagOf({ event, kind: tool?.kind }));
+
+function assertResult(host: HostName, cell: HookCell, run: Run): void {
   const { event, result, kind } = cell;
-  const tag = `${event}-${kind ?? "any"}`;
+  const tag = tagOf(cell);
   const call = run.stepOf(kind);
   const effects = { shell: "ran.txt", edit: "edited.txt" }[kind as string];
-  expect(run.seen.map((each) => `${each.event}-${each.tool?.kind ?? "any"}`)).toContain(tag);
   if (result === "context") expect(run.received).toContain(`CONTEXT-${tag}`);
   if (result === "message") {
     expect(JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"))).toContain(`MESSAGE-${tag}`);
@@ -139,11 +137,11 @@ function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<type
     // With no user to ask, a question ends as a denial.
     expect(["denied", "failed"]).toContain(call?.status);
     expect(run.seen.filter((each) => each.event.startsWith("PostToolUse") && each.tool.kind === kind)).toEqual([]);
-    if (result === "deny") expect(call?.text).toContain(`REASON-${tag}`);
+    expect(call?.text).toContain(`REASON-${tag}`);
     expect(call?.text).not.toContain(`ORIGINAL-${kind}`);
     if (effects) expect(run.files[effects]).toBeUndefined();
   }
-  if (result === "allow" && hookSupport(BUILT_IN_HOSTS.host(host), cell).level === "emulated") {
+  if (result === "allow" && supportOf(host, cell) === "emulated") {
     // No opinion: the hook did not fail, which would have blocked the call, and the host's own answer stands.
     expect(call?.text).not.toMatch(/hook/i);
     if (effects) expect(run.files[effects]).toBeUndefined();
@@ -170,16 +168,31 @@ function assertCell(host: HostName, cell: HookCell, run: Awaited<ReturnType<type
   }
 }
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
+/** What the host itself says before the hook's reason. */
+const wordingOf = (run: Run, cell: HookCell) => run.stepOf(cell.kind)?.text.split(`REASON-${tagOf(cell)}`)[0];
+
+describe.each(HOST_NAMES)("%s", (host) => {
   const sessionFor = sessionsIn(host);
-  const cells = allHookCells().filter(
-    (cell) =>
-      hookSupport(BUILT_IN_HOSTS.host(host), cell).level !== "unsupported" &&
-      !untestedReason(BUILT_IN_HOSTS.host(host), cell),
-  );
-  for (const cell of cells) {
-    test([cell.event, cell.result ?? "fires", cell.kind].filter(Boolean).join(" "), { timeout: 600_000 }, async () =>
-      assertCell(host, cell, await sessionFor(cell)),
-    );
+
+  for (const cell of allHookCells().filter((each) => !untestedReason(factsOf(host), each))) {
+    const { event, result, kind } = cell;
+    const level = supportOf(host, cell);
+    const fires = supportOf(host, { event, kind }) !== "unsupported";
+    // A hook that is never called has no result to test.
+    if (result && !fires) continue;
+
+    const name = [event, result ?? "fires", kind].filter(Boolean).join(" ");
+    test(`${name}: ${level}`, { timeout: 600_000 }, async () => {
+      const run = await sessionFor(cell);
+      expect(fired(run)).toContain("SessionStart-any");
+      expect(fired(run).includes(tagOf(cell))).toBe(fires);
+      if (!fires) return;
+      if (level === "unsupported") return expect(() => assertResult(host, cell, run)).toThrow(/^expected /);
+      assertResult(host, cell, run);
+      if (result !== "ask") return;
+      // A question that nobody can answer is worded otherwise than a denial. An emulated one is a denial.
+      const denial = wordingOf(await sessionFor({ ...cell, result: "deny" }), cell);
+      expect(wordingOf(run, cell) === denial).toBe(level === "emulated");
+    });
   }
 });

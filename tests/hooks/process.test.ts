@@ -5,23 +5,27 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import type { HostName } from "../../packages/core/src/index";
+import { codecs } from "../support/codecs";
+import { configForAll, factsOf, HOST_NAMES, profileOf } from "../support/hosts";
 import { buildProject, part, runProgram, tempFolder } from "../support/project";
 import { FAULTS, faultyGuards, STUCK } from "./faulty-guards";
 import { denialIn } from "./host-rules";
 
-const FOLDERS = {
-  claude: "claude/kit/hooks",
-  codex: "codex/kit/hooks",
-  copilot: "agent-plugins/kit/com.github.copilot/hooks",
-};
+async function hookFolder(host: HostName) {
+  const { box, adapter } = factsOf(host);
+  const { hooksFile } = (await adapter.testing()).simulator.boxes[box];
+  return [host, path.join(box, "kit", path.dirname(hooksFile))];
+}
+
+const FOLDERS = Object.fromEntries(await Promise.all(HOST_NAMES.map(hookFolder)));
 const guard = (options: string, before?: string) => part("Hook", `event: "PreToolUse", ${options}`, before);
 const project = tempFolder();
 let dist: string;
 
 beforeAll(async () => {
   ({ dist } = await buildProject({
+    ...configForAll(),
     ...faultyGuards({ ...FAULTS, ...STUCK }),
     "hooks/echo.ts": guard("run: ({ tool }) => ({ context: tool.command })"),
     "hooks/lenient.ts": guard('onError: "ignore", run() { throw new Error("boom"); }'),
@@ -57,7 +61,7 @@ const fire = (host: HostName, name: string, input: string, env = {}) =>
   });
 const contextIn = (stdout: string) => (JSON.parse(stdout).hookSpecificOutput ?? JSON.parse(stdout)).additionalContext;
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
+describe.each(HOST_NAMES)("%s", (host) => {
   test.each(Object.keys(FAULTS))("a guard that %s denies, with clean output", async (name) => {
     expect(denialIn(host, (await fire(host, name, shellCall(`echo ${name}`))).stdout)).toMatch(
       FAULTS[name]?.reason as RegExp,
@@ -95,21 +99,15 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
 
   test("the context is the host's own, and the data folder exists", async () => {
     const dataDir = path.join(tempFolder(), "not", "made");
-    const env = {
-      claude: { CLAUDE_PLUGIN_DATA: dataDir, CLAUDE_PROJECT_DIR: project },
-      codex: { PLUGIN_DATA: dataDir, CLAUDE_PROJECT_DIR: "/inherited" },
-      copilot: { COPILOT_PLUGIN_DATA: dataDir, COPILOT_PROJECT_DIR: project },
-    }[host];
+    const env = profileOf(host).hookEnvironment({ data: dataDir, project });
     const { stdout, stderr } = await fire(host, "context", shellCall("x", { cwd: "/elsewhere" }), env);
-    const pluginRoot = path.join(dist, FOLDERS[host].split("/kit/")[0] as string, "kit");
+    const pluginRoot = path.join(dist, factsOf(host).box, "kit");
     expect(JSON.parse(contextIn(stdout))).toEqual({ host, projectDir: project, pluginRoot, dataDir, cwd: project });
     expect([fs.existsSync(dataDir), stderr]).toEqual([true, "to stderr\n"]);
   });
 
   test("a hook on the plugin's own tool sees only that tool, and names it as the host does", async () => {
-    const name = { claude: "mcp__plugin_kit_kit__add-stamp", codex: "mcp__kit__add_stamp", copilot: "kit-add-stamp" }[
-      host
-    ];
+    const name = factsOf(host).mcpToolName("kit", "kit", "add-stamp");
     expect(denialIn(host, (await fire(host, "own-tool", shellCall("", { tool_name: name }))).stdout)).toBe(
       `Not ${name}, add-stamp`,
     );
@@ -129,12 +127,14 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   });
 });
 
-test.each(Object.keys(STUCK))(
-  "in Copilot, where a timeout lets the call through, a guard that %s denies by itself",
-  async (name) => {
-    expect(denialIn("copilot", (await fire("copilot", name, shellCall(`echo ${name}`))).stdout)).toContain(
-      "took more than 1.5 s",
-    );
+describe.each(HOST_NAMES.filter((host) => codecs[host].timeoutFailsOpen))(
+  "%s lets a call through on a timeout",
+  (host) => {
+    test.each(Object.keys(STUCK))("so a guard that %s denies by itself", async (name) => {
+      expect(denialIn(host, (await fire(host, name, shellCall(`echo ${name}`))).stdout)).toContain(
+        "took more than 1.5 s",
+      );
+    });
   },
 );
 

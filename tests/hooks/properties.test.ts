@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { DECISIONS, EVENT_RESULTS, type EventName, type HookReply, type HostName } from "../../packages/core/src/index";
 import { decide } from "../../packages/runtime/src/hook/decide";
 import { codecs } from "../support/codecs";
-import { ACCEPTED, denialIn } from "./host-rules";
+import { HOST_NAMES, profileOf } from "../support/hosts";
+import { denialIn } from "./host-rules";
 
 function answer(host: HostName, event: EventName, input: string, run: (event: never) => unknown): HookReply {
   const facts = {
@@ -67,13 +67,13 @@ const returned = fc.oneof(
 );
 const settings = { seed: 3, numRuns: 1000 };
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
+describe.each(HOST_NAMES)("%s", (host) => {
   test("whatever comes in and whatever the hook returns, the host accepts the answer", () => {
     const events = fc.constantFrom(...(Object.keys(EVENT_RESULTS) as EventName[]));
     fc.assert(
       fc.property(events, payload, returned, (event, input, result) => {
         const { stdout, exitCode } = answer(host, event, input, () => result);
-        if (stdout) ACCEPTED[host](event).parse(JSON.parse(stdout));
+        if (stdout) profileOf(host).accepted(event).parse(JSON.parse(stdout));
         expect(exitCode === 0 || denialIn(host, stdout) !== undefined).toBe(true);
       }),
       settings,

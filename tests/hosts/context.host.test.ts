@@ -1,7 +1,9 @@
 // Context, settings, scripts and other people's servers, in each host and box.
+
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
+import { configForAll, factsOf, HOST_NAMES, HOSTS_AND_BOXES, profileOf } from "../support/hosts";
 import { buildProject, config, listFiles, part, writeFiles } from "../support/project";
 
 const SECRET = "s3cret-value";
@@ -30,7 +32,7 @@ const SERVERS = `mcpServers: {
   remote: { url: "https://example.com/mcp", headers: { "X-Team": "lab" }, bearerTokenEnv: "REMOTE_TOKEN" } }`;
 const tool = (run: string) => part("Tool", `description: "Tells.", effect: "read-only", run: ${run}`, IMPORTS);
 const FILES = {
-  "hostpack.config.ts": config(SERVERS),
+  ...configForAll(SERVERS),
   "settings.ts": SETTINGS,
   "public/other.cjs": OTHER_SERVER,
   "hooks/start.ts": part(
@@ -40,7 +42,7 @@ const FILES = {
   ),
   "hooks/existing.ts": part(
     "Hook",
-    'event: "PreToolUse", tools: ["edit"], hosts: ["claude", "codex", "copilot"], command: \'sh "${PLUGIN_ROOT}/hooks/refuse.sh"\'',
+    `event: "PreToolUse", tools: ["edit"], hosts: ${JSON.stringify(HOST_NAMES)}, command: 'sh "\${PLUGIN_ROOT}/hooks/refuse.sh"'`,
   ),
   "hooks/refuse.sh": "cat > /dev/null; echo No edits. >&2; exit 2",
   "hooks/watch.ts": part(
@@ -61,14 +63,8 @@ beforeAll(async () => {
 
 const reportIn = (text = "") => JSON.parse(/<<(.*?)>>/.exec(text)?.[1] ?? "null");
 
-describe.each([
-  { host: "claude", box: "claude", how: "/plugin configure kit" },
-  { host: "codex", box: "codex", how: "KIT_REGION" },
-  { host: "codex", box: "agent-plugins", how: "To set it, put" },
-  { host: "copilot", box: "agent-plugins", how: "KIT_REGION" },
-] as const)("$host with the $box box", ({ host, box, how }) => {
-  // From a box of the standard, Codex passes none of the user's variables to a server.
-  const withheld = host === "codex" && box === "agent-plugins";
+describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
+  const { howToSet, withholdsVariables: withheld } = profileOf(host).boxes[box];
   let run: Awaited<ReturnType<typeof runInHost>>;
 
   beforeAll(async () => {
@@ -90,7 +86,7 @@ describe.each([
     expect(hook.dataDir).not.toContain(hook.pluginRoot);
     expect(hook.dataDir).not.toContain(".hostpack");
     expect(tool).toMatchObject({ host, pluginRoot: hook.pluginRoot, dataDir: hook.dataDir });
-    expect(tool.projectDir).toBe(host === "copilot" ? undefined : hook.projectDir);
+    expect(tool.projectDir).toBe(factsOf(host).projectDirSupport.level === "unsupported" ? undefined : hook.projectDir);
     expect(run.steps[0]?.output).toContain("visits:x");
   });
 
@@ -105,7 +101,7 @@ describe.each([
     expect(run.steps[1]?.output).toContain(withheld ? '"apiKey" of kit is not set' : "Bad key [secret]");
     expect(run.received + run.stdout + run.stderr).not.toContain(SECRET);
     expect(run.steps[2]?.output).toContain('The setting "region" of kit is not set. Where you are.');
-    expect(run.steps[2]?.output).toContain(how);
+    expect(run.steps[2]?.output).toContain(howToSet);
   });
 
   test("other people's servers answer, with their variables and headers", () => {

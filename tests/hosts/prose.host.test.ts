@@ -1,7 +1,7 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
+import { configForAll, HOST_NAMES, profileOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const PROSE = `It costs $1 each, $0/mo or $1.50; {{x}}, $ARGUMENTS, $ARGUMENTS[0], $ARGUMENTSX, $1a and $HOME; \
@@ -10,6 +10,7 @@ let dist: string;
 
 beforeAll(async () => {
   ({ dist } = await buildProject({
+    ...configForAll(),
     "skills/literal/skill.ts": part(
       "Skill",
       `description: "Use it.", arguments: ["who", "what"], body: md\`
@@ -46,25 +47,27 @@ test("in Claude Code literal text is read as written and runs nothing, while the
   expect(run.files).toEqual({});
 });
 
-test.each(BUILT_IN_HOSTS.names)("in %s the commands that a skill names really run", async (host) => {
+test.each(HOST_NAMES)("in %s the commands that a skill names really run", async (host) => {
   const sandbox = await createHostSandbox(host);
   try {
     await sandbox.install({ dist });
     const { steps, offered } = await sandbox.run({ steps: [step.skill("runs")] });
     const [, script = "", bin = ""] = /Run <(.*)> and <(.*)>/.exec(steps[0]?.text ?? "") ?? [];
-    // Claude Code's are absolute or on PATH. Elsewhere the text says that they are relative to the skill's folder.
+    // Unless they are absolute or on PATH, the text says that they are relative to the skill's folder.
     const folder =
       /Base directory for this skill: (.*)/.exec(steps[0]?.text ?? "")?.[1] ??
       path.dirname(/(\/.*SKILL\.md)/.exec(JSON.stringify(steps[0]?.calls))?.[1] ?? "");
-    const command = `${host === "claude" ? "" : `cd '${folder}' && `}${script} && ${bin}`;
+    const command = `${profileOf(host).runsSkillCommandsAnywhere ? "" : `cd '${folder}' && `}${script} && ${bin}`;
     expect((await sandbox.run({ steps: [step.shell(command)] })).steps[0]?.output).toContain("counted\ngreeted");
-    expect(offered.skills.some(({ name }) => name.endsWith("hidden"))).toBe(host === "copilot");
+    expect(offered.skills.some(({ name }) => name.endsWith("hidden"))).toBe(!!profileOf(host).listsUserOnlySkills);
   } finally {
     await sandbox.dispose();
   }
 });
 
-test.each(["claude", "copilot"] as const)("in %s an agent gets its role, and only its own tools", async (host) => {
+const withAgents = HOST_NAMES.filter((host) => !profileOf(host).lacks?.includes("named agent"));
+
+test.each(withAgents)("in %s an agent gets its role, and only its own tools", async (host) => {
   const inner = [
     step.read("a.txt"),
     step.search("text"),

@@ -1,15 +1,16 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
+import { allHosts, createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { CLAUDE_PLUGIN, imported } from "./support";
 
+const WRITTEN_FOR = "claude";
 let kit: Awaited<ReturnType<typeof imported>>;
 beforeAll(async () => {
   kit = await imported(CLAUDE_PLUGIN);
 });
 
 test("Claude Code reports the same parts before and after", async () => {
-  const sandbox = await createHostSandbox("claude");
+  const sandbox = await createHostSandbox(WRITTEN_FOR);
   try {
     const parts = async (dir) => {
       const { stdout } = await sandbox.exec(["--plugin-dir", dir, "plugin", "details", "kit"]);
@@ -23,19 +24,18 @@ test("Claude Code reports the same parts before and after", async () => {
   }
 });
 
-test.each(["claude", "codex", "copilot"])("%s loads the skills and calls the server", async (host) => {
+test.each(allHosts)("%s loads the skills and calls the server", async (host) => {
   const { steps, offered } = await runInHost({
     host,
     dist: kit.dist,
-    steps: [
-      step.skill("plain"),
-      step.tool("count"),
-      step.shell("echo forbidden", { expect: host === "claude" ? "denied" : "ok" }),
-    ],
+    steps: [step.skill("plain"), step.tool("count"), step.shell("echo forbidden")],
   });
   expect(steps[0].text).toContain("Body of plain");
   expect(steps[1].text).toContain("ROWS-42");
-  expect(steps[2].text.includes("GUARD-SAYS-NO")).toBe(host === "claude");
+  // An imported hook runs only in the host that it was written for.
+  expect(steps[2]).toMatchObject(
+    host === WRITTEN_FOR ? { status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") } : { status: "ok" },
+  );
   const names = offered.skills.filter(({ fromPlugin }) => fromPlugin).map(({ name }) => name.replace("kit:", ""));
   expect(names).toEqual(expect.arrayContaining(["plain", "extras", "wordy"]));
 });

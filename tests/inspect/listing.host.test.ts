@@ -1,20 +1,18 @@
 // What `inspect` says stands in the context, against what each real host sends to the scripted model.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { inspect } from "../../packages/compiler/src/inspect/inspect";
-import { subjectsOfFolders } from "../../packages/compiler/src/inspect/subject";
-import { open } from "../../packages/compiler/src/open/open";
-import { skillListing } from "../../packages/host-kit/src/read/plugin-context";
-import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
+import { runInHost, step } from "../../packages/testing/src/index";
 import { claude, codex, hooks, marketplace, skill, standard, writeBox } from "../check/boxes";
-import { buildProject, config, part, tempFolder } from "../support/project";
+import { configForAll, factsOf, HOST_NAMES, hostsOf, profileOf } from "../support/hosts";
+import { buildProject, part, tempFolder } from "../support/project";
+import { sent } from "./overflow";
 
-const LAYOUTS = { claude, codex, copilot: standard };
-const HOSTS = Object.keys(LAYOUTS);
+const LAYOUTS = { claude, codex, "agent-plugins": standard };
+const HOSTS = hostsOf(Object.keys(LAYOUTS));
 
-const sent = (parts, plugin?) =>
-  parts.filter((each) => each.fromPlugin && (!plugin || each.plugin === plugin)).map(({ listing }) => listing);
 const predicted = ({ standing }, ...kinds) =>
   standing.items.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => text);
 const costIn = async (host, dir) => (await inspect({ dir })).plugins[0].costs.find((cost) => cost.host === host);
@@ -27,9 +25,7 @@ beforeAll(async () => {
     mode: z.literal("fast"),
     tags: z.array(z.enum(["a", "b"])).max(3) })`;
   built = await buildProject({
-    "hostpack.config.ts": config(
-      `server: { name: "my-stamp", instructions: "Stamps <things> & more.\\nSecond line." }`,
-    ),
+    ...configForAll(`server: { name: "my-stamp", instructions: "Stamps <things> & more.\\nSecond line." }`),
     "skills/greet/skill.ts": part(
       "Skill",
       `description: 'Greets "you" & <me>.', whenToUse: "Use when the user says héllo 你好.", body: "Greet."`,
@@ -47,7 +43,7 @@ beforeAll(async () => {
   });
 });
 
-test.each(HOSTS)("%s: the skills, agents, tools and server instructions of a source tree", async (host) => {
+test.each(HOST_NAMES)("%s: the skills, agents, tools and server instructions of a source tree", async (host) => {
   const cost = await costIn(host, built.dir);
   const { offered, requests } = await runInHost({ host, dist: built.dist, steps: [step.findTools()] });
 
@@ -65,7 +61,7 @@ test.each(HOSTS)("%s: the skills, agents, tools and server instructions of a sou
     .filter(({ id }) => /my.stamp/.test(id));
   expect(tools).toHaveLength(2);
   for (const { id, name, description, inputSchema, deferred } of tools) {
-    const definition = { name, description, [host === "claude" ? "input_schema" : "parameters"]: inputSchema };
+    const definition = { name, description, [profileOf(host).schemaKey ?? "parameters"]: inputSchema };
     const item = cost[deferred ? "onDemand" : "standing"].items.find((each) => each.id === id);
     if (deferred) expect(item.characters, JSON.stringify(definition)).toBe(JSON.stringify(definition).length);
     else expect(JSON.parse(item.text)).toEqual(definition);
@@ -100,62 +96,13 @@ const AWKWARD = {
 };
 
 test.each(HOSTS)("%s: a folder written by hand, with long, hidden, misnamed and non-Latin parts", async (host) => {
-  const dist = writeBox(tempFolder(), marketplace({ kit: LAYOUTS[host](AWKWARD) }));
+  const dist = writeBox(tempFolder(), marketplace({ kit: LAYOUTS[factsOf(host).box](AWKWARD) }));
   const cost = await costIn(host, dist);
   const { offered } = await runInHost({ host, dist, steps: [], allow: ["load-failed"] });
   expect(sent(offered.skills).length).toBeGreaterThan(2);
   expect(predicted(cost, "skill", "command")).toEqual(sent(offered.skills));
   expect(predicted(cost, "agent")).toEqual(sent(offered.agents, "kit"));
   expect(cost.budgets[0]).toMatchObject({ losesDescription: [], dropsOut: [] });
-});
-
-/** Descriptions and names of uneven length, so that a later skill can fit where an earlier one did not. */
-function crowd(prefix: string, count: number, words: number) {
-  return Object.fromEntries(
-    Array.from({ length: count }, (_, index) => {
-      const name = `${prefix}-${index + 100}-${"x".repeat(1 + ((index * 17) % 50))}`;
-      const description = `description: Use when${" asked".repeat(1 + ((index * 37) % words))} é 你`;
-      return [`skills/${name}/SKILL.md`, skill(name, description)];
-    }),
-  );
-}
-
-test.each([
-  { host: "claude", model: "claude-opus-5-6", budget: 0, count: 36 },
-  { host: "claude", model: "claude-haiku-4-5", budget: 1, count: 5 },
-  { host: "claude", model: "claude-sonnet-4-5", budget: 1, count: 5 },
-  { host: "codex", model: "gpt-5.5", budget: 0, count: 130 },
-  { host: "codex", model: "gpt-6.3-astra", budget: 0, count: 130 },
-  { host: "copilot", model: undefined, budget: 0, count: 20 },
-])("$host, $model: two plugins overflow the listing", async ({ host, model, budget, count }) => {
-  const plugins = {
-    alpha: LAYOUTS[host](crowd("a", count, 140), { name: "alpha" }),
-    beta: LAYOUTS[host](crowd("b", count, 90), { name: "beta" }),
-  };
-  const dist = writeBox(tempFolder(), marketplace(plugins));
-  const sandbox = await createHostSandbox(host);
-  try {
-    for (const plugin of Object.keys(plugins)) await sandbox.install({ dist, plugin });
-    const { offered, received } = await sandbox.run({ steps: [], model, allow: ["load-failed"] });
-
-    // Codex charges for the paths of its folders, so the prediction is told where this one is.
-    const place = { home: sandbox.env.CODEX_HOME ?? join(sandbox.home, ".codex"), marketplace: "lab" };
-    const opened = await open(dist);
-    const read = subjectsOfFolders(opened, []).map(({ views }) => views.find((view) => view.host.name === host).plugin);
-    const use = (await inspect({ dir: dist })).marketplace.together.find((each) => each.host === host).budgets[budget];
-    const { entries } = skillListing(opened.readers.find(host), read, use, place);
-    const lost = entries.filter(({ fate }) => fate !== "listed");
-    expect(lost.length).toBeGreaterThan(1);
-    expect(lost.length).toBeLessThan(entries.length);
-
-    const shown = entries.filter(({ fate }) => fate === "listed" || host === "claude");
-    expect(shown.map(({ text }) => text)).toEqual(sent(offered.skills));
-    if (host === "copilot") expect(received).toContain(lost.map(({ text }) => text).join(", "));
-    if (host === "codex") expect(Math.abs(use.dropsOut.length - lost.length)).toBeLessThanOrEqual(1);
-    else expect(use.losesDescription).toEqual(lost.map(({ id }) => id));
-  } finally {
-    await sandbox.dispose();
-  }
 });
 
 test.each(HOSTS)(

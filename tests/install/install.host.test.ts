@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { step } from "../../packages/testing/src/host/step";
 import { startDev } from "../dev/dev-session";
+import { configForAll, factsOf, HOST_NAMES, profileOf } from "../support/hosts";
 import { config, makeProject, part, tempFolder, writeFiles } from "../support/project";
 import { programFolder, sandboxed, systemTools } from "./sandboxed";
 
@@ -27,14 +27,15 @@ const counter = (label: string) =>
   );
 
 const kit = (label: string) => ({
+  ...configForAll(),
   "settings.ts": SETTINGS,
   "skills/hello/SKILL.md": skill(`skill-${label}`),
   "tools/count.ts": counter(`tool-${label}`),
   "hooks/guard.ts": GUARD,
 });
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
-  const approval = (severity: string) => (host === "codex" ? [`${severity} hooks-untrusted`] : []);
+describe.each(HOST_NAMES)("%s", (host) => {
+  const approval = (severity: string) => (factsOf(host).approveHooksWith ? [`${severity} hooks-untrusted`] : []);
 
   test("install, install again, replace and uninstall, with the data and settings kept", {
     timeout: 480_000,
@@ -55,8 +56,8 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
     expect(first.steps[0].text).toContain("skill-one");
     expect(first.steps[1].text).toContain("tool-one calls=1 team=none");
     const data = /<(\/.*?)>/.exec(first.steps[1].output)?.[1] as string;
-    if (host === "claude")
-      await sandbox.exec(["plugin", "configure", "kit@kit", "--values-stdin"], { input: '{"team":"red"}' });
+    const { storeSettings } = profileOf(host);
+    if (storeSettings) await storeSettings(sandbox, '{"team":"red"}');
     else writeFiles(data, { "settings.json": '{"team":"red"}' });
 
     writeFiles(dir, { ...kit("two"), "tools/added.ts": counter("tool-added") });
@@ -100,7 +101,7 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
 
   test("without a Node that can run it, doctor says so and the guard blocks", async () => {
     const { sandbox, json } = await sandboxed(host);
-    const dir = makeProject({ "hooks/guard.ts": GUARD });
+    const dir = makeProject({ ...configForAll(), "hooks/guard.ts": GUARD });
     await json(dir, ["install"]);
     // What Node 12 does with a hook.
     const oldNode = `if (process.argv[2] === "--version") console.log("v12.22.12");

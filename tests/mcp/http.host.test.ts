@@ -1,6 +1,7 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src";
+import { HOST_NAMES, profileOf } from "../support/hosts";
 import { buildProject, config, part, writeFiles } from "../support/project";
 import { httpEntry, startHttp } from "./connect";
 import { REMOTE, tool } from "./fixture";
@@ -31,21 +32,15 @@ test("Copilot CLI installs the remote folder, reads its skill and calls its tool
 });
 
 // The commands in docs/remote.md.
-test.each([
-  [
-    "claude",
-    (url) => ["--transport", "http", "--scope", "user", "kit", url, "--header", "Authorization: Bearer ${KIT_TOKEN}"],
-  ],
-  ["codex", (url) => ["kit", "--url", url, "--bearer-token-env-var", "KIT_TOKEN"]],
-  ["copilot", (url) => ["--transport", "http", "kit", url, "--header", "Authorization: Bearer ${KIT_TOKEN}"]],
-])("%s sends the bearer token from the user's environment", async (host, argumentsFor) => {
+test.each(HOST_NAMES)("%s sends the bearer token from the user's environment", async (host) => {
   const server = await startHttp([httpEntry(dist)], { HOSTPACK_TOKEN: "test-token" });
   const sandbox = await createHostSandbox(host, { env: { KIT_TOKEN: "test-token" } });
   try {
-    expect(await sandbox.exec(["mcp", "add", ...argumentsFor(server.url)])).toMatchObject({ exitCode: 0 });
+    const { add, allow } = profileOf(host).remoteServer(server.url);
+    expect(await sandbox.exec(add)).toMatchObject({ exitCode: 0 });
     const run = await sandbox.run({
       steps: [step.tool("stamp", { label: "lab" })],
-      args: host === "claude" ? ["--allowedTools", "mcp__kit"] : [],
+      args: allow,
     });
     expect(run.steps[0].text).toContain(`lab stamped by ${server.child.pid}`);
   } finally {

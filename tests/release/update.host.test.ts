@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { createHostSandbox, type HostSandbox, step } from "../../packages/testing/src";
+import { allHosts } from "../../packages/testing/src/index";
+import { configForAll, HOST_NAMES } from "../support/hosts";
 import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
 import { commit, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
 
@@ -32,6 +33,7 @@ function installedBox({ home }: HostSandbox, version: string): string {
 test("a release installs from a git server in every host, and an update brings the new text to the model", async () => {
   const server = await serveGit("kit");
   const dir = makeRepository({
+    ...configForAll(),
     "skills/hello/SKILL.md": skill("The word is FIRST-TEXT."),
     "tools/stamp.ts": part("Tool", 'description: "Stamps.", effect: "read-only", run: () => "STAMPED"'),
     "hooks/guard.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], run: () => ({ deny: "GUARDED" })'),
@@ -44,7 +46,7 @@ test("a release installs from a git server in every host, and an update brings t
 
   const steps = [step.skill("hello"), step.tool("stamp"), step.write("a.txt", "a\n", { expect: "denied" })];
   const sandboxes: HostSandbox[] = [];
-  for (const host of BUILT_IN_HOSTS.names) {
+  for (const host of HOST_NAMES) {
     const sandbox = await createHostSandbox(host);
     onTestFinished(() => sandbox.dispose());
     sandboxes.push(sandbox);
@@ -84,24 +86,22 @@ test("a release installs from a git server in every host, and an update brings t
   }
 }, 600_000);
 
-test.each(BUILT_IN_HOSTS.names)(
-  "after --to a library made by hand, %s installs the old plugin and the new",
-  async (host) => {
-    const server = await serveGit("team");
-    const plugins = [{ name: "theirs", source: "./plugins/theirs" }];
-    const to = initRepository({
-      ".claude-plugin/marketplace.json": JSON.stringify({ name: "team", owner: { name: "Team" }, plugins }),
-      "plugins/theirs/.claude-plugin/plugin.json": JSON.stringify({ name: "theirs", version: "1.0.0" }),
-      "plugins/theirs/skills/wave/SKILL.md": skill("THEIR-TEXT", "Use to wave."),
-    });
-    git(to, "remote", "add", "origin", server.url);
-    const result = await releaseAndPush(makeRepository(), "--to", to);
-    const [add, install] = result.plugins[0].hosts.find((each) => each.host === host).install;
+// These read the catalogue that the library was made with.
+test.each(allHosts)("after --to a library made by hand, %s installs the old plugin and the new", async (host) => {
+  const server = await serveGit("team");
+  const plugins = [{ name: "theirs", source: "./plugins/theirs" }];
+  const to = initRepository({
+    ".claude-plugin/marketplace.json": JSON.stringify({ name: "team", owner: { name: "Team" }, plugins }),
+    "plugins/theirs/.claude-plugin/plugin.json": JSON.stringify({ name: "theirs", version: "1.0.0" }),
+    "plugins/theirs/skills/wave/SKILL.md": skill("THEIR-TEXT", "Use to wave."),
+  });
+  git(to, "remote", "add", "origin", server.url);
+  const result = await releaseAndPush(makeRepository(), "--to", to);
+  const [add, install] = result.plugins[0].hosts.find((each) => each.host === host).install;
 
-    const sandbox = await createHostSandbox(host);
-    onTestFinished(() => sandbox.dispose());
-    await type(sandbox, [add, install, install.map((word) => word.replace("kit@", "theirs@"))]);
-    const run = await sandbox.run({ steps: [step.skill("hello"), step.skill("wave")] });
-    expect(run.steps.map(({ text }) => text).join()).toMatch(/Say hello.*THEIR-TEXT/s);
-  },
-);
+  const sandbox = await createHostSandbox(host);
+  onTestFinished(() => sandbox.dispose());
+  await type(sandbox, [add, install, install.map((word) => word.replace("kit@", "theirs@"))]);
+  const run = await sandbox.run({ steps: [step.skill("hello"), step.skill("wave")] });
+  expect(run.steps.map(({ text }) => text).join()).toMatch(/Say hello.*THEIR-TEXT/s);
+});

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
+import { hostsOf } from "../support/hosts";
 
 const SERVER = `
 const tools = ["stamp", "break-it"].map((name) => ({
@@ -48,6 +49,9 @@ function hooks(root, flag = "") {
   const entry = (event) => [{ hooks: [{ type: "command", command: `node "\${${root}}/hook.cjs" ${event} ${flag}` }] }];
   return { hooks: Object.fromEntries(EVENTS.map((event) => [event, entry(event)])) };
 }
+
+/** The hosts for which `writeDist` has a box. */
+export const FIXTURE_HOSTS = hostsOf(["claude", "codex", "agent-plugins"]);
 
 const folders = [];
 afterAll(() => {

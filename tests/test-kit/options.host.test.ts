@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { HostRunError, runInHost, step } from "../../packages/testing/src/index";
-import { writeDist } from "./fixture";
+import { factsOf, profileOf } from "../support/hosts";
+import { FIXTURE_HOSTS, writeDist } from "./fixture";
 
 const dist = writeDist();
 
@@ -14,21 +14,24 @@ async function servePage() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
+describe.each(FIXTURE_HOSTS)("%s", (host) => {
+  const { lacks, ownOptions, silentOnBrokenSkills } = profileOf(host);
+  const [canInvoke, canFetch] = [!lacks?.includes("invoke"), !lacks?.includes("fetch")];
+
   test("takes other plugins, stubs, settings, a compaction and the user's turns", async () => {
     const script = {
-      invoke: step.invoke("hello", { args: "ARG-ONE", expect: { copilot: "unsupported" } }),
+      invoke: step.invoke("hello", { args: "ARG-ONE", expect: canInvoke ? "ok" : "unsupported" }),
       findTools: step.findTools(),
       stub: step.tool("find", { id: 7 }),
       own: step.tool("stamp"),
       other: step.tool("stamp", {}, { plugin: "other" }),
       otherSkill: step.skill("hello", { plugin: "other" }),
       wrongPlugin: step.tool("find", {}, { plugin: "other", expect: "not-offered" }),
-      fetch: step.fetch(`${await servePage()}/a?b`, { expect: host === "claude" ? "ok" : "unsupported" }),
+      fetch: step.fetch(`${await servePage()}/a?b`, { expect: canFetch ? "ok" : "unsupported" }),
       compact: step.compact(),
       prompt: step.prompt("SECOND-PROMPT"),
       ownSkill: step.skill("hello"),
-      noCommand: step.invoke("absent", { expect: host === "copilot" ? "unsupported" : "not-offered" }),
+      noCommand: step.invoke("absent", { expect: canInvoke ? "not-offered" : "unsupported" }),
     };
     const run = await runInHost({
       host,
@@ -42,8 +45,8 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
     });
     const result = Object.fromEntries(Object.keys(script).map((key, index) => [key, run.steps[index]]));
 
-    if (host !== "copilot") expect(result.invoke.text).toMatch(/(?=.*SKILL-BODY of kit)(?=.*ARG-ONE)/s);
-    if (host === "claude") expect(result.fetch.output).toContain("PAGE at /a?b");
+    if (canInvoke) expect(result.invoke.text).toMatch(/(?=.*SKILL-BODY of kit)(?=.*ARG-ONE)/s);
+    if (canFetch) expect(result.fetch.output).toContain("PAGE at /a?b");
     expect(run.offered.tools.find(({ name }) => name.endsWith("unused")).description).toContain("UNUSED-TOOL");
     expect(result.stub.output).toContain("Ticket 7");
     expect(run.stubCalls).toMatchObject([{ server: "tracker", tool: "find", input: { id: 7 } }]);
@@ -59,19 +62,7 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   });
 
   test("asks for permission, and takes a model, arguments and config", async () => {
-    const extras = {
-      claude: { model: "claude-haiku-4-5", args: ["--append-system-prompt", "EXTRA"], config: { language: "Frisian" } },
-      codex: {
-        model: "gpt-6.3-astra",
-        args: ["--disable", "omit_skill_descriptions"],
-        config: { developer_instructions: "EXTRA" },
-      },
-      copilot: {
-        model: "gpt-5.4",
-        args: ["--allow-all-mcp-server-instructions"],
-        config: { includeCoAuthoredBy: false },
-      },
-    }[host];
+    const { received, ...extras } = ownOptions;
     const run = await runInHost({
       host,
       dist,
@@ -90,8 +81,7 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
     expect(run.requests[0].body.model).toBe(extras.model);
     expect(run.offered.skills.find(({ name }) => name === "hello").listing).toContain("Greets people.");
     expect(run.offered.servers.map(({ instructions }) => instructions)).toEqual(["SERVER-INSTRUCTIONS"]);
-    if (host === "copilot") expect(run.received).not.toContain("Co-authored-by");
-    else expect(run.received).toMatch(host === "claude" ? /(?=.*EXTRA)(?=.*Frisian)/s : /EXTRA/);
+    expect(run.received).toMatch(received);
   });
 
   test("throws for a broken plugin and for steps that did not run", async () => {
@@ -112,7 +102,7 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
     expect(error).toBeInstanceOf(HostRunError);
     expect(error.message).toMatch(/\[load-failed\].*hook/i);
     expect(error.message).toMatch(/\[load-failed\] The MCP server "kit-server".* did not start/);
-    if (host !== "claude") expect(error.message).toMatch(/\[load-failed\].*skill.*hello/);
+    if (!silentOnBrokenSkills) expect(error.message).toMatch(/\[load-failed\].*skill.*hello/);
     expect(error.message).toContain('[not-offered] steps[0] (skill "hello")');
     expect(error.message).toContain('[not-offered] steps[1] (tool "stamp")');
     expect(error.message).toContain('[unexpected] steps[2] (shell "touch forbidden") should be denied, but is ok');
@@ -129,29 +119,9 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
   });
 });
 
-describe("codex", () => {
-  const host = "codex";
+const standardReaders = FIXTURE_HOSTS.filter((host) => factsOf(host).boxes.includes("agent-plugins"));
 
-  test("tells a refusal from a failure in direct calls", async () => {
-    const steps = [
-      step.shell("touch a"),
-      step.write("b", ""),
-      step.tool("stamp"),
-      step.tool("break-it", { label: "granted" }),
-    ];
-    const run = await runInHost({ host, dist, permissions: "ask", steps });
-    expect(run.steps.map(({ status }) => status)).toEqual(["denied", "denied", "denied", "failed"]);
-  });
-
-  test("skips hooks that are not trusted, and accepts a server without tools", async () => {
-    const mcpServers = { quiet: { command: "node", args: ["./server.cjs", "no-tools"], cwd: "." } };
-    const quiet = writeDist({ everyBox: { ".mcp.json": { mcpServers } } });
-    const run = await runInHost({ host, dist: quiet, trustHooks: false, steps: [step.shell("touch forbidden")] });
-    expect(run.files).toEqual({ forbidden: "" });
-  });
-});
-
-test.each(["codex", "copilot"])("%s: a server entry that the host drops is a failure to load", async (host) => {
+test.each(standardReaders)("%s: a server entry that the host drops is a failure to load", async (host) => {
   const mcp = {
     $schema: "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json",
     mcpServers: { odd: { type: "stdio", command: "node", args: ["./server.cjs"], timeout: 5 } },
@@ -160,7 +130,7 @@ test.each(["codex", "copilot"])("%s: a server entry that the host drops is a fai
   await expect(runInHost({ host, dist: odd, box: "agent-plugins", steps: [] })).rejects.toThrow(/\[load-failed\].*odd/);
 });
 
-test.each(BUILT_IN_HOSTS.names)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
+test.each(FIXTURE_HOSTS)("%s: a hook that crashes and a hidden skill are not failures to load", async (host) => {
   const everyBox = {
     "hook.cjs":
       'if (!/crash/.test(require("node:fs").readFileSync(0, "utf8"))) process.exit(); throw new Error("failed to run");',
@@ -168,7 +138,7 @@ test.each(BUILT_IN_HOSTS.names)("%s: a hook that crashes and a hidden skill are 
     "skills/hidden/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
   };
   const steps = [
-    step.shell("echo crash", { expect: host === "copilot" ? "denied" : "ok" }),
+    step.shell("echo crash", { expect: profileOf(host).deniesWhenHookCrashes ? "denied" : "ok" }),
     step.skill("hidden", { expect: "not-offered" }),
     step.write(".env", "KEY=1\n", { expect: "ok" }),
     step.say("crash"),

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test } from "vitest";
-import { allHosts, PluginTestError, ToolCallError, testPlugin } from "../../packages/testing/src/index";
+import { PluginTestError, ToolCallError, testPlugin } from "../../packages/testing/src/index";
+import { configForAll, factsOf, HOSTS_AND_BOXES, hostsWith, supportOf } from "../support/hosts";
 import { config, makeProject, part, REPOSITORY, runProgram, writeFiles } from "../support/project";
 
 const hook = (options, before) => part("Hook", options, before);
@@ -9,12 +10,15 @@ const SETTINGS = 'import { settings } from "../settings"; import fs from "node:f
 const ECHO = "({ raw, ...event }) => ({ context: JSON.stringify(event) })";
 const shell = (command) => ({ tool: { kind: "shell", command } });
 
+const FAILURE = { event: "PostToolUseFailure", kind: "shell" };
+
 const dir = makeProject({
+  ...configForAll(),
   "settings.ts": `import { defineSettings } from "hostpack";
     export const settings = defineSettings({ tags: { type: "list", description: "Tags.", default: ["none"] } });`,
   "hooks/echo.ts": hook(`event: "PreToolUse", run: ${ECHO}`),
   "hooks/after.ts": hook(`event: "PostToolUse", run: ${ECHO}`),
-  "hooks/failure.ts": hook(`event: "PostToolUseFailure", hosts: ["claude", "copilot"], run: ${ECHO}`),
+  "hooks/failure.ts": hook(`event: "PostToolUseFailure", hosts: ${JSON.stringify(hostsWith(FAILURE))}, run: ${ECHO}`),
   "hooks/child.ts": hook(`event: "SubagentStart", run: ${ECHO}`),
   "hooks/decide.ts": hook(`event: "PreToolUse", tools: ["shell"], resident: true, run: ({ tool }) =>
     ({ d: { deny: "No." }, q: { ask: "Sure?" }, a: { allow: true }, r: { rewrite: { command: "ls" } },
@@ -51,87 +55,87 @@ async function start(host, options = {}) {
 }
 afterEach(() => Promise.all(open.splice(0).map((plugin) => plugin.dispose())));
 
-describe.each([...allHosts.map((host) => [host, undefined]), ["codex", "agent-plugins"]])(
-  "as %s (box %s)",
-  (host, box) => {
-    test("a hook receives the event that the test gave", async () => {
-      const { fire, projectDir } = await start(host, { box });
-      const seen = async (name, event) => JSON.parse((await fire(name, event)).context);
-      const paths = [path.join(projectDir, "sub/a b.txt")];
-      const everywhere = [
-        [{ kind: "shell", command: "ls" }],
-        [{ kind: "edit", path: "a b.txt" }, { paths }],
-        [{ kind: "edit", path: "a b.txt", oldText: "x", content: "y" }, { paths }],
-        [{ kind: "agent", agent: "helper", prompt: "Go." }],
-        [{ kind: "mcp", server: "kit", tool: "state", input: { a: 1 } }],
-        [{ kind: "mcp", server: "github", tool: "merge" }],
-      ];
-      const notInCodex = [
-        [{ kind: "read", path: "a b.txt" }, { paths }],
-        [{ kind: "search", pattern: "x" }],
-        [{ kind: "web", url: "http://127.0.0.1:9/" }],
-        [{ kind: "skill", skill: "hello" }],
-      ];
-      for (const [tool, expected = tool] of [...everywhere, ...(host === "codex" ? [] : notInCodex)])
-        expect((await seen("echo", { tool, cwd: "sub" })).tool).toMatchObject({ kind: tool.kind, ...expected });
-      expect((await seen("after", { ...shell("ls"), output: "a.txt" })).output).toMatch(/^a\.txt/);
-      expect(await seen("child", { agent: { type: "helper" }, sessionId: "s1" })).toMatchObject({
-        agent: { type: "helper" },
-        sessionId: "s1",
-      });
-      if (host !== "codex")
-        expect((await seen("failure", { ...shell("ls"), error: "Gone." })).error).toMatch(/^Gone\./);
-    });
+describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
+  const isNative = (result) => supportOf(host, { event: "PreToolUse", kind: "shell", result }) === "native";
 
-    test("each result is read as this host reads it", async () => {
-      const { fire, projectDir } = await start(host, { box });
-      expect(await fire("decide", shell("d"))).toEqual({ deny: "No." });
-      expect(await fire("decide", shell("q"))).toEqual(
-        host === "codex" ? { deny: expect.stringContaining("Sure?") } : { ask: "Sure?" },
-      );
-      expect(await fire("decide", shell("a"))).toEqual(host === "codex" ? {} : { allow: true });
-      expect(await fire("decide", shell("r"))).toEqual({ rewrite: { command: "ls" } });
-      expect(await fire("hide", shell("ls"))).toEqual({ replaceOutput: "Hidden." });
-      expect(await fire("permit", shell("ls"))).toEqual({ allow: true });
-      expect(await fire("permit", { tool: { kind: "edit", path: "a" } })).toEqual({ deny: path.join(projectDir, "a") });
-      expect(await fire("prompt", { prompt: "Hush." })).toEqual({ deny: "Hush." });
-      expect(await fire("stop")).toEqual({ keepGoing: "More." });
-      expect(await fire("stop", { continued: true })).toEqual({});
-      const unmatched = await fire("decide", { tool: { kind: "edit", path: "a" } });
-      expect([unmatched, unmatched.called]).toEqual([{}, false]);
+  test("a hook receives the event that the test gave", async () => {
+    const { fire, projectDir } = await start(host, { box });
+    const seen = async (name, event) => JSON.parse((await fire(name, event)).context);
+    const paths = [path.join(projectDir, "sub/a b.txt")];
+    const calls = [
+      [{ kind: "shell", command: "ls" }],
+      [{ kind: "edit", path: "a b.txt" }, { paths }],
+      [{ kind: "edit", path: "a b.txt", oldText: "x", content: "y" }, { paths }],
+      [{ kind: "agent", agent: "helper", prompt: "Go." }],
+      [{ kind: "mcp", server: "kit", tool: "state", input: { a: 1 } }],
+      [{ kind: "mcp", server: "github", tool: "merge" }],
+      [{ kind: "read", path: "a b.txt" }, { paths }],
+      [{ kind: "search", pattern: "x" }],
+      [{ kind: "web", url: "http://127.0.0.1:9/" }],
+      [{ kind: "skill", skill: "hello" }],
+    ];
+    for (const [tool, expected = tool] of calls.filter(
+      ([{ kind }]) => supportOf(host, { event: "PreToolUse", kind }) !== "unsupported",
+    ))
+      expect((await seen("echo", { tool, cwd: "sub" })).tool).toMatchObject({ kind: tool.kind, ...expected });
+    expect((await seen("after", { ...shell("ls"), output: "a.txt" })).output).toMatch(/^a\.txt/);
+    expect(await seen("child", { agent: { type: "helper" }, sessionId: "s1" })).toMatchObject({
+      agent: { type: "helper" },
+      sessionId: "s1",
     });
+    if (supportOf(host, FAILURE) !== "unsupported")
+      expect((await seen("failure", { ...shell("ls"), error: "Gone." })).error).toMatch(/^Gone\./);
+  });
 
-    test("a guard that crashes does not pass for one that denies", async () => {
-      const { fire } = await start(host, { box });
-      await expect(fire("decide", shell("not json"))).rejects.toThrow(/The hook decide of kit failed/);
-      const failed = expect.stringContaining("failed");
-      expect(await fire("decide", shell("not json"), { allowFailure: true })).toEqual({
-        deny: failed,
-        failure: failed,
-      });
-    });
+  test("each result is read as this host reads it", async () => {
+    const { fire, projectDir } = await start(host, { box });
+    expect(await fire("decide", shell("d"))).toEqual({ deny: "No." });
+    expect(await fire("decide", shell("q"))).toEqual(
+      isNative("ask") ? { ask: "Sure?" } : { deny: expect.stringContaining("Sure?") },
+    );
+    expect(await fire("decide", shell("a"))).toEqual(isNative("allow") ? { allow: true } : {});
+    expect(await fire("decide", shell("r"))).toEqual({ rewrite: { command: "ls" } });
+    expect(await fire("hide", shell("ls"))).toEqual({ replaceOutput: "Hidden." });
+    expect(await fire("permit", shell("ls"))).toEqual({ allow: true });
+    expect(await fire("permit", { tool: { kind: "edit", path: "a" } })).toEqual({ deny: path.join(projectDir, "a") });
+    expect(await fire("prompt", { prompt: "Hush." })).toEqual({ deny: "Hush." });
+    expect(await fire("stop")).toEqual({ keepGoing: "More." });
+    expect(await fire("stop", { continued: true })).toEqual({});
+    const unmatched = await fire("decide", { tool: { kind: "edit", path: "a" } });
+    expect([unmatched, unmatched.called]).toEqual([{}, false]);
+  });
 
-    test("a hook and a tool share settings and folders, and the server lasts until a restart", async () => {
-      const plugin = await start(host, { box, settings: { tags: ["a", "b"] } });
-      const { projectDir } = plugin;
-      const started = await plugin.fire("state");
-      expect([started, started.stderr]).toEqual([{ context: "a+b" }, "noted\n"]);
-      const { output, progress } = await plugin.call("state");
-      expect(output).toEqual([host, host === "copilot" ? "undefined" : projectDir, projectDir, "a+b", "1"]);
-      expect(progress).toEqual([{ progress: 1, total: 2 }]);
-      expect(fs.existsSync(path.join(plugin.dataDir, "seen"))).toBe(true);
-      expect((await plugin.call("state")).output.at(-1)).toBe("2");
-      await plugin.restart();
-      expect((await plugin.call("state")).output.at(-1)).toBe("1");
-      await expect(plugin.call("fail")).rejects.toEqual(new ToolCallError("Error: Try later."));
-      await expect(plugin.call("wait", {}, { signal: AbortSignal.timeout(50) })).rejects.toThrow(/timeout/);
-      expect((await plugin.listTools()).map(({ name }) => name)).toEqual(["fail", "state", "wait"]);
-      await plugin.dispose();
-      expect(fs.existsSync(projectDir)).toBe(false);
-      await expect(plugin.call("state")).rejects.toThrow("disposed");
+  test("a guard that crashes does not pass for one that denies", async () => {
+    const { fire } = await start(host, { box });
+    await expect(fire("decide", shell("not json"))).rejects.toThrow(/The hook decide of kit failed/);
+    const failed = expect.stringContaining("failed");
+    expect(await fire("decide", shell("not json"), { allowFailure: true })).toEqual({
+      deny: failed,
+      failure: failed,
     });
-  },
-);
+  });
+
+  test("a hook and a tool share settings and folders, and the server lasts until a restart", async () => {
+    const plugin = await start(host, { box, settings: { tags: ["a", "b"] } });
+    const { projectDir } = plugin;
+    const started = await plugin.fire("state");
+    expect([started, started.stderr]).toEqual([{ context: "a+b" }, "noted\n"]);
+    const { output, progress } = await plugin.call("state");
+    const told = factsOf(host).projectDirSupport.level === "unsupported" ? "undefined" : projectDir;
+    expect(output).toEqual([host, told, projectDir, "a+b", "1"]);
+    expect(progress).toEqual([{ progress: 1, total: 2 }]);
+    expect(fs.existsSync(path.join(plugin.dataDir, "seen"))).toBe(true);
+    expect((await plugin.call("state")).output.at(-1)).toBe("2");
+    await plugin.restart();
+    expect((await plugin.call("state")).output.at(-1)).toBe("1");
+    await expect(plugin.call("fail")).rejects.toEqual(new ToolCallError("Error: Try later."));
+    await expect(plugin.call("wait", {}, { signal: AbortSignal.timeout(50) })).rejects.toThrow(/timeout/);
+    expect((await plugin.listTools()).map(({ name }) => name)).toEqual(["fail", "state", "wait"]);
+    await plugin.dispose();
+    expect(fs.existsSync(projectDir)).toBe(false);
+    await expect(plugin.call("state")).rejects.toThrow("disposed");
+  });
+});
 
 test("what a host does not support never passes as no opinion", async () => {
   const [claude, codex, copilot] = [await start("claude"), await start("codex"), await start("copilot")];

@@ -6,9 +6,9 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
-import { tempFolder, writeDist } from "./fixture";
+import { factsOf } from "../support/hosts";
+import { FIXTURE_HOSTS, tempFolder, writeDist } from "./fixture";
 
 const dist = writeDist({ withHooks: false });
 
@@ -60,7 +60,7 @@ function isAlive(pid) {
   }
 }
 
-describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
+describe.each(FIXTURE_HOSTS)("%s", (host) => {
   test("installs from git on loopback, runs, updates and runs again", async () => {
     const sandbox = await createHostSandbox(host);
     onTestFinished(() => sandbox.dispose());
@@ -78,20 +78,13 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
 
     publish("1.0.0");
     const source = `http://${await serveGit(dirname(repository))}/kit.git`;
-    await exec(BUILT_IN_HOSTS.host(host).installCommands({ source, marketplace: "kit", plugin: "kit" }));
+    await exec(factsOf(host).installCommands({ source, marketplace: "kit", plugin: "kit" }));
     expect((await sandbox.run({ steps })).steps[0].text).toContain("SKILL-BODY of kit 1.0.0");
 
     publish("1.1.0");
-    await exec(
-      host === "codex"
-        ? [["plugin", "marketplace", "upgrade"]]
-        : [
-            ["plugin", "marketplace", "update", "kit"],
-            ["plugin", "update", "kit@kit"],
-          ],
-    );
+    await exec(factsOf(host).updateCommands({ source, marketplace: "kit", plugin: "kit" }));
     expect((await sandbox.run({ steps })).steps[0].text).toContain("SKILL-BODY of kit 1.1.0");
-    expect((await sandbox.exec(["--version"])).stdout).toContain(BUILT_IN_HOSTS.host(host).testedVersion);
+    expect((await sandbox.exec(["--version"])).stdout).toContain(factsOf(host).testedVersion);
 
     await sandbox.dispose();
     await expect(sandbox.exec(["--version"])).rejects.toThrow("disposed");
@@ -131,7 +124,7 @@ describe.each(BUILT_IN_HOSTS.names)("%s", (host) => {
 
 // Side by side, since each mostly waits.
 describe.concurrent("a command that hangs", () => {
-  test.for(BUILT_IN_HOSTS.names)("in %s is ended, and the error says where", async (host, { expect }) => {
+  test.for(FIXTURE_HOSTS)("in %s is ended, and the error says where", async (host, { expect }) => {
     const steps = [step.shell("echo $$ > shell.pid; sleep 600")];
     const timeout = 25_000;
     const error = await runInHost({ host, dist, steps, timeout }).catch((caught) => caught);

@@ -1,18 +1,29 @@
 import { describe, expect, test } from "vitest";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { writeDist } from "./fixture";
+import { factsOf, profileOf } from "../support/hosts";
+import { FIXTURE_HOSTS, writeDist } from "./fixture";
 
 const dist = writeDist();
 
-describe.each([
-  { host: "claude" },
-  { host: "codex" },
-  { host: "codex", box: "agent-plugins" },
-  { host: "codex", model: "gpt-6.3-astra" },
-  { host: "copilot" },
-  { host: "copilot", model: "gpt-5.4" },
-])("%o", (target) => {
-  const { host } = target;
+/** Each host as it comes, then with each of its other boxes and models. */
+const targets = FIXTURE_HOSTS.flatMap((host) => [
+  { host },
+  ...factsOf(host)
+    .boxes.slice(1)
+    .map((box) => ({ host, box })),
+  ...profileOf(host)
+    .models.slice(1)
+    .map((model) => ({ host, ...model })),
+]);
+
+describe.each(targets)("%o", ({ showsToolsAsCode, ...target }) => {
+  const {
+    lacks,
+    skillListing = /Greets people\./,
+    defersTools = false,
+    dropsServerInstructions,
+  } = profileOf(target.host);
+  const hasAgents = !lacks?.includes("named agent");
 
   test("plays every kind of step", async () => {
     const script = {
@@ -34,7 +45,11 @@ describe.each([
         steps: [step.shell("echo inner > inner.txt"), step.say("AGENT-ANSWER")],
         expect: "ok",
       }),
-      named: step.agent({ name: "reviewer", steps: [step.read("notes.txt")], expect: { codex: "unsupported" } }),
+      named: step.agent({
+        name: "reviewer",
+        steps: [step.read("notes.txt")],
+        expect: hasAgents ? "ok" : "unsupported",
+      }),
       noSkill: step.skill("init", { expect: "not-offered" }),
       noTool: step.tool("it", {}, { expect: "not-offered" }),
       noRaw: step.raw("no_such_tool", {}, { expect: "not-offered" }),
@@ -63,7 +78,7 @@ describe.each([
     expect(result.general.requests[0].text).toContain("TASK-ONE");
     expect(result.elsewhere.status).toBe("skipped");
     expect(result.say.text).toContain("KEEP-GOING");
-    if (host !== "codex") {
+    if (hasAgents) {
       expect(result.named.requests[0].text).toContain("AGENT-BODY");
       expect(result.named.steps[0].output).toContain("an new line");
       expect(run.offered.agents.find(({ id }) => id === "kit:reviewer").listing).toContain("Reviews changes.");
@@ -81,16 +96,16 @@ describe.each([
     expect(run.received).toContain("START-CONTEXT");
     expect(run.received).toContain("--PROMPT é");
     expect(run.offered.skills.filter(({ fromPlugin }) => fromPlugin)).toMatchObject([
-      { name: "hello", listing: expect.stringMatching(host === "codex" ? /^- kit:hello: \(file:/ : /Greets people\./) },
+      { name: "hello", listing: expect.stringMatching(skillListing) },
     ]);
     expect(run.offered.tools.find(({ name }) => name.endsWith("stamp"))).toMatchObject({
-      deferred: host !== "copilot",
-      ...(target.model === "gpt-6.3-astra"
+      deferred: defersTools,
+      ...(showsToolsAsCode
         ? { description: expect.stringContaining("label?: string") }
         : { inputSchema: { properties: { label: { type: "string" } } } }),
     });
     expect(run.offered.servers.map(({ instructions }) => instructions)).toEqual(
-      host === "copilot" ? [] : ["SERVER-INSTRUCTIONS"],
+      dropsServerInstructions ? [] : ["SERVER-INSTRUCTIONS"],
     );
     expect(run.requests.at(-1).time).toBeGreaterThan(run.requests[0].time);
     expect(run.events.length).toBeGreaterThan(0);

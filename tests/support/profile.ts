@@ -1,0 +1,60 @@
+import type * as z from "zod";
+import type { EventName, JsonObject, ToolKind } from "../../packages/core/src/index";
+import type { HostSandbox, SessionOptions, Step } from "../../packages/testing/src/index";
+
+export type ByKind<T> = Partial<Record<ToolKind, T>>;
+
+/** The calls with which the grid reaches each kind of tool, beyond those that every host has. */
+export interface GridCalls {
+  /** Where the host lets it, the result holds `ORIGINAL-<kind>`. */
+  working: ByKind<Step>;
+  failing: ByKind<Step>;
+  /** Each makes the working call produce `REWRITTEN-<kind>`. */
+  rewrites: ByKind<JsonObject>;
+  /** In place of the working calls that the host would run without asking for permission. */
+  prompting?: ByKind<Step>;
+  /** Settings that make it ask about the others. */
+  askingConfig?: JsonObject;
+}
+
+/**
+ * What shared tests have to know about a host, and its adapter does not say. It is written from what the host was seen
+ * to do, so it also checks the adapter. Each host's is in `tests/hosts/<name>/profile.ts`.
+ */
+export interface HostProfile {
+  /** What it accepts from a hook. */
+  accepted(event: EventName): z.ZodType;
+  /** The reason for which it stops a call, given an accepted answer to PreToolUse. */
+  denial(answer): string | undefined;
+  /** The variables that tell a hook its folders. */
+  hookEnvironment(folders: { data: string; project: string }): Record<string, string>;
+  /** `site` serves `/page`, and breaks off at `/broken`. */
+  grid(site: string): GridCalls;
+
+  /** Its usual model, then those to which it offers other tools. */
+  models: { model: string; showsToolsAsCode?: boolean }[];
+  /** A model, arguments and settings of its own, and what the model receives with them. */
+  ownOptions: Pick<SessionOptions, "model" | "args" | "config"> & { received: RegExp };
+  /** The calls with which its model loads a skill and runs a command. */
+  modelCalls: { skill(offered): object; shell(command: string): object };
+  /** For each box that it reads: how a server tells users to set `region`, and whether it gets their variables. */
+  boxes: Record<string, { howToSet: string; withholdsVariables?: boolean }>;
+  /** How a user sets the plugin `kit`. Default: `settings.json` in its data folder. */
+  storeSettings?(sandbox: HostSandbox, json: string): Promise<unknown>;
+  /** The arguments that add the server `kit` with the token in `KIT_TOKEN`, and those that let a session call it. */
+  remoteServer(url: string): { add: string[]; allow?: string[] };
+
+  /** The steps that its driver cannot play. */
+  lacks?: ("fetch" | "invoke" | "named agent")[];
+  /** Default: a skill is listed with its description. */
+  skillListing?: RegExp;
+  /** The key of a tool's schema in its requests. Default: `parameters`. */
+  schemaKey?: string;
+  defersTools?: boolean;
+  dropsServerInstructions?: boolean;
+  listsUserOnlySkills?: boolean;
+  silentOnBrokenSkills?: boolean;
+  deniesWhenHookCrashes?: boolean;
+  /** Whether the commands that a skill names work from any folder, and not only from the skill's. */
+  runsSkillCommandsAnywhere?: boolean;
+}
