@@ -4,6 +4,7 @@ import { type CheckResult, check, unknownCodes } from "@hostpack/compiler/check"
 import type { Severity } from "@hostpack/core";
 import { printProblems } from "../build-report";
 import { type Run, UsageError } from "../command";
+import { announceEvaluation } from "../evaluation-notice";
 import { counted, printable, printJson, styled } from "../output";
 
 export const run: Run = async ({ positionals: [dir], flag, value, values }) => {
@@ -11,6 +12,7 @@ export const run: Run = async ({ positionals: [dir], flag, value, values }) => {
   const [unknown] = unknownCodes(ignore);
   if (unknown) throw new UsageError(`--ignore: ${unknown.message} ${unknown.fix}`);
   const level = value("level") as CheckLevel | undefined;
+  if (!flag("read-only")) announceEvaluation([dir ?? ".", ...(values("against") ?? [])]);
   const result = await check({
     dir,
     level,

@@ -5,6 +5,7 @@ import { inspect, inspectionPage } from "@hostpack/compiler/inspect";
 import { didYouMean } from "@hostpack/text";
 import { localPath } from "../build-report";
 import { type Run, UsageError } from "../command";
+import { announceEvaluation } from "../evaluation-notice";
 import { inspectReport } from "../inspect-report";
 import { printable, printDiagnostics, printJson } from "../output";
 
@@ -14,6 +15,7 @@ export const run: Run = async ({ positionals: [dir], flag, value }) => {
   if (page !== undefined && !/\.html?$/i.test(page)) {
     throw new UsageError(`--html takes the name of a file that ends in .html, not "${page}".`);
   }
+  if (!flag("read-only")) announceEvaluation([dir ?? "."]);
   const result = narrowed(await inspect({ dir, readOnly: flag("read-only") }), value("plugin"));
   const hasReport = result.ok || result.plugins.length > 0;
   if (page && hasReport) writePage(page, inspectionPage(result));
