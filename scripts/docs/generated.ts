@@ -1,6 +1,7 @@
 import { CODE_GROUPS } from "../../packages/core/src/index";
 import { COMMANDS } from "../../packages/hostpack/src/cli/command-list";
 import { commandHelp } from "../../packages/hostpack/src/cli/help";
+import { capsTable } from "./caps-table";
 import { hookGrid } from "./hook-grid";
 import { code, table } from "./markdown";
 
@@ -23,7 +24,7 @@ function codeList(): string {
 export const GENERATED_PAGES: Record<string, () => string> = {
   "docs/cli.md": commandReference,
   "docs/diagnostics.md": codeList,
-  "docs/hosts.md": hookGrid,
+  "docs/hosts.md": () => `${hookGrid()}\n\n${capsTable()}`,
 };
 
 const MARK = "<!-- The rest is written by `npm run docs`. -->";

@@ -131,7 +131,7 @@ describe("skills", () => {
     expect(markdown("codex/kit/skills/typed/SKILL.md")).toEqual({
       name: "typed",
       description: 'Use when: the user says "go" # now Or later.',
-      body: "In codex, call mcp__my_tools__add_note for <the who that the user gave>.\n  It costs $1 each, {{x}}.\nImported.\nRun node ./scripts/count.cjs on ./data.bin, or node ../../bin/greet.\n\nPaths that start with ./ or ../ are relative to this file's folder.\n",
+      body: 'In codex, call mcp__my_tools__add_note for <the who that the user gave>.\n  It costs $1 each, {{x}}.\nImported.\nRun node "./scripts/count.cjs" on ./data.bin, or node "../../bin/greet".\n\nPaths that start with ./ or ../ are relative to this file\'s folder.\n',
     });
     expect(markdown("agent-plugins/kit/skills/typed/SKILL.md").body).toContain(
       "call add-note (on the MCP server my-tools) for",
@@ -198,7 +198,7 @@ describe("skills", () => {
 
   test("a template has helpers and partials, and its text is literal", () => {
     expect(markdown("claude/kit/skills/review/SKILL.md").body).toBe(
-      "Call mcp__plugin_kit_my-tools__add-note.\nOther <b> {{x}} \\$1 kit:review !`git status`\n",
+      'Call mcp__plugin_kit_my-tools__add-note.\nOther <b> {{x}} \\$1 kit:review !`git status || echo "[the command failed]"`\n',
     );
     expect(markdown("codex/kit/skills/review/SKILL.md").body).toContain(
       "Codex <b> {{x}} $1 kit:review-agent <the output of",

@@ -102,7 +102,13 @@ test("the build's findings come once, and the config can ignore warnings", async
     "skills/long/SKILL.md": skill("long", `description: Use when ${"asked ".repeat(300)}`),
   });
   const codes = problems(await check({ dir })).map(({ code }) => code);
-  expect(codes.sort()).toEqual(["check-option-invalid", "description-too-long", "skill-truncated"]);
+  // The description is over two caps: the standard's and Claude Code's.
+  expect(codes.sort()).toEqual([
+    "check-option-invalid",
+    "description-too-long",
+    "description-too-long",
+    "skill-truncated",
+  ]);
 });
 
 test("the config's budget holds in each host", async () => {

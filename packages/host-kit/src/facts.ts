@@ -41,6 +41,17 @@ export interface HostFacts {
   inlineCommands?(text: string): { command: string; index: number }[];
   /** For a host with no commands: a clause that says what becomes of one, such as "it becomes a skill". */
   commandStandIn?: string;
+  /** Whether the model cannot load a skill that only the user may start. */
+  hidesUserSkills?: boolean;
+
+  // The most characters of each text that reach the model whole. Left out where no cap is known.
+  /** What one of the host's hook entries gives as context. */
+  maxContextLength?(event: string): number | undefined;
+  maxToolResultLength?: number;
+  maxToolDescriptionLength?: number;
+  maxInstructionsLength?: number;
+  /** With its `whenToUse`. */
+  maxSkillDescriptionLength?: number;
 
   hookSupport: HookSupportTable;
   /** Events that no other host has. */

@@ -6,6 +6,7 @@ import type { PartSource } from "../parts/part-kind";
 import { toPosix } from "../source/paths";
 import { type FilesBeside, filesBeside, heavyImport, newerNodeModules } from "./hazards";
 import { type LineRow, toLineTable } from "./line-table";
+import { type LongText, longestText } from "./long-text";
 import { nativeAddonError, packageNameOf } from "./messages";
 import { type LicensedPackage, packagesOf } from "./packages";
 import { partImports, referenceOfInput } from "./part-imports";
@@ -31,6 +32,8 @@ export interface Program {
   filesBeside: FilesBeside[];
   /** The warning for a hook that one import makes many times larger. */
   heavyImport?: Diagnostic;
+  /** For a hook, whose context a host may cut. */
+  longestText?: LongText;
 }
 
 /** A source file, or the text of a generated entry. */
@@ -172,7 +175,8 @@ export class ProgramBundler {
     return {
       code,
       filesBeside: filesBeside(bundled, code),
-      heavyImport: "file" in entry && entry.isHook ? heavyImport(bundled, entry.file) : undefined,
+      ...("file" in entry &&
+        entry.isHook && { heavyImport: heavyImport(bundled, entry.file), longestText: longestText(this.dir, sizes) }),
       format,
       lines: toLineTable(text(`${name}.map`)),
       references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),

@@ -103,7 +103,7 @@ function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broke
 }
 
 /** The real file behind an input of the metafile; nothing for a generated module. */
-function fileOfInput(dir: string, input: string): string | undefined {
+export function fileOfInput(dir: string, input: string): string | undefined {
   const file = input.replace(/^text:/, "").replace(/ with \{.*\}$/, "");
   return /^(\w{2,}:|<|\(disabled\))/.test(file) ? undefined : path.resolve(dir, file);
 }

@@ -7,6 +7,7 @@ import {
   isSharedEvent,
   isToolEvent,
   type ResultKey,
+  warning,
 } from "@hostpack/core";
 import * as z from "zod/mini";
 import type { Program } from "../bundle/bundle-programs";
@@ -44,6 +45,11 @@ function resultsIn(program: Program | undefined, event: string): ResultKey[] {
   if (!program || !isSharedEvent(event)) return [];
   const code = authorCode(program.code, program.lines);
   return EVENT_RESULTS[event].filter((key) => usesKey(code, key));
+}
+
+/** Up to an hour, a number of whole minutes such as 1800 was meant as written. */
+function looksLikeMilliseconds(seconds: number): boolean {
+  return seconds > 3600 || seconds % 500 === 0;
 }
 
 function loadHook(loading: Loading, source: PartSource): Hook | undefined {
@@ -98,6 +104,11 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   }
   if (found.length) return undefined;
   const timeoutSeconds = options.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  if (looksLikeMilliseconds(timeoutSeconds)) {
+    const message = `timeout is in seconds, so a stuck hook would hold the agent for ${Math.round(timeoutSeconds / 60)} minutes.`;
+    const fix = `If you meant milliseconds, write timeout: ${timeoutSeconds / 1000}.`;
+    loading.diagnostics.push(warning("option-doubtful", message, fix, { file, line: origin.lineOf(["timeout"]) }));
+  }
   return {
     kind: "hook",
     ...common,

@@ -14,6 +14,7 @@ import type { LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { packBox } from "@hostpack/host-kit";
 import { distinctPackages, NOTICES_FILE, noticesText } from "../bundle/packages";
 import type { LoadedPlugin } from "../load/load-plugin";
+import { checkContextCaps } from "./check-context";
 import { checkLimits, checkPaths } from "./check-paths";
 import { CodeFiles } from "./code-files";
 import { textFile } from "./link";
@@ -64,7 +65,7 @@ export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics:
   const packed = packBox(plugin, box, loaded.hosts.all);
   const code = await new CodeFiles(loaded, box, packed).addAll();
   const packages = distinctPackages(code.packages);
-  diagnostics.push(...packed.diagnostics, ...code.diagnostics);
+  diagnostics.push(...packed.diagnostics, ...code.diagnostics, ...checkContextCaps(loaded, packed, box));
 
   const byPath = overlay(
     [...packed.files, ...code.files, ...plugin.publicFiles],

@@ -17,7 +17,11 @@ export function reference<To extends ReferenceKind>(to: To, name: string): Refer
   const wording = (): string => {
     const running = shared.__hostpack;
     const found = running?.names?.[`${to}:${name}`];
-    if (found) return found.replace(ROOT_MARK, () => running.root);
+    if (found)
+      return found.replace(ROOT_MARK, (_mark, at: number) =>
+        // In a command the path stands in double quotes.
+        found[at - 1] === '"' ? running.root.replace(/["$`]/g, "\\$&") : running.root,
+      );
     throw new Error(`The ${to} "${name}" has no name here. Name it inside md\`...\`, by import or with a literal.`);
   };
   const named = { kind: "reference", to, name, toString: wording } as const;
@@ -41,6 +45,6 @@ export const ref = {
   bin: (name: string): Reference<"bin"> => reference("bin", name),
   /** The path of a file in this skill's folder. */
   file: (path: string): Reference<"file"> => reference("file", path),
-  /** The shell command that runs this skill's `scripts/<name>.ts`. */
+  /** The shell command that runs a file in this skill's `scripts/`, by its shebang or extension. The name may leave the extension out. */
   script: (name: string): Reference<"script"> => reference("script", name),
 };

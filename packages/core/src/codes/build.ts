@@ -12,6 +12,8 @@ export const BUILD_CODES = {
   "export-missing": "A part's default export is missing, or comes from the wrong `define*` function.",
   "option-unknown": "An option is misspelt, or does not belong there.",
   "option-invalid": "An option is missing or has a wrong value.",
+  "option-doubtful":
+    "An option is allowed but will hardly do what was meant, such as a timeout in milliseconds or a rule that matches nothing.",
   "name-invalid": "A name breaks the rules of a host or of the Agent Skills standard.",
   "name-duplicate": "Two parts of one kind, two plugins, two servers or two settings end up with the same name.",
   "name-mismatch": "The `name` in the frontmatter differs from the name that the path gives.",
@@ -27,6 +29,10 @@ export const BUILD_CODES = {
   "skill-truncated": "Codex cuts a skill at 8,000 bytes when it reads the `agent-plugins` box.",
   "template-invalid": "A `.md.hbs` file has a syntax error or names an unknown helper, partial or value.",
   "reference-missing": "Text or a `tools` list names a part, file or argument that is not in that box.",
+  "reference-user-only": "Text for the model names a skill that only the user may start.",
+  "inline-command-unapproved":
+    "No exact permission covers an `md.shell` command, so a host may refuse the whole skill.",
+  "text-cut": "A text is longer than a host lets through to the model.",
   "text-interpreted": "A host will treat some of your plain text as a placeholder, and offers no way to escape it.",
   "host-syntax": "Markdown uses one host's placeholders or inline commands, which stay plain text in another.",
   "schema-invalid": "A tool's `input` or `output` cannot be turned into a JSON Schema that hosts accept.",

@@ -1,6 +1,15 @@
-import { emulated, type Placeholder, type ProsePart, type Reference, type Skill, unsupported } from "@hostpack/core";
+import {
+  emulated,
+  type Placeholder,
+  type Plugin,
+  type ProsePart,
+  type Reference,
+  type Skill,
+  unsupported,
+} from "@hostpack/core";
+import { binCommand, scriptCommand } from "./commands";
 import type { Packing } from "./packing";
-import { checkReference, shellWord } from "./references";
+import { checkReference } from "./references";
 
 /** How the text of one kind of file is written in one box. */
 export interface TextDialect {
@@ -9,14 +18,16 @@ export interface TextDialect {
   name(reference: Reference, part: ProsePart): string;
   /** Present where the host fills in placeholders. It joins the pieces, protecting the literal ones. */
   join?(pieces: readonly (string | Placeholder)[], part: ProsePart): string;
+  /** The host fills in no argument and runs no command in this text, although it has a `join`. */
+  inert?: boolean;
   /** The text is read where its own path is not known, so relative paths are of no use. */
   pathless?: boolean;
 }
 
 /** Where a bin, script or file is, from `skills/<name>/SKILL.md`. Nothing for any other reference. */
-export function relativeName({ to, name }: Reference, part: ProsePart): string | undefined {
-  if (to === "bin") return `node ${shellWord(`../../bin/${name}`)}`;
-  if (to === "script") return `node ${shellWord(`./${(part as Skill).scripts?.[name]}`)}`;
+export function relativeName({ to, name }: Reference, part: ProsePart, plugin: Plugin): string | undefined {
+  if (to === "bin") return binCommand(plugin, name, "../..");
+  if (to === "script") return scriptCommand(part as Skill, name, ".");
   return to === "file" ? `./${name}` : undefined;
 }
 
@@ -65,13 +76,14 @@ export function renderBody(packing: Packing, part: ProsePart, dialect: TextDiale
         `Add it to arguments: ${JSON.stringify(withoutRepeats([...part.arguments, piece.name]))}.`,
       );
     }
-    if (piece.kind !== "reference") return dialect.join ? piece : inWords(packing, part, piece, dialect);
+    const isFilled = dialect.join && (!dialect.inert || piece.kind === "raw");
+    if (piece.kind !== "reference") return isFilled ? piece : inWords(packing, part, piece, dialect);
     checkReference(packing, piece, part);
     const text = dialect.name(piece, part);
     if (dialect.pathless && piece.to === "bin") {
       const why = unsupported("bins are not on PATH, and this text is not told where the plugin is");
       packing.report(part, why, { option: `the bin ${piece.name}` });
-    } else hasRelativePath ||= /^(node "?)?\.\.?\//.test(text);
+    } else hasRelativePath ||= /(^|")\.\.?\//.test(text);
     return dialect.join ? { kind: "raw", text } : text;
   });
   const body = dialect.join ? dialect.join(pieces, part) : pieces.join("");

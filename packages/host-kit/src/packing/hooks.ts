@@ -108,6 +108,16 @@ function reportCells(packing: Packing, hook: Hook): boolean {
   return true;
 }
 
+function checkOwnMatcher(packing: Packing, { blocks, name, file }: Hook): void {
+  const { matcher } = blocks[packing.host.name] ?? {};
+  try {
+    if (typeof matcher === "string" && matcher !== "*") new RegExp(matcher);
+  } catch {
+    const message = `${packing.host.title} never runs the hook ${name}: its matcher is not a regular expression.`;
+    packing.warn("option-doubtful", file, message, "Correct it; .* stands for any text.");
+  }
+}
+
 /** Reports what there is to say about a hook, and returns it as this host will run it. */
 function admit(packing: Packing, hook: Hook): Hook[] {
   const { host } = packing;
@@ -117,6 +127,7 @@ function admit(packing: Packing, hook: Hook): Hook[] {
     for (const selector of hook.tools?.filter(isToolReference) ?? []) checkReference(packing, selector, hook);
   }
   if (hook.command !== undefined) notePluginFiles(packing, hook.command, hook.file);
+  checkOwnMatcher(packing, hook);
   const residence = host.residentSupport?.(hook.event) ?? AS_PROCESS;
   if (hook.resident) packing.report(hook, residence, { option: "resident" });
   return [{ ...hook, resident: hook.resident && residence.level === "native" }];

@@ -1,10 +1,11 @@
 import type { HostName, Part, Plugin, Reference, Skill } from "@hostpack/core";
 import { didYouMean } from "@hostpack/text";
+import { scriptsOf } from "./commands";
 import type { Packing } from "./packing";
 
 function namesOf(plugin: Plugin, to: Reference["to"], skill?: Skill): string[] {
   if (to === "file") return skill?.files.map(({ path }) => path) ?? [];
-  if (to === "script") return Object.keys(skill?.scripts ?? {});
+  if (to === "script") return [...scriptsOf(skill).keys()];
   return plugin[`${to}s`].map(({ name }) => name);
 }
 
@@ -21,6 +22,11 @@ export function referenceProblem(
 ): [message: string, fix: string] | undefined {
   const { to, name } = reference;
   const skill = from.kind === "skill" ? (from as Skill) : undefined;
+  const script = to === "script" ? scriptsOf(skill).get(name) : undefined;
+  if (script && !script.interpreter) {
+    const fix = "Start it with a shebang such as #!/usr/bin/env python3, or name it with ref.file.";
+    return [`The skill ${from.name} names the script "${name}", and nothing says what runs it.`, fix];
+  }
   if (exists(plugin, reference, skill) || plugin.unloaded.includes(`${to}:${name}`)) return undefined;
   const message = `The ${from.kind} ${from.name} names the ${to} "${name}"`;
   if (!skill && (to === "file" || to === "script")) {
@@ -41,6 +47,12 @@ export function referenceProblem(
 export function checkReference(packing: Packing, reference: Reference, from: Part): void {
   const problem = referenceProblem(packing, reference, from);
   if (problem) packing.error("reference-missing", from.file, ...problem);
+  const { plugin, host } = packing;
+  const named = reference.to === "skill" ? plugin.skills.find(({ name }) => name === reference.name) : undefined;
+  if (named?.invocation !== "user" || named.file === from.file || !host.hidesUserSkills) return;
+  const message = `The ${from.kind} ${from.name} names the skill ${named.name}, which only the user may start, so the model cannot load it in ${host.title}.`;
+  const fix = `Remove invocation: "user" from ${named.name}. If the text only has the model tell the user of it, ignore this code in the config.`;
+  packing.warn("reference-user-only", from.file, message, fix);
 }
 
 /** The name that a skill, agent or command has been given in one host's block. */
@@ -52,9 +64,4 @@ export function blockName(plugin: Plugin, host: HostName, kind: string, name: st
 /** An agent or command from a subfolder, in a box that has no subfolders for them. */
 export function flatName(name: string): string {
   return name.replaceAll("/", "-");
-}
-
-/** A path as one word of a shell command. */
-export function shellWord(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `"${path}"`;
 }

@@ -1,12 +1,15 @@
 import type { Bin } from "@hostpack/core";
 import { emulated, isScopedTo, type JsonObject, type Plugin, someOf, type Tool } from "@hostpack/core";
 import type { Box } from "../box";
+import { reportOverCap } from "./caps";
 import type { Packing } from "./packing";
 
 /** The `tool` emitter for a host that starts the plugin's server. It checks each tool against the host's limits. */
 export function serveTools(tools: readonly Tool[], packing: Packing): void {
   const { plugin, host } = packing;
   const { maxToolNameLength = Number.POSITIVE_INFINITY } = host;
+  const { length } = toolListing(plugin).instructions ?? "";
+  reportOverCap(packing, plugin.configFile, "The text of server.instructions", length, host.maxInstructionsLength);
   const taken = new Map<string, Tool>();
   // A host's limits are checked in its own box. In a box that it joins, they apply only if its own is not built.
   const binding = host.box === packing.box.name || !plugin.boxes.includes(host.box);
@@ -22,6 +25,13 @@ export function serveTools(tools: readonly Tool[], packing: Packing): void {
       const message = `In ${host.title} the tool's full name, ${fullName}, has ${fullName.length} characters; the limit is ${maxToolNameLength}.`;
       packing.error("tool-name-rejected", tool.file, message, "Shorten the tool's name, or server.name in the config.");
     }
+    reportOverCap(
+      packing,
+      tool.file,
+      `The description of ${tool.name}`,
+      tool.description.length,
+      host.maxToolDescriptionLength,
+    );
     for (const { support, option } of host.toolProblems?.(tool) ?? []) {
       packing.report(tool, support, { option, essential: true });
     }

@@ -57,7 +57,7 @@ export interface ClaudeBlocks {
     color?: string;
   };
   hook: {
-    /** A permission rule, such as `"Bash(git *)"`; no process starts for other calls. */
+    /** One permission rule, such as `"Bash(git *)"`; no process starts for other calls. */
     if?: string;
     /** Do not wait for the hook. Its decision is then ignored. */
     async?: boolean;

@@ -14,6 +14,7 @@ import {
   SERVER_ENTRY,
   serveTools,
 } from "@hostpack/host-kit";
+import { checkHookBlock } from "./check-block";
 import { claudeName, proseEmitters } from "./pack-prose";
 import { isRefusedName } from "./reserved-name";
 import { residentHandler } from "./resident";
@@ -36,6 +37,7 @@ function handlerOf({ plugin }: Packing, { hook, path, resident }: PlacedHook): J
 function packHooks(hooks: Hook[], packing: Packing): void {
   const entries = placeHooks(packing, hooks, "hooks").map((placed) => {
     const { hook, patterns, timeout } = placed;
+    checkHookBlock(packing, placed);
     const { matcher, ...options } = hook.blocks.claude ?? {};
     const onFailure = hook.onError === "deny" ? "block" : undefined;
     const handler = { ...handlerOf(packing, placed), timeout, onFailure, ...options };

@@ -12,7 +12,7 @@ import { CLAUDE_TOOLS } from "./tool-names";
 const spell = (name: string): string => name.replace(/[^\w-]/g, "_");
 
 /** Claude Code 2.1.358. */
-export const facts: HostFacts = {
+export const facts = {
   command: "claude",
   title: "Claude Code",
   testedVersion: "2.1.358",
@@ -39,6 +39,14 @@ export const facts: HostFacts = {
     ElicitationResult: "what the user answers to MCP servers",
     StopFailure: "the error and the model's last reply",
   },
+  hidesUserSkills: true,
+  // Longer context, or a longer result, becomes a file's path and a preview of 2 KB.
+  maxContextLength: () => 10_000,
+  maxToolResultLength: 50_000,
+  // A description that a tool search loads may have 16,384, but not every user's session defers tools.
+  maxToolDescriptionLength: 4096,
+  maxInstructionsLength: 4096,
+  maxSkillDescriptionLength: 1536,
   readsHookFilter: true,
   serverInheritsEnvironment: true,
   blocks: CLAUDE_BLOCKS,
@@ -71,4 +79,4 @@ export const facts: HostFacts = {
         support: unsupported("it drops a tool unless each property's name is 1 to 64 letters, digits, _, . or -"),
       }));
   },
-};
+} satisfies HostFacts;

@@ -15,10 +15,14 @@ import {
   checkReference,
   isToolReference,
   renderBody,
+  reportOverCap,
   reportShadowedCommands,
+  scriptCommand,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
+import { checkToolLists } from "./check-block";
 import { facts } from "./facts";
+import { inlineGrants } from "./inline-command";
 import { joinForClaude } from "./syntax";
 import { CLAUDE_TOOLS } from "./tool-names";
 
@@ -29,7 +33,7 @@ export function claudeName(plugin: Plugin, { to, name }: Reference, part?: Prose
   if (to === "tool") return facts.mcpToolName(plugin.name, plugin.server.name, name);
   if (to === "bin") return name;
   if (to === "file") return `\${CLAUDE_SKILL_DIR}/${name}`;
-  if (to === "script") return `node "\${CLAUDE_SKILL_DIR}/${(part as Skill | undefined)?.scripts?.[name]}"`;
+  if (to === "script") return scriptCommand(part as Skill | undefined, name, "${CLAUDE_SKILL_DIR}");
   const steps = name.split("/");
   const own = to === "agent" ? blockName(plugin, "claude", to, name) : undefined;
   return `${to === "command" ? "/" : ""}${plugin.name}:${(own ? steps.with(-1, own) : steps).join(":")}`;
@@ -49,15 +53,18 @@ function toolNames(packing: Packing, part: ProsePart, selector: Selector): strin
   return [selector.tool ? `${prefix}__${selector.tool}` : prefix];
 }
 
-/** The typed list joined with the one that the author wrote in the host's own names. */
+/** The typed list joined with the one that the author wrote in the host's own names, and what inline commands need. */
 function toolList(packing: Packing, part: ProsePart, key: string, selectors: Selector[] | undefined): Json | undefined {
   const written = part.blocks.claude?.[key] ?? part.frontmatter[key];
-  if (!selectors) return written;
-  const names = [...selectors.flatMap((selector) => toolNames(packing, part, selector)), ...[written ?? []].flat()];
+  const granted = key === "allowed-tools" ? inlineGrants(packing, part) : [];
+  if (!selectors && !granted.length) return written;
+  const typed = (selectors ?? []).flatMap((selector) => toolNames(packing, part, selector));
+  const names = [...typed, ...[written ?? []].flat(), ...granted];
   return names.length ? names.join(", ") : [];
 }
 
-function frontmatterOf(part: ProsePart, fields: JsonObject, overrides: JsonObject = {}): JsonObject {
+function frontmatterOf(packing: Packing, part: ProsePart, fields: JsonObject, overrides: JsonObject): JsonObject {
+  checkToolLists(packing, part);
   const hint = part.arguments.map((name) => `[${name}]`).join(" ");
   const names = hint ? { arguments: part.arguments, "argument-hint": hint } : {};
   const { name, ...rest } = fields;
@@ -72,9 +79,22 @@ function frontmatterOf(part: ProsePart, fields: JsonObject, overrides: JsonObjec
   };
 }
 
+function checkListing(packing: Packing, { name, file }: ProsePart, { description, when_to_use }: JsonObject): void {
+  const { length } = [description, when_to_use].filter(Boolean).join(" - ");
+  reportOverCap(
+    packing,
+    file,
+    `The description of ${name}`,
+    length,
+    facts.maxSkillDescriptionLength,
+    "description-too-long",
+  );
+}
+
 function textOf(packing: Packing, part: ProsePart): string {
   return renderBody(packing, part, {
     name: (reference) => claudeName(packing.plugin, reference, part),
+    inert: part.kind === "agent",
     join: (pieces) => joinForClaude(packing, pieces, part),
   });
 }
@@ -89,7 +109,9 @@ export const proseEmitters: Emitters = {
         "user-invocable": skill.invocation === "model" ? false : undefined,
       };
       const allowed = { "allowed-tools": toolList(packing, skill, "allowed-tools", skill.allowedTools) };
-      addSkillFolder(packing, skill.name, skill, frontmatterOf(skill, fields, allowed), textOf(packing, skill));
+      const frontmatter = frontmatterOf(packing, skill, fields, allowed);
+      checkListing(packing, skill, frontmatter);
+      addSkillFolder(packing, skill.name, skill, frontmatter, textOf(packing, skill));
     }
   },
   agent(agents, packing) {
@@ -99,13 +121,20 @@ export const proseEmitters: Emitters = {
         packing.report(agent, unsupported("it ignores this in a plugin's agent"), { option: ignored.join(", ") });
       }
       const tools = { tools: toolList(packing, agent, "tools", agent.tools) };
-      const frontmatter = frontmatterOf(agent, { name: agent.name.split("/").at(-1) }, tools);
+      const frontmatter = frontmatterOf(packing, agent, { name: agent.name.split("/").at(-1) }, tools);
       packing.addText(`agents/${agent.name}.md`, writeMarkdown(frontmatter, textOf(packing, agent)), agent.file);
     }
   },
   command(commands, packing) {
     for (const command of commands) {
-      const text = writeMarkdown(frontmatterOf(command, {}), textOf(packing, command));
+      const frontmatter = frontmatterOf(
+        packing,
+        command,
+        {},
+        { "allowed-tools": toolList(packing, command, "allowed-tools", undefined) },
+      );
+      checkListing(packing, command, frontmatter);
+      const text = writeMarkdown(frontmatter, textOf(packing, command));
       packing.addText(`commands/${command.name}.md`, text, command.file);
     }
     reportShadowedCommands(packing);

@@ -1,5 +1,6 @@
 import type { Placeholder, ProsePart } from "@hostpack/core";
 import type { Packing } from "@hostpack/host-kit";
+import { neverFailing } from "./inline-command";
 
 /** What Claude Code 2.1.358 fills in or runs in Markdown, and no other host does. */
 export const CLAUDE_SYNTAX = /\$ARGUMENTS\b|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\w+)\}|(?<=^|\s)!`[^`\n]+`/g;
@@ -32,8 +33,10 @@ function escapeLiteral(text: string, part: ProsePart): string {
 
 function placeholder(piece: Placeholder, next: unknown, part: ProsePart): string {
   if (piece.kind === "raw") return piece.text;
-  if (piece.kind === "shell")
-    return /[`\n]/.test(piece.command) ? `\n\`\`\`!\n${piece.command}\n\`\`\`\n` : `!\`${piece.command}\``;
+  if (piece.kind === "shell") {
+    const command = neverFailing(piece.command);
+    return /[`\n]/.test(command) ? `\n\`\`\`!\n${command}\n\`\`\`\n` : `!\`${command}\``;
+  }
   if (!piece.name) return "$ARGUMENTS";
   // `$file` followed by a letter would be another name.
   const runsOn = typeof next === "string" && /^[\w[]/.test(next);

@@ -3,6 +3,7 @@ import type { Packing, SupportSubject } from "@hostpack/host-kit";
 import {
   allServers,
   type Box,
+  binCommand,
   binsByPath,
   commonManifest,
   mapValues,
@@ -78,7 +79,7 @@ export const codexBox: Box = {
     }),
   },
   runtimeName: (plugin, reference) =>
-    reference.to === "bin" ? `node "${ROOT_MARK}/bin/${reference.name}"` : codexName(plugin, reference),
+    reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : codexName(plugin, reference),
 
   emit: {
     ...proseEmitters,

@@ -21,6 +21,9 @@ export const facts: HostFacts = {
   commandStandIn: "it becomes a skill when the plugin is installed",
   ownEventSees: { PostModelRequest: "each request's status and token use" },
   hookCondition: "Codex skips hooks until the user approves them, and asks again after each update.",
+  hidesUserSkills: true,
+  // It cuts the middle out at about 48,000 bytes, with its own wrapping. The box lifts its cap on a hook's context.
+  maxToolResultLength: 47_000,
   serverInheritsEnvironment: false,
   blocks: CODEX_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],

@@ -55,7 +55,9 @@ function addAsSkill(
   used = {},
 ): string {
   const { plugin } = packing;
-  const dialect: TextDialect = { name: (reference) => relativeName(reference, part) ?? codexName(plugin, reference) };
+  const dialect: TextDialect = {
+    name: (reference) => relativeName(reference, part, plugin) ?? codexName(plugin, reference),
+  };
   const name = skillName(plugin, part.kind, part.name);
   if (name.length > MAX_SKILL_NAME) {
     const message = `Codex skips a skill whose name is over ${MAX_SKILL_NAME} characters, as ${name} is.`;

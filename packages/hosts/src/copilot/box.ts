@@ -3,6 +3,7 @@ import type { Packing, SupportSubject } from "@hostpack/host-kit";
 import {
   allServers,
   type Box,
+  binCommand,
   binsByPath,
   commonManifest,
   type OtherServer,
@@ -68,7 +69,7 @@ export const agentPluginsBox: Box = {
   skillFolder: (plugin, skill) => nameInBox(plugin, "skill", skill),
 
   runtimeName(plugin, reference, host) {
-    if (reference.to === "bin") return `node "${ROOT_MARK}/bin/${reference.name}"`;
+    if (reference.to === "bin") return binCommand(plugin, reference.name, ROOT_MARK);
     if (host?.name === "copilot") return copilotName(plugin, reference);
     if (host && reference.to === "tool") return host.mcpToolName(plugin.name, plugin.server.name, reference.name);
     return neutralName(plugin, reference);

@@ -30,6 +30,9 @@ export const facts: HostFacts = {
   // It takes each event under a camelCase name too.
   eventName: (written) => RENAMED_EVENTS.get(written) ?? written.charAt(0).toUpperCase() + written.slice(1),
   ownEventSees: { UserPromptTransformed: "every prompt", PreMcpToolCall: "the input of every MCP tool call" },
+  // It leaves no mark where it cuts.
+  maxContextLength: (event) => (event === "PostToolUse" ? 10_240 : undefined),
+  maxToolResultLength: 20_480,
   serverInheritsEnvironment: true,
   blocks: {
     skill: described,

@@ -67,7 +67,7 @@ export function packSkills(skills: Skill[], packing: Packing): void {
   const { plugin } = packing;
   const dialect: TextDialect = {
     everyReader: true,
-    name: (reference, part) => relativeName(reference, part) ?? neutralName(plugin, reference),
+    name: (reference, part) => relativeName(reference, part, plugin) ?? neutralName(plugin, reference),
   };
   for (const skill of skills) {
     const body = renderBody(packing, skill, dialect);

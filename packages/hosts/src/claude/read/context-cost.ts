@@ -17,10 +17,10 @@ import stringWidth from "string-width";
 import { facts } from "../facts";
 
 // Every figure and wording here is Claude Code 2.1.358's.
-const LONGEST_DESCRIPTION = 1536;
+const LONGEST_DESCRIPTION = facts.maxSkillDescriptionLength;
 const MOST_ESCAPES = 167;
-const LONGEST_INSTRUCTIONS = 4096;
-const LONGEST_TOOL_DESCRIPTION = { standing: 4096, deferred: 16_384 };
+const LONGEST_INSTRUCTIONS = facts.maxInstructionsLength;
+const LONGEST_TOOL_DESCRIPTION = { standing: facts.maxToolDescriptionLength, deferred: 16_384 };
 /** The size of its own skills, with their line ends. Two of them get room for a description only after all plugins. */
 const BUILT_IN = 6316;
 

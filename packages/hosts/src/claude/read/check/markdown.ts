@@ -10,10 +10,10 @@ import {
   suggest,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
+import { facts } from "../../facts";
 import { LAUNCH_RULES } from "./servers";
 import { AGENT_KEYS, KEYS_IGNORED_IN_PLUGIN_AGENTS, SKILL_KEYS, TOOLS, toolPrefix } from "./vocabulary";
 
-const LONGEST_LISTED_DESCRIPTION = 1536;
 const toolList = z.union([z.string(), z.array(z.string())]);
 const TYPES: Record<string, [z.ZodType, string]> = {
   shell: [z.enum(["bash", "powershell"]), "bash or powershell"],
@@ -29,7 +29,7 @@ export function checkMarkdown(plugin: HostView, report: Report): void {
     checkKeys(part, SKILL_KEYS, report);
     checkOwnHooks(part, report);
     const length = [part.description, asText(part.frontmatter.when_to_use)].filter(Boolean).join(" - ").length;
-    if (length > LONGEST_LISTED_DESCRIPTION) {
+    if (length > facts.maxSkillDescriptionLength) {
       const message = `Claude Code cuts the description at 1,536 characters; it has ${length}.`;
       report.warning(
         "description-too-long",
