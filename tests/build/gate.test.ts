@@ -80,13 +80,18 @@ describe("secrets", () => {
 describe("git's state", () => {
   test("an ignored file is named, whether imported or copied, but not in a plugin that is ignored as a whole", async () => {
     const files = {
+      "agents/draft.md": skill("Mine."),
       "notes.local.txt": "Mine.",
       "public/more.local.txt": "Mine.",
       "tools/notes.ts": toolWith("../notes.local.txt"),
       "tools/zod.ts": part("Tool", 'description: "Does.", effect: "read-only", input: z.object({}), run: () => ""'),
     };
-    const dir = makeRepository({ ...files, ".gitignore": "node_modules\n*.local.txt\nscratch\n" });
-    expect(placesOf(await build({ dir }), "file-uncommitted")).toEqual(["notes.local.txt", "public/more.local.txt"]);
+    const dir = makeRepository({ ...files, ".gitignore": "node_modules\n*.local.txt\ndraft.md\nscratch\n" });
+    expect(placesOf(await build({ dir }), "file-uncommitted")).toEqual([
+      "agents/draft.md",
+      "notes.local.txt",
+      "public/more.local.txt",
+    ]);
     expect(placesOf(await build({ dir: makeProject(files, path.join(dir, "scratch")) }), "file-uncommitted")).toEqual(
       [],
     );

@@ -86,6 +86,10 @@ export class Gate {
       : undefined;
     for (const { kind, maker } of shipped.filter(({ value }) => !traced?.has(value)))
       this.report(maker, `What ${maker} puts in the boxes holds what looks like ${kind}.`);
+    // Markdown parts are read, and neither copied nor imported.
+    for (const source of new Set(files.map((file) => file.source))) {
+      if (source && /\.(md|hbs)$/i.test(source)) this.entered.set(fs.realpathSync(path.join(this.dir, source)), source);
+    }
     this.reportIgnored(path.join(this.dir, configFile));
   }
 
