@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type BoxFile, DiagnosticError, error, someOf } from "@hostpack/core";
 import { writeJson } from "@hostpack/text";
+import { replaceInPlace } from "./replace-in-place";
 
 /** Lists the files that a build made, which are the only ones that a later build may remove. */
 export const OUTPUT_RECORD = ".hostpack-output.json";
@@ -48,6 +49,18 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+/** False when a folder is in use: Windows neither moves nor removes one in which a program, such as a server, runs. */
+function unlessInUse(change: () => void): boolean {
+  try {
+    change();
+    return true;
+  } catch (thrown) {
+    const { code } = thrown as NodeJS.ErrnoException;
+    if (code === "EBUSY" || (code === "EPERM" && process.platform === "win32")) return false;
+    throw thrown;
+  }
+}
+
 function siblingPrefix(out: string): string {
   return `.${path.basename(out)}.hostpack-`;
 }
@@ -59,8 +72,14 @@ export function recoverOutput(out: string): void {
   for (const name of leftovers.filter((each) => each.startsWith(siblingPrefix(out)))) {
     const [, role, pid] = /^(old|new)-(\d+)$/.exec(name.slice(siblingPrefix(out).length)) ?? [];
     if (!role || (Number(pid) !== process.pid && isAlive(Number(pid)))) continue;
-    if (role === "old" && !fs.existsSync(out)) fs.renameSync(path.join(parent, name), out);
-    else fs.rmSync(path.join(parent, name), { recursive: true, force: true });
+    const leftover = path.join(parent, name);
+    if (role === "old" && !fs.existsSync(out) && recordedFiles(leftover).length) fs.renameSync(leftover, out);
+    else
+      unlessInUse(() => {
+        // First, so that what cannot be removed is never taken for a whole output.
+        fs.rmSync(path.join(leftover, OUTPUT_RECORD), { force: true });
+        fs.rmSync(leftover, { recursive: true, force: true });
+      });
   }
 }
 
@@ -92,9 +111,16 @@ function uninterrupted(work: () => void): void {
   }
 }
 
-/** Makes `out` hold exactly `files`: all of them, or on any failure what it held before. False when nothing changed. */
+function recordOf(files: Iterable<string>): Buffer {
+  return Buffer.from(writeJson({ format: 1, files: [...files] }));
+}
+
+/**
+ * Makes `out` hold exactly `files`: all of them, or on any failure what it held before. A folder that is in use is
+ * changed file by file, and the next build completes it after a failure. False when nothing changed.
+ */
 export function writeOutput(out: string, planned: readonly BoxFile[]): boolean {
-  const record = Buffer.from(writeJson({ format: 1, files: planned.map((file) => file.path) }));
+  const record = recordOf(planned.map((file) => file.path));
   const files = [...planned, { path: OUTPUT_RECORD, data: record, executable: false }];
   const before = ownFiles(out);
   if (files.every((file) => before.has(file.path) && isOnDisk(out, file))) return false;
@@ -105,8 +131,11 @@ export function writeOutput(out: string, planned: readonly BoxFile[]): boolean {
   try {
     writeTree(staged, files);
     uninterrupted(() => {
-      if (fs.existsSync(out)) fs.renameSync(out, old);
-      fs.renameSync(staged, out);
+      if (!fs.existsSync(out) || unlessInUse(() => fs.renameSync(out, old))) return fs.renameSync(staged, out);
+      const paths = files.map((file) => file.path);
+      // Until the new record arrives, as the last file, the folder may hold files of both builds.
+      fs.writeFileSync(path.join(out, OUTPUT_RECORD), recordOf(new Set([...before, ...paths])));
+      replaceInPlace(out, staged, paths, before);
     });
     return true;
   } finally {
