@@ -1,6 +1,8 @@
+import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import { CODE_GROUPS } from "../../packages/core/src/index";
 import { COMMANDS } from "../../packages/hostpack/src/cli/command-list";
 import { commandHelp } from "../../packages/hostpack/src/cli/help";
+import { hostRequirements } from "../../packages/hostpack/src/scaffold/requirements";
 import { capsTable } from "./caps-table";
 import { hookGrid } from "./hook-grid";
 import { code, table } from "./markdown";
@@ -25,6 +27,7 @@ export const GENERATED_PAGES: Record<string, () => string> = {
   "docs/cli.md": commandReference,
   "docs/diagnostics.md": codeList,
   "docs/hosts.md": () => `${hookGrid()}\n\n${capsTable()}`,
+  "docs/users-machines.md": () => hostRequirements(BUILT_IN_HOSTS),
 };
 
 const MARK = "<!-- The rest is written by `npm run docs`. -->";

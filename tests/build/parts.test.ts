@@ -243,6 +243,7 @@ describe("agents and commands", () => {
   test("Codex gets them as skills, and the agent-plugins box does not", () => {
     expect(fs.readdirSync(path.join(built.dist, "codex/kit/skills"))).toEqual([
       "git-push",
+      "if-hook-failed-tell-user-to-approve-hooks-again-with-slash-hooks",
       "long",
       "plain",
       "review",

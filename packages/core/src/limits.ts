@@ -14,3 +14,6 @@ export const LIMITS = {
 
 /** One hook input or MCP message. It stands apart so that a box bundles no other limit. */
 export const MAX_MESSAGE_BYTES = 33_554_432;
+
+/** The oldest major version of Node that a box runs on. */
+export const OLDEST_NODE = 20;

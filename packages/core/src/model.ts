@@ -127,6 +127,7 @@ export interface Plugin extends PackageFacts, PartLists {
   extensions: Record<string, JsonObject>;
   blocks: HostBlocks;
   check: CheckOptions;
+  whenNodeIsMissing: "deny" | "warn";
   settings: Record<string, Setting>;
 
   /** The parts that failed to load, as `kind:name`, so that references to them are not reported as well. */

@@ -56,6 +56,8 @@ export interface Box extends BoxShare {
   manifestPath: string;
   /** Left out when the host has no marketplaces. */
   catalogue?: CatalogueFormat;
+  /** Programs that install this box and run none of its hooks, each with the version that showed it. */
+  hooksIgnoredBy?: readonly string[];
   /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */
   runtimeName(plugin: Plugin, reference: Reference, host?: Host): string;
   /** The name of a skill's folder, where it may differ from the skill's own. */

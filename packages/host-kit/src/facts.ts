@@ -22,10 +22,14 @@ export interface HostFacts {
   command: string;
   /** The version in which these facts were observed. */
   testedVersion: string;
+  /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
+  oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */
   installCommands(target: InstallTarget): string[][];
   /** Likewise, to get a newer release. */
   updateCommands?(target: InstallTarget): string[][];
+  /** What a user does to switch a plugin off, as an order: "run `acme disable kit`". */
+  switchOff?(plugin: string): string;
   /** Where users approve hooks, in a host that wants that after every install and update. */
   approveHooksWith?: string;
   /** Whether this plugin name is reserved for the host's maker. */

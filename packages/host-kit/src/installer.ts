@@ -69,7 +69,7 @@ export interface HostInstaller {
   copies: boolean;
   /** What makes a running host load a changed plugin: an instruction without its full stop. */
   reload: string;
-  /** For a host that skips hooks until the user approves them. */
+  /** For a host that runs no hook until the user approves them. */
   approval?: {
     how: string;
     /** The ids of the plugins that have a hook which it would skip. */

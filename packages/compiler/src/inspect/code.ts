@@ -147,6 +147,7 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
     notes: [
       type === "http" && "What it sees is sent to that address.",
       value.if !== undefined && !view.host.readsHookFilter && `${view.host.title} ignores its "if" filter.`,
+      found.launcher && "hostpack.sh or hostpack.ps1, beside it, starts it, and looks for a Node that is off the PATH.",
       isForModel && "No code of the plugin runs: a model decides.",
       resident && `Resident in ${view.host.title}: the running server answers, and no process starts.`,
       (source ? source.onError === "deny" : value.onFailure === "block") &&

@@ -27,6 +27,7 @@ type Config = Pick<
   | "extensions"
   | "blocks"
   | "check"
+  | "whenNodeIsMissing"
 >;
 
 function readIcon(loading: ConfigLoading, configFile: string, icon: string): BoxFile | undefined {
@@ -57,6 +58,7 @@ export async function loadConfig(loading: ConfigLoading, configFile: string): Pr
   const servers = Object.entries(mcpServers).map(([key, each]) => [key, { ...each, blocks: blocksOf(hosts, each) }]);
   const config = {
     ...{ name, description, displayName, configFile, check },
+    whenNodeIsMissing: options.whenNodeIsMissing ?? "deny",
     icon: icon ? readIcon(loading, configFile, icon) : undefined,
     boxes: hosts.boxNames.filter((box) => (boxes ?? DEFAULT_HOSTS.boxNames).includes(box)),
     server: { ...server, name: server?.name ?? name },

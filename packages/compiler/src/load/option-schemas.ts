@@ -113,6 +113,7 @@ export const pluginOptions = perHostSet((hosts) =>
     mcpServers: optional(z.record(serverName, mcpServer(hostOptions(hosts, "mcpServer")))),
     extensions: optional(z.record(namespace, object)),
     allowSecrets: optional(texts),
+    whenNodeIsMissing: optional(z.enum(["deny", "warn"])),
     check,
   }),
 );

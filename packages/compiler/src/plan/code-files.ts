@@ -8,7 +8,7 @@ import {
   type Skill,
 } from "@hostpack/core";
 import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
-import { referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
+import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import type { Program } from "../bundle/bundle-programs";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
@@ -83,7 +83,7 @@ export class CodeFiles {
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
     const facts = hookEntryFacts(boxFacts, members);
-    const head = withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const head = REFUSE_OLD_NODE + withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
   }
 

@@ -196,6 +196,8 @@ export interface PluginDefinition {
   extensions?: Readonly<Record<string, JsonObject>>;
   /** Files that look like secrets and that every user may have, such as a test key, by their paths from this folder. */
   allowSecrets?: readonly string[];
+  /** What a guard does on a machine without Node 20. `"warn"` lets calls through. Both tell the user. Default: `"deny"`. */
+  whenNodeIsMissing?: "deny" | "warn";
   check?: CheckOptions;
 }
 

@@ -8,7 +8,8 @@ export const CLI_CODES = {
   "host-missing": "A host that was asked for is not on this machine, or no host is.",
   "host-failed": "A host's own command failed, hung, or answered in an unknown form.",
   "host-version": "A host's version is not the one that hostpack is tested with.",
-  "node-missing": "There is no working `node` on PATH, so hooks, tools and bins cannot start.",
+  "node-missing":
+    "There is no working `node` on PATH, so tools and bins cannot start, and hooks only if they find one elsewhere.",
   "node-old": "The `node` on PATH is older than 20.",
   "marketplace-taken":
     "A host already has a marketplace of this name from another source, or knows this folder under another name.",
@@ -16,7 +17,8 @@ export const CLI_CODES = {
   "install-stale": "The files that a host loads differ from what the source builds.",
   "install-broken": "A host has the plugin, but it is disabled or cannot be loaded.",
   "plugin-twice": "A host also has a plugin of this name from another marketplace.",
-  "hooks-untrusted": "A host skips the plugin's hooks until the user approves them.",
+  "hooks-untrusted":
+    "The plugin's hooks wait for the user's approval. Until then a host skips them, or blocks what a guard matches.",
   "server-failed": "An MCP server of the installed plugin does not start, or does not answer.",
   "server-unchecked": "`doctor` did not try a server that is remote, or whose command only the host can fill in.",
   "eval-no-prompts": "No skill that was asked for lists a prompt for that host.",

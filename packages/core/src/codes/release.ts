@@ -19,7 +19,8 @@ export const RELEASE_CODES = {
   "release-running": "Another release in the same repository did not end in time.",
   "release-resumed": "An earlier release was interrupted after its commit, and this run finishes it.",
   "release-altered": "Published or installed files differ from their release record.",
-  "hooks-need-approval": "A host skips the plugin's hooks until each user approves this version of them.",
+  "hooks-need-approval":
+    "Each user must approve this version of the plugin's hooks. Until then a host skips them, or blocks what a guard matches.",
   "record-missing": "There is no release record for this plugin or version.",
   "record-invalid": "A release record is damaged.",
   "record-too-new": "A release record has a format that only a newer hostpack reads.",

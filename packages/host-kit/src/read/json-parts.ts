@@ -1,4 +1,5 @@
 import type { JsonObject } from "@hostpack/core";
+import { readLaunchLine } from "../launch/lines";
 import type { FoundHook, FoundJson, FoundProcess, FoundServer } from "./model";
 import type { FileTree } from "./tree";
 import { asText, asTexts, child, holdsObject, insidePath, items, members } from "./values";
@@ -23,12 +24,14 @@ export function findHooks(events: FoundJson | undefined): FoundHook[] {
       return (nested ? items(nested) : [group]).filter(holdsObject).map((handler): FoundHook => {
         const { type, command, bash, exec, args } = handler.value;
         const program = asText(command ?? bash ?? exec);
+        const launched = Array.isArray(args) ? undefined : readLaunchLine(program ?? "");
         return {
           ...handler,
           event,
           type: asText(type) ?? "command",
           ...(matcher !== undefined && { matcher }),
           ...(program !== undefined && { command: program }),
+          ...(launched && { command: `node "${launched.file}"`, launcher: launched.scripts }),
           ...(Array.isArray(args) && { args: asTexts(args) }),
         };
       });

@@ -66,6 +66,8 @@ export interface FoundHook extends FoundJson<JsonObject> {
   /** A shell line, or a program when `args` is there. */
   command?: string;
   args?: string[];
+  /** The scripts of hostpack's launcher, when the file starts the hook through them. `command` is then what they run. */
+  launcher?: string[];
 }
 
 /** An MCP server, language server or monitor; `value` is its entry as written. */

@@ -34,7 +34,11 @@ export interface DoctorResult {
   diagnostics: Diagnostic[];
 }
 
-function checkVersion({ title }: LocalHost, { version, testedVersion }: HostHealth): Diagnostic[] {
+function checkVersion({ title, facts: { oldest } }: LocalHost, { version, testedVersion }: HostHealth): Diagnostic[] {
+  if (oldest && version?.localeCompare(oldest.version, "en", { numeric: true }) === -1) {
+    const message = `${title} is ${version}, and plugins need ${oldest.version} or later. ${oldest.before}`;
+    return [warning("host-version", message, "Update it.")];
+  }
   const order = version?.localeCompare(testedVersion, "en", { numeric: true });
   if (order === 0) return [];
   const compared = `${title} ${version} is ${order === 1 ? "newer" : "older"} than ${testedVersion}, which hostpack is tested with.`;

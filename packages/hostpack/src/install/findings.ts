@@ -61,7 +61,7 @@ export function checkTwins(host: LocalHost, { plugins }: HostState, { name, mark
     );
 }
 
-/** One finding for each plugin whose hooks the host would skip. It only asks: approving is the user's decision. */
+/** One finding for each plugin whose hooks wait for approval. It only asks: approving is the user's decision. */
 export async function checkApproval(
   host: LocalHost,
   { marketplace, plugins }: Built,
@@ -77,12 +77,12 @@ export async function checkApproval(
     return hooked
       .filter(({ name }) => waiting.includes(idOf({ name, marketplace })))
       .map(({ name }) => {
-        const message = `${host.title} skips the hooks of ${name}, guards included, until you approve them.`;
+        const message = `The hooks of ${name} are waiting for your approval. ${host.facts.hookCondition ?? ""}`.trim();
         return report("hooks-untrusted", message, approval.how);
       });
   } catch (thrown) {
     if (!(thrown instanceof DiagnosticError)) throw thrown;
-    const message = `${host.title} skips hooks until you approve them, and did not say whether you have: ${thrown.diagnostics[0]?.message}`;
+    const message = `${host.title} runs no hook until you approve them, and did not say whether you have: ${thrown.diagnostics[0]?.message}`;
     return [warning("hooks-untrusted", message, approval.how)];
   }
 }

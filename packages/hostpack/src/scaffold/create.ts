@@ -6,6 +6,7 @@ import type { Answers } from "./answers";
 import { exists, inFolder, type NewFile, unwritable, writeNewFiles, writing } from "./files";
 import { shellFiles } from "./project-files";
 import { renderFolder } from "./render";
+import { hostRequirements } from "./requirements";
 
 /** Past this, a server named after its plugin leaves a tool's own name too little room. */
 const LONGEST_SERVER_NAME = 16;
@@ -40,6 +41,10 @@ export function templateFiles(answers: Omit<Answers, "dir" | "author">, member =
     member,
     exec: packageManager === "npm" ? "npx" : "pnpm",
     serverName: name.length > LONGEST_SERVER_NAME && name.slice(0, LONGEST_SERVER_NAME).replace(/-[^-]*$/, ""),
+    requirements: hostRequirements(DEFAULT_HOSTS),
+    hookConditions: DEFAULT_HOSTS.all.flatMap(({ hookCondition, approveHooksWith }) =>
+      approveHooksWith ? [`${hookCondition} To approve them, type \`${approveHooksWith}\` in a session.`] : [],
+    ),
     installCommands: DEFAULT_HOSTS.all.flatMap(({ command, installCommands }) =>
       installCommands(target).map((args) => [command, ...args].join(" ")),
     ),

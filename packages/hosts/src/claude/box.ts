@@ -7,6 +7,7 @@ import {
   anchoredMatcher,
   type Box,
   commonManifest,
+  launchHook,
   mapValues,
   type OtherServer,
   type PlacedHook,
@@ -18,7 +19,9 @@ import { checkHookBlock } from "./check-block";
 import { claudeName, proseEmitters } from "./pack-prose";
 import { isRefusedName } from "./reserved-name";
 import { residentHandler } from "./resident";
+import { codec } from "./runtime";
 import { CLAUDE_SETTINGS } from "./settings-source";
+import { addWindowsShims } from "./windows-bins";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CLAUDE_CATALOGUE = ".claude-plugin/marketplace.json";
@@ -27,11 +30,13 @@ function withOwnVariables(text: string): string {
   return text.replace(/\$\{PLUGIN_(ROOT|DATA)\}/g, "${CLAUDE_PLUGIN_$1}");
 }
 
-function handlerOf({ plugin }: Packing, { hook, path, resident }: PlacedHook): JsonObject {
+function handlerOf(packing: Packing, { hook, path = "", resident }: PlacedHook): JsonObject {
+  const { plugin } = packing;
   if (hook.command !== undefined) return { type: "command", command: withOwnVariables(hook.command) };
   if (resident) return residentHandler(plugin.name, plugin.server.name, hook);
-  // With `args` no shell is involved, so no character in the plugin's path can break the command.
-  return { type: "command", command: "node", args: [`\${CLAUDE_PLUGIN_ROOT}/${path}`] };
+  // One line serves every system. Never `args`, which 2.1.138, Qwen Code 0.24.4 and Droid 0.215.0 drop.
+  const launch = { hook, path, root: "${CLAUDE_PLUGIN_ROOT}", codec };
+  return { type: "command", command: launchHook(packing, launch).portable };
 }
 
 function packHooks(hooks: Hook[], packing: Packing): void {
@@ -98,6 +103,7 @@ function userConfigEntry([key, setting]: [string, Setting]): [string, JsonObject
 export const claudeBox: Box = {
   name: "claude",
   manifestPath: CLAUDE_MANIFEST,
+  hooksIgnoredBy: ["OpenClaw 2026.9.6"],
 
   catalogue: {
     path: CLAUDE_CATALOGUE,
@@ -121,8 +127,8 @@ export const claudeBox: Box = {
     hook: packHooks,
     tool: serveTools,
     server: translateServer,
-    // The host puts bin/ on PATH, and the manifest declares the settings.
-    bin() {},
+    bin: addWindowsShims,
+    // The manifest declares the settings.
     settings() {},
   },
   finish(packing) {

@@ -16,10 +16,12 @@ export const facts = {
   command: "claude",
   title: "Claude Code",
   testedVersion: "2.1.358",
+  oldest: { version: "2.1.138", before: "Older versions are untested. Before 2.1.121 no hook can replace output." },
   installCommands: ({ source, marketplace, plugin }) => [
     ["plugin", "marketplace", "add", source],
     ["plugin", "install", `${plugin}@${marketplace}`],
   ],
+  switchOff: (plugin) => `run \`claude plugin disable ${plugin}\``,
   updateCommands: ({ marketplace, plugin }) => [
     ["plugin", "marketplace", "update", marketplace],
     ["plugin", "update", `${plugin}@${marketplace}`],

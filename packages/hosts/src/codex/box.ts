@@ -14,6 +14,7 @@ import {
   settingsFromEnvironment,
   unknownPlaceholders,
 } from "@hostpack/host-kit";
+import { addApprovalNotice } from "./approval-notice";
 import { codexName, proseEmitters } from "./pack-prose";
 import { codexInterface, packCodexHooks } from "./pack-shared";
 
@@ -96,5 +97,6 @@ export const codexBox: Box = {
       interface: codexInterface(packing, ".codex-plugin"),
     });
     packServers(packing);
+    if (plugin.hooks.some(({ onError }) => onError === "deny")) addApprovalNotice(packing);
   },
 };

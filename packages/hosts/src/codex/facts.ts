@@ -11,19 +11,22 @@ export const facts: HostFacts = {
   command: "codex",
   title: "Codex",
   testedVersion: "0.177.3",
+  oldest: { version: "0.149.0", before: "Older versions are untested." },
   installCommands: ({ source, marketplace, plugin }) => [
     ["plugin", "marketplace", "add", source],
     ["plugin", "add", `${plugin}@${marketplace}`],
   ],
+  switchOff: (plugin) => `open /plugins and turn ${plugin} off`,
   updateCommands: ({ marketplace }) => [["plugin", "marketplace", "upgrade", marketplace]],
   // In 0.177.3 an approval covers the whole plugin folder, so any new version voids it.
   approveHooksWith: "/hooks",
   commandStandIn: "it becomes a skill when the plugin is installed",
   ownEventSees: { PostModelRequest: "each request's status and token use" },
-  hookCondition: "Codex skips hooks until the user approves them, and asks again after each update.",
   hidesUserSkills: true,
   // It cuts the middle out at about 48,000 bytes, with its own wrapping. The box lifts its cap on a hook's context.
   maxToolResultLength: 47_000,
+  hookCondition:
+    "Codex skips hooks until the user first approves them. After an update, each guard blocks every call that it matches until the user approves again.",
   serverInheritsEnvironment: false,
   blocks: CODEX_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],

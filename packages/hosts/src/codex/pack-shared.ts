@@ -3,6 +3,7 @@ import { EVENT_RESULTS, isObject, isSharedEvent, type JsonObject, type ProsePart
 import type { Packing } from "@hostpack/host-kit";
 import { addClaudeStyleHooks, addIcon, anchoredMatcher, placeHooks } from "@hostpack/host-kit";
 import { decodeText, mappingLines, readMapping } from "@hostpack/text";
+import { codexLaunch } from "./launch";
 
 // What Codex reads alike from its own box and from the Agent Plugins box.
 
@@ -18,8 +19,7 @@ export function packCodexHooks(hooks: Hook[], packing: Packing, folder: string):
       isSharedEvent(hook.event) && (EVENT_RESULTS[hook.event] as readonly string[]).includes("context");
     const handler = {
       type: "command",
-      // It ignores `args`, so the path goes through a shell.
-      command: hook.command ?? `node "\${PLUGIN_ROOT}/${path}"`,
+      ...(path ? codexLaunch(packing, hook, path) : { command: hook.command }),
       timeout: hook.event === "SessionEnd" ? Math.min(timeout, MAX_SESSION_END_SECONDS) : timeout,
       onFailure: hook.onError === "deny" ? "block" : undefined,
       additionalContextLimit: takesContext ? 0 : undefined,

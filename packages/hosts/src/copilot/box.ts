@@ -51,6 +51,7 @@ function packServers(packing: Packing): void {
 export const agentPluginsBox: Box = {
   name: "agent-plugins",
   manifestPath: STANDARD_MANIFEST,
+  hooksIgnoredBy: ["Cline CLI 3.0.76", "Qwen Code 0.24.4"],
   catalogue: {
     path: ".github/plugin/marketplace.json",
     write: ({ name, owner, description }, entries) => ({

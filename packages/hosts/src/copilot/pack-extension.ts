@@ -14,6 +14,7 @@ import {
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
 import { facts } from "./facts";
+import { copilotLaunch } from "./launch";
 import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
 
 export const COPILOT_FOLDER = "com.github.copilot";
@@ -64,8 +65,7 @@ function agentTools(packing: Packing, agent: Agent): Json[] | undefined {
 
 function packHooks(hooks: Hook[], packing: Packing): void {
   const entries = placeHooks(packing, hooks, `${COPILOT_FOLDER}/hooks`).flatMap(({ hook, path, patterns, timeout }) => {
-    const run =
-      hook.command === undefined ? { exec: "node", args: [`\${PLUGIN_ROOT}/${path}`] } : { command: hook.command };
+    const run = path ? copilotLaunch(packing, hook, path) : { command: hook.command };
     const handler = { type: "command", ...run, timeout };
     const readers = hook.event === "PostToolUse" && path && hook.tools?.includes("shell") ? OUTPUT_READERS : [];
     const names = patterns && [...new Set([...patterns, ...readers])];

@@ -85,10 +85,11 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
 }
 
 export function approvalWarnings({ readers }: Site, { planned, record, previous }: Candidate): Diagnostic[] {
-  return readers.all.flatMap(({ title, box, approveHooksWith, reader }) => {
+  return readers.all.flatMap(({ title, box, approveHooksWith, hookCondition = "", reader }) => {
     const files = planned.boxes.find((each) => each.name === box)?.files;
     if (!approveHooksWith || !files || !reader.read({ name: record.plugin, files })?.hooks.length) return [];
-    const message = `${title} users will be asked to approve the hooks of ${record.plugin}${previous ? " again" : ""}. Until they do, the hooks do not run.`;
+    const message =
+      `${title} users will be asked to approve the hooks of ${record.plugin}${previous ? " again" : ""}. ${hookCondition}`.trim();
     return [
       warning("hooks-need-approval", message, `Tell them to open ${approveHooksWith} in ${title}.`, { boxes: [box] }),
     ];

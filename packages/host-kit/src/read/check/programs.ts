@@ -4,9 +4,10 @@ import { checkLaunch, type LaunchRules } from "./launch";
 import { atMember, type Report } from "./report";
 
 export function checkHookLaunch(hook: FoundHook, rules: LaunchRules, report: Report): void {
-  const { event, command, args, type } = hook;
+  const { event, command, args, type, launcher = [] } = hook;
   if (type !== "command" || command === undefined) return;
-  checkLaunch({ subject: `The ${event} hook`, command, args, place: atMember(hook, "command") }, rules, report);
+  for (const line of [command, ...launcher.map((script) => `. "${script}"`)])
+    checkLaunch({ subject: `The ${event} hook`, command: line, args, place: atMember(hook, "command") }, rules, report);
 }
 
 export function checkServerLaunch(server: FoundServer, rules: LaunchRules, report: Report): void {

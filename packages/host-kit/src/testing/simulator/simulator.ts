@@ -53,6 +53,9 @@ export interface Start {
 export interface Handler {
   type?: string;
   command?: string;
+  commandWindows?: string;
+  bash?: string;
+  powershell?: string;
   exec?: string;
   args?: string[];
   timeout?: number;

@@ -25,6 +25,7 @@ import {
   toProcess,
 } from "@hostpack/host-kit/read";
 import { CLAUDE_MANIFEST } from "../box";
+import { WINDOWS_SHIM } from "../windows-bins";
 
 /** Where Claude Code looks when the manifest says nothing. */
 export const CLAUDE_DEFAULTS = {
@@ -99,6 +100,8 @@ export function readClaude(files: PluginFiles): HostView {
     bins: tree
       .under("bin")
       .filter((file) => posix.dirname(file) === "bin")
+      // Such a shim is only another way to start the bin beside it.
+      .filter((file) => !Buffer.from(WINDOWS_SHIM).equals(tree.file(file)?.data ?? Buffer.alloc(0)))
       .map((file) => ({ file, name: posix.basename(file) })),
     languageServers: adding("lspServers").flatMap(findProcesses),
     monitors: monitors.filter(holdsObject).map((entry) => toProcess(asText(entry.value.name) ?? "", entry)),

@@ -127,7 +127,9 @@ export const claudeSimulator: HostSimulator = {
       value,
     ]);
     const env = { ...user, ...own, ...Object.fromEntries(options), CLAUDECODE: "1" };
-    return { command, args: args?.map((arg) => expand(arg, own)), cwd, env };
+    // PowerShell would take a placeholder for a variable of its own.
+    const line = process.platform === "win32" ? expand(command, own) : command;
+    return { command: line, args: args?.map((arg) => expand(arg, own)), cwd, env };
   },
 
   toolInput({ input }, payload) {

@@ -100,11 +100,11 @@ export const codexSimulator: HostSimulator = {
     };
   },
 
-  startHook({ command = "" }, installation, _event, user) {
+  startHook({ command = "", commandWindows = command }, installation, _event, user) {
     const { root, data, project } = installation;
     const own = { PLUGIN_ROOT: root, PLUGIN_DATA: data, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data };
     const env = { ...settingsAsVariables(installation), ...user, ...own };
-    return { command: expand(command, own), cwd: project, env };
+    return { command: expand(process.platform === "win32" ? commandWindows : command, own), cwd: project, env };
   },
 
   startServer({ command, args = [], env, env_vars = [] }, installation, user) {

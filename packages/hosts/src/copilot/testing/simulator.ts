@@ -114,14 +114,15 @@ export const copilotSimulator: HostSimulator = {
   deliver,
   read,
 
-  startHook({ command = "", exec, args = [] }, installation, _event, user) {
+  startHook({ command = "", bash = command, powershell = command, exec, args = [] }, installation, _event, user) {
     const { root, data, project } = installation;
     const own = {
       ...{ PLUGIN_ROOT: root, COPILOT_PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root, COPILOT_CLI: "1" },
       ...{ COPILOT_PLUGIN_DATA: data, CLAUDE_PLUGIN_DATA: data },
       ...{ COPILOT_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
     };
-    const run = exec ? { command: exec, args: args.map((arg) => expand(arg, own)) } : { command };
+    const line = process.platform === "win32" ? powershell : bash;
+    const run = exec ? { command: exec, args: args.map((arg) => expand(arg, own)) } : { command: line };
     return { ...run, cwd: root, env: { ...settingsAsVariables(installation), ...user, ...own } };
   },
 

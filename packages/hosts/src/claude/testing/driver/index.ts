@@ -29,7 +29,7 @@ function launch({ prompt, resume, model, permissions, args, config, steps, plugi
   return {
     args: [
       ...["-p", "--output-format", "stream-json", "--verbose", "--include-hook-events"],
-      ...["--permission-mode", "manual", "--model", model ?? "claude-opus-5-6"],
+      ...["--permission-mode", "default", "--model", model ?? "claude-opus-5-6"],
       ...["--settings", JSON.stringify({ skipWebFetchPreflight: true, ...config })],
       ...(allowed.length > 0 ? ["--allowedTools", allowed.join(",")] : []),
       ...(resume ? ["--continue"] : []),

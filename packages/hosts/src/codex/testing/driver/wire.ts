@@ -8,6 +8,7 @@ import type {
   RequestHeaders,
 } from "@hostpack/host-kit/testing";
 import { contentText, dataLines, offeredPart } from "@hostpack/host-kit/testing";
+import { APPROVAL_NOTICE } from "../../approval-notice";
 import { listedTools } from "./code-mode";
 
 interface WireTool {
@@ -75,7 +76,10 @@ function readOffered(body: Body, messages: ModelMessage[]): Offered {
   const inline = [...(body.tools ?? []), ...itemTools("additional_tools")];
   const deferredServers = tagged("<tools>").flatMap((text) => [...text.matchAll(/^- (mcp__\w+)(?:: (.*))?$/gm)]);
   return {
-    skills: tagged("<skills_instructions>").flatMap(readSkills),
+    // The notice is no skill of the author's.
+    skills: tagged("<skills_instructions>")
+      .flatMap(readSkills)
+      .filter(({ name }) => !name.endsWith(APPROVAL_NOTICE)),
     agents: [],
     tools: [
       ...flatten(inline, false),
