@@ -26,6 +26,9 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+      # A test gives Codex another login shell in a namespace of its own, which Ubuntu forbids by default.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # Builds both packages, and runs publint on them among the tests.
       - run: .ci/run
       - run: pnpm --filter ./packages/hostpack --filter ./packages/create-hostpack pack --pack-destination "$PWD/packed"
