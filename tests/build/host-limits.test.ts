@@ -42,6 +42,8 @@ const CASES: [file: string, text: string, found: string[], says?: RegExp][] = [
   ],
   ["hooks/patient.ts", hook('event: "Stop", timeout: 1800, run() {}'), []],
   ["hooks/at-cap.ts", giving("SessionStart", "10000.md"), []],
+  ["hooks/half-a.ts", giving("UserPromptSubmit", "10000.md"), ["warning text-cut claude"], /half-a, half-b .* 20,000/],
+  ["hooks/half-b.ts", giving("UserPromptSubmit", "10000.md"), []],
   ["hooks/over.ts", giving("SessionStart", "10241.txt"), ["warning text-cut claude"], /10,241 .* 10241\.txt.* 10,000/],
   [
     "hooks/after.ts",

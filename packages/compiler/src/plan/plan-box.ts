@@ -65,7 +65,7 @@ export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics:
   const packed = packBox(plugin, box, loaded.hosts.all);
   const code = await new CodeFiles(loaded, box, packed).addAll();
   const packages = distinctPackages(code.packages);
-  diagnostics.push(...packed.diagnostics, ...code.diagnostics, ...checkContextCaps(loaded, packed, box));
+  diagnostics.push(...packed.diagnostics, ...code.diagnostics, ...checkContextCaps(loaded, packed, box.name));
 
   const byPath = overlay(
     [...packed.files, ...code.files, ...plugin.publicFiles],
