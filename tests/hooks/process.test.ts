@@ -56,7 +56,7 @@ const shellCall = (command: string, more = {}) =>
 const fire = (host: HostName, name: string, input: string, env = {}) =>
   runProgram(process.execPath, [hookFile(host, name)], {
     input,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, HOME: project, USERPROFILE: project, ...env },
     cwd: project,
   });
 const contextIn = (stdout: string) => (JSON.parse(stdout).hookSpecificOutput ?? JSON.parse(stdout)).additionalContext;

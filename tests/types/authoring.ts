@@ -59,6 +59,13 @@ const guard = defineHook({
     if (tool.paths.length) return { ask: "Sure?" };
   },
 });
+defineHook({ event: "PreToolUse", results: ["deny", "context"], run: async () => ({ deny: "No.", context: "Why." }) });
+// @ts-expect-error allow is not among its results
+defineHook({ event: "PreToolUse", results: ["deny"], run: () => ({ allow: true }) });
+// @ts-expect-error nor is context
+defineHook({ event: "PreToolUse", results: ["deny"], run: () => ({ deny: "No.", context: "Why." }) });
+// @ts-expect-error Stop takes no deny
+defineHook({ event: "Stop", results: ["deny"], run() {} });
 defineHook({ event: "PreToolUse", tools: [stamp, { server: "github" }], run: ({ tool }) => ({ deny: tool.server }) });
 defineHook({ event: "PreToolUse", run: async () => ({ allow: true }) });
 defineHook({ event: "PostToolUse", onError: "deny", run: ({ output }) => ({ replaceOutput: output }) });

@@ -13,7 +13,7 @@ export interface Context {
   readonly pluginRoot: string;
   /** A folder that exists, survives updates, and is the same for the plugin's hooks and tools. */
   readonly dataDir: string;
-  /** Writes a line to stderr, with the values of secret settings blanked out. */
+  /** Writes a line to stderr and to the log that `hostpack logs` shows, with the values of secret settings blanked out. */
   log(...values: unknown[]): void;
 }
 

@@ -14,6 +14,7 @@ export * from "./hooks/events";
 export * from "./hooks/results";
 export * from "./hooks/tool-call";
 export * from "./limits";
+export * from "./log";
 export * from "./model";
 export * from "./names";
 export * from "./running";

@@ -65,8 +65,9 @@ export interface Hook extends Part {
   repeat: boolean;
   /** Present when the hook runs an existing script. */
   command?: string;
-  /** The result keys that appear in the hook's code. */
+  /** What the hook may return: the author's list, or else a guess from its code. */
   results: ResultKey[];
+  declaresResults?: boolean;
 }
 
 export interface Tool extends Part {

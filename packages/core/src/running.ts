@@ -7,6 +7,8 @@ export interface BoxFacts {
   toRoot: string;
   /** The wording of each reference in the bundle, by `kind:name`. */
   names?: Record<string, string>;
+  /** The keys of the secret settings. */
+  secretKeys?: string[];
 }
 
 /** How a host hands over the settings that its user entered. */
@@ -28,8 +30,9 @@ export interface Running extends BoxFacts {
   environmentWithheld?: boolean;
   /** True over HTTP, where settings come from the server's environment and from no file. */
   environmentOnly?: boolean;
-  /** Present once a secret setting has been read. */
-  redact?(text: string): string;
+  /** The values to blank; present once any text has been blanked or any secret read. */
+  secrets?: Set<string>;
+  blanksStderr?: boolean;
 }
 
 /** Stands for the plugin's root in `BoxFacts.names`, since only the running box knows where it is. */

@@ -6,6 +6,7 @@ import {
   type MarketplaceDefinition,
   type McpServer,
   type PluginDefinition,
+  type ResultKey,
   type Schema,
   type Setting,
   type Settings,
@@ -157,7 +158,8 @@ export function defineTool<Input extends Schema | undefined = undefined, Output 
 export function defineHook<
   Event extends AnyEventName,
   const Tools extends readonly ToolSelector[] = readonly ToolSelector[],
->(hook: HookDefinition<Event, Tools>): Hook<Event, Tools> {
+  const Results extends readonly ResultKey[] = readonly ResultKey[],
+>(hook: HookDefinition<Event, Tools, Results>): Hook<Event, Tools> {
   return withOrigin(define("hook", hook));
 }
 

@@ -1,10 +1,12 @@
 import type {
   CommandHook,
+  EVENT_RESULTS,
   EventName,
   FAILURE_DECISIONS,
   HookEvent,
   HookOptions,
   HookResult,
+  ResultKey,
   RunHook,
   ToolEventName,
   ToolKind,
@@ -25,8 +27,8 @@ type EventOf<Event extends AnyEventName, Kind extends ToolKind> = Event extends 
   ? HookEvent<Event, Kind>
   : ClaudeEvent<Event & ClaudeEventName>;
 
-type ResultOf<Event extends AnyEventName> = Event extends EventName
-  ? HookResult<Event>
+type ResultOf<Event extends AnyEventName, Results extends ResultKey> = Event extends EventName
+  ? HookResult<Event, Results>
   : ClaudeResult<Event & ClaudeEventName>;
 
 interface EventOptions<Event extends AnyEventName, Tools extends readonly ToolSelector[]> {
@@ -39,6 +41,11 @@ interface EventOptions<Event extends AnyEventName, Tools extends readonly ToolSe
   repeat?: Event extends "Stop" | "SubagentStop" ? boolean : never;
 }
 
+interface ResultsOption<Event extends AnyEventName, Results extends readonly ResultKey[]> {
+  /** The results that `run` may return. Any other does not compile, and fails the hook. Default: the build guesses. */
+  results?: Event extends EventName ? Results & readonly (typeof EVENT_RESULTS)[Event][number][] : never;
+}
+
 /**
  * What `defineHook` takes.
  * @example const options: HookDefinition<"Stop"> = { event: "Stop", run: () => ({ keepGoing: "Run the tests." }) };
@@ -46,8 +53,13 @@ interface EventOptions<Event extends AnyEventName, Tools extends readonly ToolSe
 export type HookDefinition<
   Event extends AnyEventName = AnyEventName,
   Tools extends readonly ToolSelector[] = readonly ToolSelector[],
+  Results extends readonly ResultKey[] = readonly ResultKey[],
 > = EventOptions<Event, Tools> &
+  ResultsOption<NoInfer<Event>, Results> &
   HookOptions &
   Blocks<"hook"> &
-  (RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>>> | CommandHook) &
+  (
+    | RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>, NoInfer<Results>[number]>>
+    | CommandHook
+  ) &
   (Event extends ClaudeEventName ? { hosts: readonly ["claude"] } : unknown);

@@ -1,6 +1,7 @@
 import type { BoxFacts } from "@hostpack/core";
 import { describeError } from "./process/describe-error";
-import { log, startRunning } from "./process/running";
+import { printLine } from "./process/log";
+import { startRunning } from "./process/running";
 
 /** Runs before a bin or a skill's script. The model's shell starts those, so no host has told them anything. */
 export function prepareScript(facts: BoxFacts, folder: string): void {
@@ -8,7 +9,7 @@ export function prepareScript(facts: BoxFacts, folder: string): void {
   // Node would print the whole minified line.
   process.on("uncaughtException", (thrown) => {
     if (process.listenerCount("uncaughtException") > 1) return;
-    log(`Error: ${describeError(thrown)}`);
+    printLine(`Error: ${describeError(thrown)}`);
     process.exit(1);
   });
 }

@@ -1,7 +1,4 @@
-import fs from "node:fs";
-import path from "node:path";
 import {
-  isObject,
   lazySettings,
   type Running,
   type Setting,
@@ -10,33 +7,8 @@ import {
   shared,
   ToolError,
 } from "@hostpack/core";
-
-const secrets = new Set<string>();
-
-function hideFromLogs(running: Running, secret: string): void {
-  // A logged object shows its strings escaped, and a logged URL shows them encoded.
-  for (const form of [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]) secrets.add(form);
-  if (running.redact) return;
-  const redact = (text: string): string =>
-    [...secrets].sort((a, b) => b.length - a.length).reduce((rest, form) => rest.replaceAll(form, "[secret]"), text);
-  running.redact = redact;
-  const write = process.stderr.write.bind(process.stderr) as (...values: unknown[]) => boolean;
-  process.stderr.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean =>
-    write(redact(Buffer.from(chunk).toString()), ...rest);
-}
-
-function readSettingsFile(file: string): Record<string, unknown> {
-  if (!fs.existsSync(file)) return {};
-  const bytes = fs.readFileSync(file);
-  try {
-    // Windows PowerShell saves UTF-16, and Notepad a BOM, which trim() removes.
-    const values: unknown = JSON.parse(bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8").trim() || "{}");
-    if (isObject(values)) return values;
-  } catch {
-    // The parser's own message quotes the file, which may hold a secret.
-  }
-  throw new ToolError(`${file} is not a valid JSON object. Mend it or delete it.`);
-}
+import { hideFromLogs } from "./process/secrets";
+import { settingSources, settingsFile } from "./process/setting-sources";
 
 /** The value in the setting's type, or `undefined` when it is not one. */
 function convert(setting: Setting, given: unknown): unknown {
@@ -65,13 +37,10 @@ function readSetting(key: string, setting: Setting): unknown {
   const running = shared.__hostpack as Running;
   const { plugin, hostSettings } = running;
   const variable = settingVariable(plugin, key);
-  const file = running.environmentOnly ? undefined : path.join(running.dataDir(), "settings.json");
-  // The host comes last because it fills in the default itself, which would hide the other two.
-  const given = [
-    process.env[variable],
-    file && readSettingsFile(file)[key],
-    hostSettings && process.env[hostSettings.prefix + key.toUpperCase()],
-  ].find((value) => value !== undefined && value !== null && value !== "");
+  const file = settingsFile(running);
+  const given = settingSources(running, key)
+    .map((read) => read())
+    .find((value) => value !== undefined && value !== null && value !== "");
   if (given === undefined && (setting.default !== undefined || !setting.required)) return setting.default;
 
   const value = given === undefined ? undefined : convert(setting, given);

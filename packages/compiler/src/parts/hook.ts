@@ -1,4 +1,5 @@
 import {
+  DECISIONS,
   EVENT_RESULTS,
   error,
   FAILURE_DECISIONS,
@@ -28,6 +29,7 @@ export const hookOptions = perHostSet((hosts) =>
     tools: z.optional(selectors.check(z.minLength(1))),
     timeout: z.optional(z.number().check(z.positive(), z.maximum(86_400, "it is in seconds, and at most a day"))),
     onError: z.optional(z.enum(["deny", "ignore"])),
+    results: z.optional(z.array(z.enum([...DECISIONS, "context", "message"]))),
     resident: flag,
     repeat: flag,
     run: z.optional(aFunction),
@@ -59,10 +61,12 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   const options = given && checkOptions(hookOptions(loading.hosts), given, origin, loading.diagnostics);
   if (!options) return undefined;
 
-  const { event, tools, run, command, resident = false, repeat = false } = options;
+  const { event, tools, results, run, command, resident = false, repeat = false } = options;
   const common = commonFields(loading, source, options);
   const onError = options.onError ?? (GUARD_EVENTS.includes(event) ? "deny" : "ignore");
   const blocks = Object.values(common.blocks);
+  const taken: readonly ResultKey[] = isSharedEvent(event) ? EVENT_RESULTS[event] : [];
+  const misplaced = results?.find((result) => !taken.includes(result));
   const faults: [wrong: unknown, option: string, message: string, fix: string][] = [
     [!run === !command, "run", "A hook takes either run or command.", "Give exactly one of them."],
     [
@@ -72,6 +76,18 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
       `Add the hosts that it was written for, such as hosts: ["${loading.hosts.names[0]}"].`,
     ],
     [command && resident, "resident", "A command cannot be resident.", "Remove resident."],
+    [
+      results && (command || !isSharedEvent(event)),
+      "results",
+      "This hook can answer in its host's own format, so its results cannot be enforced.",
+      "Remove results.",
+    ],
+    [
+      misplaced && isSharedEvent(event),
+      "results",
+      `${event} does not take the result ${misplaced}.`,
+      taken.length ? `List only some of: ${taken.join(", ")}.` : "Remove results.",
+    ],
     [tools && !isToolEvent(event), "tools", `${event} is not about a tool.`, "Remove tools."],
     [
       repeat && !event.endsWith("Stop"),
@@ -119,7 +135,8 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
     resident,
     repeat,
     command,
-    results: resultsIn(loading.programs.get(file), event),
+    results: results ? taken.filter((key) => results.includes(key)) : resultsIn(loading.programs.get(file), event),
+    declaresResults: results && true,
   };
 }
 

@@ -17,7 +17,17 @@ import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
 import { hookEntryFacts } from "./hook-facts";
-import { linkHook, linkHooks, linkScript, programFiles, sharedCode, textFile, toRoot, withFacts } from "./link";
+import {
+  linkHook,
+  linkHooks,
+  linkScript,
+  programFiles,
+  secretKeysOf,
+  sharedCode,
+  textFile,
+  toRoot,
+  withFacts,
+} from "./link";
 
 /** Adds to a packed box the code that its manifests name. A program that failed to bundle has been reported already. */
 export class CodeFiles {
@@ -65,7 +75,12 @@ export class CodeFiles {
       }
       return [`${reference.to}:${reference.name}`, this.box.runtimeName(plugin, reference, host)];
     });
-    return { plugin: plugin.name, toRoot: toRoot(file), names: names.length ? Object.fromEntries(names) : undefined };
+    return {
+      plugin: plugin.name,
+      toRoot: toRoot(file),
+      names: names.length ? Object.fromEntries(names) : undefined,
+      secretKeys: secretKeysOf(plugin),
+    };
   }
 
   private async runtimesOf(hosts: readonly Host[], wanted: RuntimeExport): Promise<string[]> {
@@ -82,7 +97,7 @@ export class CodeFiles {
     const [first, second] = members;
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
-    const facts = hookEntryFacts(boxFacts, members);
+    const facts = hookEntryFacts(host, boxFacts, members);
     const head = REFUSE_OLD_NODE + withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
   }
@@ -99,6 +114,7 @@ export class CodeFiles {
       defaultHost: visitor ? undefined : owner.name,
       toolsFile: `tools.${program?.format === "esm" ? "mjs" : "cjs"}`,
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
+      maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
       resident: residents.length
         ? Object.fromEntries(

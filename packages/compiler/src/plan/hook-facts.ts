@@ -6,27 +6,40 @@ import {
   type HookEntryFacts,
   isSharedEvent,
   type OwnHookFacts,
+  type ResultKey,
 } from "@hostpack/core";
-import type { HookProgram } from "@hostpack/host-kit";
+import type { HookProgram, Host } from "@hostpack/host-kit";
 import type { Program } from "../bundle/bundle-programs";
 import { usesKey } from "../parts/hook";
 
 type Member = HookProgram["hooks"][number] & { program: Program };
 
 function ownFacts({ hook, filter, program }: Member, results: readonly string[]): OwnHookFacts {
+  // Packages' code counts in this guess: to run first for nothing costs less than a change that the other hooks miss.
+  const mayReturn = (key: ResultKey): boolean =>
+    hook.declaresResults ? hook.results.includes(key) : results.includes(key) && usesKey(program.code, key);
   return {
     ...filter,
     hook: hook.name,
     onFailure: hook.onError === "deny" ? FAILURE_DECISIONS[hook.event as keyof typeof FAILURE_DECISIONS] : undefined,
     timeoutSeconds: hook.timeoutSeconds,
     repeat: hook.repeat || undefined,
-    // Packages' code counts here: to run first for nothing costs less than a change that the other hooks miss.
-    changes: CHANGES.some((key) => results.includes(key) && usesKey(program.code, key)) || undefined,
+    declared: hook.declaresResults ? hook.results : undefined,
+    changes: CHANGES.some(mayReturn) || undefined,
   };
 }
 
+function gapsOn(host: Host, event: string, results: readonly string[]): HookEntryFacts["gaps"] {
+  return host.hookSupport.flatMap(({ events, results: covered = [], kinds, support }) => {
+    if (support.level === "native" || events?.some((each) => each === event) === false) return [];
+    return covered
+      .filter((result) => results.includes(result))
+      .map((result) => ({ result, kinds, detail: support.detail }));
+  });
+}
+
 /** What the runtime is told about the hooks behind one entry. `boxFacts` holds each hook's, and neither list is empty. */
-export function hookEntryFacts(boxFacts: readonly BoxFacts[], members: readonly Member[]): HookEntryFacts {
+export function hookEntryFacts(host: Host, boxFacts: readonly BoxFacts[], members: readonly Member[]): HookEntryFacts {
   const { event } = (members[0] as Member).hook;
   const results = isSharedEvent(event) ? EVENT_RESULTS[event] : ["context", "message", "raw"];
   const names = boxFacts.flatMap((facts) => Object.entries(facts.names ?? {}));
@@ -35,6 +48,8 @@ export function hookEntryFacts(boxFacts: readonly BoxFacts[], members: readonly 
     names: names.length ? Object.fromEntries(names) : undefined,
     event,
     results,
+    gaps: gapsOn(host, event, results),
+    maxContextLength: host.maxContextLength?.(event),
     startsProcesses: members.some(({ program }) => program.startsProcesses) || undefined,
     reachesFiles: members.some(({ program }) => program.reachesFiles) || undefined,
     hooks: members.map((member) => ownFacts(member, results)),

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { BoxFacts, BoxFile } from "@hostpack/core";
+import type { BoxFacts, BoxFile, Plugin } from "@hostpack/core";
 import type { Program } from "../bundle/bundle-programs";
 import type { LicensedPackage } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
@@ -13,6 +13,11 @@ export function textFile(file: string, text: string, source?: string): BoxFile {
 /** The path from a file's folder up to the plugin's root. */
 export function toRoot(file: string): string {
   return path.posix.relative(`/${path.posix.dirname(file)}`, "/");
+}
+
+export function secretKeysOf({ settings }: Plugin): BoxFacts["secretKeys"] {
+  const keys = Object.keys(settings).filter((key) => settings[key]?.secret);
+  return keys.length ? keys : undefined;
 }
 
 /** `hosts` is the code of each host's runtime, which adds itself to `__hosts`. */

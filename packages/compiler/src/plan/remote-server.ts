@@ -7,7 +7,7 @@ import { type Program, ProgramBundler } from "../bundle/bundle-programs";
 import { distinctPackages, type LicensedPackage, NOTICES_FILE, noticesText } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
-import { programFiles, sharedCode, textFile } from "./link";
+import { programFiles, secretKeysOf, sharedCode, textFile } from "./link";
 import { type Authorize, loadAuthorize } from "./remote-authorize";
 import { danglingReference, type RemoteScope } from "./remote-scope";
 
@@ -91,6 +91,7 @@ export async function planRemoteServer(
   const facts: HttpFacts = {
     plugin: plugin.name,
     toRoot: PLUGIN_COPY,
+    secretKeys: secretKeysOf(plugin),
     names: namesIn(program, loaded, scope, diagnostics),
     server: plugin.server.name,
     version: plugin.version,

@@ -137,6 +137,7 @@ export interface CommandHook {
   hosts: readonly HostName[];
   run?: never;
   resident?: never;
+  results?: never;
 }
 
 /**

@@ -17,6 +17,7 @@ export const CLI_CODES = {
   "install-stale": "The files that a host loads differ from what the source builds.",
   "install-broken": "A host has the plugin, but it is disabled or cannot be loaded.",
   "plugin-twice": "A host also has a plugin of this name from another marketplace.",
+  "recent-failures": "The installed plugin's log has failures from the last day.",
   "hooks-untrusted":
     "The plugin's hooks wait for the user's approval. Until then a host skips them, or blocks what a guard matches.",
   "server-failed": "An MCP server of the installed plugin does not start, or does not answer.",

@@ -2,7 +2,7 @@ import type { JsonObject } from "../files";
 import type { HostName } from "../names";
 import type { BoxFacts, HostSettings } from "../running";
 import type { CommonEventFields } from "./events";
-import type { CheckedResult, Decision } from "./results";
+import type { CheckedResult, Decision, ResultKey } from "./results";
 import type { ToolCall, ToolKind } from "./tool-call";
 
 export type Environment = Record<string, string | undefined>;
@@ -13,6 +13,9 @@ interface EventFacts extends BoxFacts {
   event: string;
   /** The result keys that the event takes. */
   results: readonly string[];
+  /** The results that the host drops or treats as something else, on these kinds of call or on all. */
+  gaps?: { result: ResultKey; kinds?: readonly ToolKind[]; detail: string }[];
+  maxContextLength?: number;
   startsProcesses?: boolean;
   /** The author's code imports a module through which it could reach stdout behind the runtime's back. */
   reachesFiles?: boolean;
@@ -24,6 +27,8 @@ export interface OwnHookFacts {
   onFailure?: Decision;
   timeoutSeconds: number;
   repeat?: boolean;
+  /** The author's `results`. Any other result is a failure. */
+  declared?: readonly string[];
   /** It may change the input or the output, so it runs before the others. */
   changes?: boolean;
   /** With `mcpPattern`, the calls that the hook wants. Absent: all of them. */
@@ -106,6 +111,8 @@ export interface ServerFacts extends BoxFacts {
   toolsFile: string;
   /** Tools whose `output` is not an object, and is sent as `{ result }`. */
   wrappedOutputs: string[];
+  /** The most characters of a result that reach the model whole, by host. */
+  maxResultLengths?: Record<string, number | undefined>;
   startsProcesses?: boolean;
   /** Each resident hook's bundle, relative to the plugin's root. */
   resident?: Record<string, { file: string; timeoutSeconds: number }>;

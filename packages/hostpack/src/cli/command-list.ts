@@ -1,9 +1,17 @@
 import { PART_KINDS, TEMPLATE_NAMES } from "../scaffold/templates";
 import { type CommandSpec, type Flag, JSON_FLAG } from "./command";
 
+const HOST_FLAG: Flag = {
+  type: "string",
+  value: "HOST",
+  multiple: true,
+  takesNames: true,
+  help: "Only this host, such as claude",
+};
+const PLUGIN_FLAG: Flag = { type: "string", value: "NAME", help: "Only this plugin of a marketplace" };
 const HOST_FLAGS: Record<string, Flag> = {
-  host: { type: "string", value: "HOST", multiple: true, takesNames: true, help: "Only this host, such as claude" },
-  plugin: { type: "string", value: "NAME", help: "Only this plugin of a marketplace" },
+  host: HOST_FLAG,
+  plugin: PLUGIN_FLAG,
   out: { type: "string", value: "DIR", help: "Use this folder for the build, in place of dist/" },
   timeout: { type: "string", value: "SECONDS", help: "Stop a host's command after this long (default 60)" },
 };
@@ -137,6 +145,17 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["[dir]"],
     flags: { ...HOST_FLAGS, json: JSON_FLAG },
     load: () => import("./commands/doctor"),
+  },
+  logs: {
+    summary: "Show the installed plugin's failures and what it has logged",
+    positionals: ["[dir]"],
+    flags: {
+      host: HOST_FLAG,
+      plugin: PLUGIN_FLAG,
+      follow: { type: "boolean", help: "Keep running, and show new entries as they come" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/logs"),
   },
 
   eval: {

@@ -4,7 +4,16 @@ import { type Diagnostic, error, type HostName, hasErrors, note, warning } from 
 import { type Built, builtFromOutput, builtFromPlan, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
 import { checkServers, type ServerReport } from "./check-servers";
-import { checkApproval, checkCopy, checkTwins, findListed, findNamesake, installAgain, nameTaken } from "./findings";
+import {
+  checkApproval,
+  checkCopy,
+  checkLog,
+  checkTwins,
+  findListed,
+  findNamesake,
+  installAgain,
+  nameTaken,
+} from "./findings";
 import { isHealthy, type TargetOptions } from "./install";
 import { findHosts, type LocalHost, reporting } from "./local-host";
 
@@ -68,7 +77,7 @@ async function examinePlugins(host: LocalHost, built: Built, health: HostHealth)
       continue;
     }
     const faults = checkCopy(host, listed, plugin, fix);
-    diagnostics.push(...faults, ...checkTwins(host, state, listed));
+    diagnostics.push(...faults, ...checkTwins(host, state, listed), ...checkLog(host, listed));
     const status = !faults[0] ? "current" : faults[0].code === "install-stale" ? "stale" : "broken";
     const servers = listed.enabled ? await checkServers(host, listed, diagnostics) : [];
     health.plugins.push({ name, status, version: listed.version, folder: listed.folder, servers });

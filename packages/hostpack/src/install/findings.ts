@@ -2,12 +2,15 @@ import fs from "node:fs";
 import { readFolder } from "@hostpack/compiler/open";
 import { type BoxFile, type Diagnostic, DiagnosticError, error, someOf, warning } from "@hostpack/core";
 import { type AddedMarketplace, type HostState, idOf, type ListedPlugin } from "@hostpack/host-kit";
+import { counted } from "../cli/output";
 import { type Built, type BuiltPlugin, differingPaths, isAddedFrom } from "./built";
 import type { LocalHost } from "./local-host";
+import { readLog } from "./read-log";
 
 // What `install` and `doctor` both look for in a host.
 
 const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
+const RECENT_MILLISECONDS = 86_400_000;
 
 export function installAgain(host: LocalHost): string {
   return `hostpack install --host ${host.name}`;
@@ -47,6 +50,16 @@ export function checkCopy(host: LocalHost, listed: ListedPlugin, plugin: BuiltPl
   if (!differing.length) return refusals;
   const message = `${host.title} loads ${listed.name} from ${listed.folder ?? "another place"}, which is out of date: ${someOf(differing)}.`;
   return [...refusals, error("install-stale", message, fix)];
+}
+
+export function checkLog(host: LocalHost, listed: ListedPlugin): Diagnostic[] {
+  const failures = readLog(host.installer.dataFolder(listed), listed.name).filter(
+    ({ level, time }) => level === "error" && Date.now() - Date.parse(time) < RECENT_MILLISECONDS,
+  );
+  const last = failures.at(-1);
+  if (!last) return [];
+  const message = `${listed.name} had ${counted(failures.length, "failure")} in ${host.title} in the last day. The latest, at ${last.time}: ${last.text}`;
+  return [warning("recent-failures", message, `To see them all, run: hostpack logs --host ${host.name}`)];
 }
 
 export function checkTwins(host: LocalHost, { plugins }: HostState, { name, marketplace }: ListedPlugin): Diagnostic[] {

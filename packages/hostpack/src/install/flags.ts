@@ -4,7 +4,7 @@ import type { TargetOptions } from "./install";
 
 const MAX_TIMEOUT_SECONDS = 86_400;
 
-/** The flags that `dev`, `install`, `uninstall` and `doctor` share. */
+/** The flags that `dev`, `install`, `uninstall`, `doctor` and `logs` share. */
 export function targetOptions({ positionals: [dir], value, values }: Invocation): TargetOptions {
   const timeout = value("timeout");
   const timeoutSeconds = timeout === undefined ? undefined : Number(timeout);

@@ -21,6 +21,7 @@ export function checkResult(returned: unknown, facts: HookFacts): CheckedResult 
   for (const [key, value] of Object.entries(returned)) {
     if (value === undefined) continue;
     if (!facts.results.includes(key)) throw new Error(`it returned "${key}", which ${facts.event} does not take`);
+    if (facts.declared?.includes(key) === false) throw new Error(`it returned "${key}", which is not in its results`);
     result[key] = checkValue(key, value, facts);
   }
   if (DECISIONS.filter((key) => key in result).length > 1) throw new Error("it returned two decisions");

@@ -10,11 +10,13 @@ import type {
   Running,
 } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
-import { ensureDataDir, log } from "../process/running";
+import { logger, record } from "../process/log";
+import { ensureDataDir } from "../process/running";
 import { errorCode } from "../process/sync-io";
 import { checkResult } from "./check-result";
 import { combineAnswers, combineChanges } from "./combine";
 import { isWanted } from "./is-wanted";
+import { traceExchange, traceReply, traceResult } from "./traces";
 import { beginTurns, now, type Outcome, runAs, type Turn } from "./turns";
 import { readEvent, writeReply } from "./wire";
 
@@ -60,6 +62,7 @@ function failureOf(facts: HookFacts, thrown: unknown): Outcome {
   const isTimeout = errorCode(thrown) === TIMED_OUT.code;
   const cause = isTimeout ? `it took more than ${facts.timeoutSeconds} s` : describeError(thrown);
   const failure = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
+  record("error", `hook ${facts.hook}`, failure);
   const key = facts.onFailure ?? "message";
   return { result: facts.results.includes(key) ? { [key]: failure } : {}, failure };
 }
@@ -74,7 +77,7 @@ function withinTime<T>(turn: Turn, work: () => T): T {
   return runAs(turn, () => runInThisContext("__hostpackWork()", { timeout: Math.max(1, timeLeft(turn)) }));
 }
 
-function contextFor({ codec, running }: HookSetup, { cwd }: DecodedEvent): HookContext {
+function contextFor({ codec, running }: HookSetup, hook: string, { cwd }: DecodedEvent): HookContext {
   return {
     host: codec.host,
     projectDir: codec.projectDir(process.env) || cwd,
@@ -82,7 +85,7 @@ function contextFor({ codec, running }: HookSetup, { cwd }: DecodedEvent): HookC
     get dataDir(): string {
       return ensureDataDir(running);
     },
-    log,
+    log: logger("info", `hook ${hook}`),
   };
 }
 
@@ -93,7 +96,10 @@ export function decide(setup: HookSetup, shell: Shell): void {
     const facts = { ...setup.facts, ...own };
     const given = Object.hasOwn(shell.settled ?? {}, own.hook) ? shell.settled?.[own.hook] : undefined;
     const outcome = given === "timeout" ? undefined : given;
-    const turn: Turn = { facts, outcome, fail: (thrown) => settle(turn, failureOf(facts, thrown)) };
+    const fail = (thrown: unknown): void => {
+      if (!turn.outcome) settle(turn, failureOf(facts, thrown));
+    };
+    const turn: Turn = { facts, outcome, fail };
     return turn;
   });
   const changers = turns.filter(({ facts }) => facts.changes);
@@ -107,7 +113,9 @@ export function decide(setup: HookSetup, shell: Shell): void {
   function reply(): HookReply {
     if (turns.every(({ outcome }) => outcome?.skipped)) return { stdout: "", stderr: "", exitCode: 0 };
     const result = { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
-    const written = writeReply(codec, (turns[0] as Turn).facts, result, input);
+    const { facts } = turns[0] as Turn;
+    traceReply(facts, result);
+    const written = writeReply(codec, facts, result, input);
     const failures = turns.flatMap(({ outcome }) => outcome?.failure ?? []).join("\n");
     return { ...written, stderr: written.stderr || failures, failed: !!failures };
   }
@@ -122,6 +130,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
       for (const turn of turns) turn.outcome = failureOf(turn.facts, thrown);
       answer = reply();
     }
+    traceExchange(setup.facts.event, input, answer);
     observer.__hostpackObserve?.(outcomesOf(turns));
     shell.done(answer);
   }
@@ -142,20 +151,21 @@ export function decide(setup: HookSetup, shell: Shell): void {
   }
 
   function settle(turn: Turn, outcome: Outcome): void {
-    if (turn.outcome) return;
     turn.outcome = outcome;
     if (timers.has(turn)) clearTimeout(timers.get(turn));
     advance();
   }
 
-  function answer(turn: Turn, returned: unknown, { continued }: DecodedEvent): void {
-    const { facts } = turn;
+  function answer(turn: Turn, returned: unknown, event: DecodedEvent): void {
+    const { facts, outcome } = turn;
+    if (outcome) return;
     // A hook may have caught the error of a child that was ended for it.
     if (timeLeft(turn) <= 0) throw TIMED_OUT;
     const result = checkResult(returned, facts);
-    if (continued && !facts.repeat) result.keepGoing = undefined;
+    if (event.continued && !facts.repeat) result.keepGoing = undefined;
     // An input that cannot be read is the fault of the hook that made it, and not of the next.
     if (result.rewrite) readEvent(codec, facts, input ?? "", combineChanges([...resultsOf(changers), result]));
+    traceResult(facts, result, event, turns.length === 1);
     settle(turn, { result });
   }
 
@@ -175,7 +185,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
         settle(turn, { result: {}, skipped: true });
         return;
       }
-      const context = contextFor(setup, event);
+      const context = contextFor(setup, facts.hook, event);
       if (codec.startsInPluginRoot) process.chdir(context.projectDir);
       const run = (module: HookModule): unknown => module.default.run(event, context);
       turn.deadline = now() + facts.timeoutSeconds * 1000;

@@ -1,8 +1,9 @@
 import type { HookCodec, HookEntryFacts, HookReply } from "@hostpack/core";
 import { limitWaitsForChildren } from "../process/children";
 import { describeError } from "../process/describe-error";
+import { printLine, record } from "../process/log";
 import { protectStdout } from "../process/protect-stdout";
-import { log, startRunning } from "../process/running";
+import { startRunning } from "../process/running";
 import { readStdin, writeAll } from "../process/sync-io";
 import { decide, type HookSetup, type Shell } from "./decide";
 import { now, runningTurn, trackOwners } from "./turns";
@@ -20,7 +21,12 @@ function catchStrayEnds(): void {
     if (exited && thrown === exited) return;
     const turn = runningTurn();
     if (turn && !turn.outcome) turn.fail(thrown);
-    else log(`An error came too late to change the answer: ${describeError(thrown)}`);
+    else
+      record(
+        "warning",
+        turn ? `hook ${turn.facts.hook}` : "hooks",
+        `An error that changed no answer: ${describeError(thrown)}`,
+      );
   };
   process.on("uncaughtException", blame).on("unhandledRejection", blame);
   process.exit = (): never => {
@@ -94,6 +100,8 @@ export function startHooks(codec: HookCodec, facts: HookEntryFacts, file: string
   running.host = codec.host;
   running.hostSettings = codec.settings;
   protectStdout(facts.startsProcesses);
+  // The console would open a stream, which takes longer than all the rest of a hook.
+  for (const method of ["log", "info", "debug", "warn", "error"] as const) console[method] = printLine;
   if (facts.startsProcesses) limitWaitsForChildren(() => (runningTurn()?.deadline ?? 0) - now());
   if (facts.hooks.length > 1 || residence.__hostpackResident) trackOwners();
   const exit = process.exit;

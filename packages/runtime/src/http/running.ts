@@ -4,7 +4,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { format } from "node:util";
 import { type BoxFacts, type Context, type Running, shared } from "@hostpack/core";
-import { redact } from "../process/describe-error";
+import { redact } from "../process/secrets";
 
 const holder = globalThis as { __hostpackRequests?: AsyncLocalStorage<Running> };
 
@@ -18,11 +18,15 @@ export interface HttpRunning {
 }
 
 /** `moduleUrl` is the handler's own; a bundler for an edge runtime leaves it undefined. */
-export function startHttpRunning({ plugin, toRoot, names }: BoxFacts, moduleUrl: string | undefined): HttpRunning {
+export function startHttpRunning(
+  { plugin, toRoot, names, secretKeys }: BoxFacts,
+  moduleUrl: string | undefined,
+): HttpRunning {
   const running: Running = {
     plugin,
     toRoot,
     names,
+    secretKeys,
     root: moduleUrl?.startsWith("file:") ? fileURLToPath(new URL(toRoot, moduleUrl)) : path.resolve(toRoot),
     host: "unknown",
     environmentOnly: true,

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { shared } from "@hostpack/core";
+import { redact } from "./secrets";
 
 /** Written beside a bundle: each row is a bundle's line and column, then the author's file and line, if it is theirs. */
 type LineTable = [line: number, column: number, place?: string][];
@@ -18,10 +18,6 @@ function authorPlace(stack: string): string | undefined {
     }
   }
   return undefined;
-}
-
-export function redact(text: string): string {
-  return shared.__hostpack?.redact?.(text) ?? text;
 }
 
 /** One line for a failure, with the author's file and line in place of a minified stack. It never throws. */

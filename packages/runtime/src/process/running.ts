@@ -1,8 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type BoxFacts, type Context, type Running, shared } from "@hostpack/core";
-import { redact } from "./describe-error";
-import { writeAll } from "./sync-io";
+import { type BoxFacts, type Running, shared } from "@hostpack/core";
 
 /** Tells the author's code which box it runs in. `folder` is the bundle's own. */
 export function startRunning(facts: BoxFacts, folder: string, hostDataDir: () => string | undefined): Running {
@@ -23,12 +21,3 @@ export function ensureDataDir(running: Running): string {
   mkdirSync(folder, { recursive: true });
   return folder;
 }
-
-export const log: Context["log"] = (...values) => {
-  const line = (require("node:util") as typeof import("node:util")).format(...values);
-  try {
-    writeAll(2, `${redact(line)}\n`);
-  } catch {
-    // A host that has closed stderr must not make the code that logs fail.
-  }
-};

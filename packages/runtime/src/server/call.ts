@@ -1,5 +1,8 @@
 import type { Running, ToolContext } from "@hostpack/core";
-import { ensureDataDir, log } from "../process/running";
+import { logger } from "../process/log";
+import { ensureDataDir } from "../process/running";
+
+const log = /* @__PURE__ */ logger("info", "server");
 
 /** One `tools/call` in flight. */
 export class Call {

@@ -1,8 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isObject, type Payload, RESIDENT_TOOL, type ServerFacts, type ServerHost } from "@hostpack/core";
+import { record } from "../process/log";
 import { startRunning } from "../process/running";
 import { createToolCaller, type ToolLoaders } from "../tools/call-tool";
+import type { ToolResult } from "../tools/results";
 import { type Call, createToolContext, type ProgressReport } from "./call";
 import {
   cursorFault,
@@ -65,12 +67,24 @@ export function createMethods(
   const toolsFile = path.join(folder, facts.toolsFile);
   const callTool = createToolCaller({
     wrappedOutputs: facts.wrappedOutputs,
+    onFailure: (name, failure) => record("error", `tool ${name}`, failure),
     loadTools: async (): Promise<ToolLoaders> => {
       if (toolsFile.endsWith(".cjs")) return require(toolsFile).tools;
       const { pathToFileURL } = require("node:url") as typeof import("node:url");
       return (await import(pathToFileURL(toolsFile).href)).tools;
     },
   });
+
+  function traceLength(tool: string, result: ToolResult): ToolResult {
+    const cap = facts.maxResultLengths?.[running.host];
+    const length = result.content.reduce<number>(
+      (sum, block) => sum + ((block as { text?: string }).text?.length ?? 0),
+      0,
+    );
+    if (cap && length > cap)
+      record("warning", `tool ${tool}`, `The result has ${length} characters, and the host cuts it at ${cap}.`);
+    return result;
+  }
 
   function startCall({ name, arguments: input = {} }: Payload, meta: Payload, call: Call): Promise<object> {
     if (!isObject(input)) throw new ProtocolError(INVALID_PARAMS, "arguments must be an object.");
@@ -81,7 +95,8 @@ export function createMethods(
     const report = isRequestId(progressToken)
       ? (progress: ProgressReport): void => notify("notifications/progress", { progressToken, ...progress })
       : undefined;
-    return callTool(name, input, createToolContext(running, call, host?.projectDir(process.env, meta), report), call);
+    const context = createToolContext(running, call, host?.projectDir(process.env, meta), report);
+    return callTool(name, input, context, call).then((result) => traceLength(name, result));
   }
 
   const methods: Methods = {

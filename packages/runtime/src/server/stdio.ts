@@ -1,7 +1,7 @@
 import type { ServerFacts, ServerHost } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
+import { logger } from "../process/log";
 import { protectStdout } from "../process/protect-stdout";
-import { log } from "../process/running";
 import { readChunk, writeAll } from "../process/sync-io";
 import { createDispatcher } from "./dispatch";
 import { createLineReader } from "./lines";
@@ -77,7 +77,8 @@ export function startServer(facts: ServerFacts, hosts: readonly ServerHost[], fo
   // The author's code has not run yet: it starts in a microtask. Codex never restarts a server, so nothing may end it.
   eventLoopRuns = true;
   protectStdout(facts.startsProcesses);
-  const survive = (thrown: unknown): void => log(`${facts.plugin}: uncaught error: ${describeError(thrown)}`);
+  const survive = (thrown: unknown): void =>
+    logger("error", "server")(`${facts.plugin}: uncaught error: ${describeError(thrown)}`);
   process.on("uncaughtException", survive).on("unhandledRejection", survive);
   process.exit = (): never => {
     throw new Error("it called process.exit");

@@ -1,5 +1,6 @@
 import type { ToolContext } from "@hostpack/core";
-import { describeError, redact } from "../process/describe-error";
+import { describeError } from "../process/describe-error";
+import { redact } from "../process/secrets";
 import { contentResult, errorResult, structuredResult, type ToolResult } from "./results";
 
 interface Issue {
@@ -30,6 +31,8 @@ export interface ToolCaller {
   loadTools(): ToolLoaders | Promise<ToolLoaders>;
   /** Tools whose output is sent as `{ result }`. */
   wrappedOutputs: readonly string[];
+  /** Hears of each failure that the tool did not mean to give. */
+  onFailure?(name: string, failure: string): void;
 }
 
 const MAX_ISSUES = 20;
@@ -47,6 +50,7 @@ function describeIssues(issues: readonly Issue[]): string {
 export function createToolCaller({
   loadTools,
   wrappedOutputs,
+  onFailure,
 }: ToolCaller): (
   name: string,
   input: unknown,
@@ -75,8 +79,10 @@ export function createToolCaller({
         throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
       return structuredResult(output.value, wrappedOutputs.includes(name));
     } catch (thrown) {
-      const expected = thrown instanceof Error && thrown.name === "ToolError";
-      return errorResult(expected ? describeError(thrown) : `The tool ${name} failed: ${describeError(thrown)}`);
+      if (thrown instanceof Error && thrown.name === "ToolError") return errorResult(describeError(thrown));
+      const failure = `The tool ${name} failed: ${describeError(thrown)}`;
+      if (!call?.over) onFailure?.(name, failure);
+      return errorResult(failure);
     }
   };
 }

@@ -14,7 +14,7 @@ export async function callTool(
   server: () => Promise<RunningServer>,
   tool: Tool,
   input: Record<string, unknown>,
-  options: CallOptions,
+  { allowCut, ...options }: CallOptions,
 ): Promise<ToolOutcome> {
   if (!isScopedTo(stage.planned.layout.readers[0].name, tool))
     throw new PluginTestError(`The tool ${tool.name} is not in the ${stage.box} box: its hosts are ${tool.hosts}.`);
@@ -29,6 +29,13 @@ export async function callTool(
     });
   const content = result.content as ContentBlock[];
   if (result.isError) throw new ToolCallError(textOf(content));
+  const text = textOf(content);
+  const { title, maxToolResultLength: cap } = stage.host;
+  if (cap && text.length > cap && !allowCut) {
+    throw new PluginTestError(
+      `The result of ${tool.name} has ${text.length} characters, and ${title} cuts it at ${cap}. Shorten it, or pass allowCut.`,
+    );
+  }
   const structured = result.structuredContent as Record<string, unknown> | undefined;
-  return { text: textOf(content), output: tool.outputWrapped ? structured?.result : structured, content, progress };
+  return { text, output: tool.outputWrapped ? structured?.result : structured, content, progress };
 }

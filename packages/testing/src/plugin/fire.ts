@@ -81,6 +81,12 @@ function outcomeOf(reading: HookReading, payload: Payload, runs: readonly Run[])
   return outcome as HookOutcome;
 }
 
+function cutContext({ host }: Stage, event: string, { context = "" }: HookReading): string | undefined {
+  const cap = host.maxContextLength?.(event);
+  if (!cap || context.length <= cap) return undefined;
+  return `The context on ${event} has ${context.length} characters, and the host cuts it at ${cap}. Shorten it.`;
+}
+
 /** Throws where the host dropped something that the test would otherwise take for the hooks' answer. */
 function requireDelivery(stage: Stage, hooks: Hooks, cell: HookCell, runs: readonly Run[], outcome: HookOutcome): void {
   const isSilent = Object.keys(outcome).length === 0;
@@ -135,7 +141,9 @@ export async function fireHooks(
     const own = Object.values(run.outcomes).flatMap((outcome) => outcome.failure ?? []);
     const failure =
       run.failure ??
-      (own.join("\n").trim() || (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`));
+      (own.join("\n").trim() ||
+        cutContext(stage, first.event, reading) ||
+        (reading.failure && `The hook ${hook.name} failed: ${reading.failure}.`));
     if (failure && !allowFailure)
       throw new PluginTestError(`${failure} (in ${host.title})${tail("stderr", run.stderr.replace(failure, ""))}`);
     runs.push(run);

@@ -90,7 +90,7 @@ export type FireArguments<Hook> = [Hook] extends [
  */
 export interface FireOptions {
   /**
-   * Return what the host does about a crash or a timeout. By default `fire` throws, because a broken guard denies and
+   * Return what the host does about a crash, a timeout or too long a context. By default `fire` throws, because a broken guard denies and
    * would look like one that works.
    */
   allowFailure?: boolean;
@@ -132,7 +132,7 @@ export type CallArguments<Tool> =
     : [input: InputOf<Tool>, options?: CallOptions];
 
 /**
- * How long `call` waits.
+ * How long `call` waits, and what it accepts.
  * @example await plugin.call(crawl, { url }, { signal: AbortSignal.timeout(100) });
  */
 export interface CallOptions {
@@ -140,6 +140,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** In milliseconds. Default 60,000. */
   timeout?: number;
+  /** Return a result that is longer than the host passes on. By default that throws. */
+  allowCut?: boolean;
 }
 
 /**

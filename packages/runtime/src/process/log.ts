@@ -1,0 +1,51 @@
+import { appendFileSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Context, LOG_FILES, type LogEntry, type Running, shared } from "@hostpack/core";
+import { ensureDataDir } from "./running";
+import { redact } from "./secrets";
+import { writeAll } from "./sync-io";
+
+const MAX_FILE_BYTES = 262_144;
+const MAX_ENTRY_LENGTH = 8000;
+
+/** Adds to the log in the data folder, since a host that runs without a terminal shows stderr nowhere. */
+export function record(level: LogEntry["level"], source: string, said: string): void {
+  try {
+    const running = shared.__hostpack as Running;
+    const whole = redact(said);
+    const rest = whole.length - MAX_ENTRY_LENGTH;
+    const text = rest > 0 ? `${whole.slice(0, MAX_ENTRY_LENGTH)}... and ${rest} more characters` : whole;
+    const entry: LogEntry = { time: new Date().toISOString(), level, plugin: running.plugin, source, text };
+    const folder = ensureDataDir(running);
+    const file = join(folder, LOG_FILES[1]);
+    appendFileSync(file, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+    if (statSync(file).size > MAX_FILE_BYTES) renameSync(file, join(folder, LOG_FILES[0]));
+  } catch {
+    // A full or read-only disk must not change an answer.
+  }
+}
+
+function format(values: unknown[]): string {
+  const [only] = values;
+  if (values.length === 1 && typeof only === "string") return only;
+  return (require("node:util") as typeof import("node:util")).format(...values);
+}
+
+/** Writes a line to stderr alone. */
+export function printLine(...values: unknown[]): void {
+  const line = redact(format(values));
+  try {
+    writeAll(2, `${line}\n`);
+  } catch {
+    // A host that has closed stderr must not make the code that logs fail.
+  }
+}
+
+/** Makes a function that writes to both stderr and the log. */
+export function logger(level: LogEntry["level"], source: string): Context["log"] {
+  return (...values) => {
+    const line = format(values);
+    printLine(line);
+    record(level, source, line);
+  };
+}
