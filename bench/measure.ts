@@ -53,3 +53,17 @@ export function timeNode(
   if (!isRight(result)) throw new Error(`node ${args.join(" ")} went wrong:\n${result.stdout}${result.stderr}`);
   return time;
 }
+
+/** The user and system time of one Node process with all its threads. Node cannot tell that of a child, but bash can. */
+export function processorTime(
+  args: readonly string[],
+  input: string,
+  isRight = (_result: SpawnSyncReturns<string>): boolean => true,
+): number {
+  const line = ["-c", '"$@"; echo; times', "bash", process.execPath, ...args];
+  const result = spawnSync("bash", line, { input, env: { ...ENVIRONMENT, LC_ALL: "C" }, encoding: "utf8" });
+  const [, user, system] = /0m([\d.]+)s 0m([\d.]+)s\s*$/.exec(result.stdout) ?? [];
+  if (!system || !isRight(result))
+    throw new Error(`node ${args.join(" ")} went wrong:\n${result.stdout}${result.stderr}`);
+  return (Number(user) + Number(system)) * 1000;
+}

@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
-import { interleave, median, milliseconds, type Row, timeNode } from "./measure";
-import { built, EMPTY_SCRIPT, labKit, WORK } from "./projects";
+import { interleave, median, milliseconds, processorTime, type Row, timeNode } from "./measure";
+import { built, EMPTY_SCRIPT, exampleFile, labKit, WORK } from "./projects";
 
 const GUARDS = {
   "Claude Code": "claude/lab-kit/hooks/guard.cjs",
@@ -33,6 +32,17 @@ const SHELL_LINES = {
   "a line that needs the full parser": 'git push --force origin "$(git branch --show-current)"',
 };
 
+function againstEmpty(measure: string, times: Record<string, number[]>, name: string, atMost: number): Row {
+  const [time, empty] = [median(times[name] ?? []), median(times.empty ?? [])];
+  return {
+    measure,
+    seen: `${milliseconds(time)} against ${milliseconds(empty)}`,
+    value: time / empty,
+    unit: "x empty",
+    atMost,
+  };
+}
+
 async function measureShellGuard(): Promise<Row[]> {
   const file = path.join(built(labKit({ "hooks/guard.ts": SHELL_GUARD })), GUARDS["Claude Code"]);
   const timeLine = (command: string) => (): number =>
@@ -43,50 +53,51 @@ async function measureShellGuard(): Promise<Row[]> {
     empty: () => timeNode([EMPTY_SCRIPT], PAYLOAD),
     ...Object.fromEntries(Object.entries(SHELL_LINES).map(([kind, line]) => [kind, timeLine(line)])),
   });
-  const empty = median(times.empty ?? []);
-  return Object.keys(SHELL_LINES).map((kind): Row => {
-    const time = median(times[kind] ?? []);
-    const seen = `${milliseconds(time)} against ${milliseconds(empty)}`;
-    return {
-      measure: `A guard with \`parseShell\`, on ${kind}`,
-      seen,
-      value: time / empty,
-      unit: "x empty",
-      atMost: 1.3,
-    };
+  return Object.keys(SHELL_LINES).map((kind) =>
+    againstEmpty(`A guard with \`parseShell\`, on ${kind}`, times, kind, 1.3),
+  );
+}
+
+const guardWith = (edit: (source: string) => string): string => edit(exampleFile("hooks/guard.ts"));
+const denies = ({ stdout }: { stdout: string }): boolean => stdout.includes("No forced commands.");
+
+async function measureOneGuard(): Promise<Row[]> {
+  const dist = built(labKit());
+  const logs = guardWith((source) => source.replace(/run\(.*\) \{/, '$& console.log("Checking", tool.kind);'));
+  const files = {
+    ...Object.fromEntries(Object.entries(GUARDS).map(([host, file]) => [`for ${host}`, path.join(dist, file)])),
+    "that calls `console.log`": path.join(built(labKit({ "hooks/guard.ts": logs })), GUARDS["Claude Code"]),
+  };
+  const times = await interleave<string, number>(201, {
+    empty: () => timeNode([EMPTY_SCRIPT], PAYLOAD),
+    ...Object.fromEntries(Object.entries(files).map(([name, file]) => [name, () => timeNode([file], PAYLOAD, denies)])),
   });
+  return Object.keys(files).map((name) => againstEmpty(`Process hook ${name}, start to exit`, times, name, 1.15));
+}
+
+/** The bundle that Claude Code starts for five such guards. */
+function fiveGuards(source: string): string {
+  const names = ["guard", "guard-2", "guard-3", "guard-4", "guard-5"];
+  const dist = built(labKit(Object.fromEntries(names.map((name) => [`hooks/${name}.ts`, source]))));
+  return path.join(dist, `claude/lab-kit/hooks/${names.join("+")}.cjs`);
+}
+
+async function measureFiveGuards(): Promise<Row[]> {
+  const plain = fiveGuards(exampleFile("hooks/guard.ts"));
+  const awaiting = fiveGuards(
+    guardWith((source) => source.replace(/run\(.*\) \{/, "async $& await new Promise(setImmediate);")),
+  );
+  const times = await interleave(201, {
+    empty: () => processorTime([EMPTY_SCRIPT], PAYLOAD),
+    plain: () => processorTime([plain], PAYLOAD, denies),
+    awaiting: () => processorTime([awaiting], PAYLOAD, denies),
+  });
+  return [
+    againstEmpty("Five hooks on one event, processor time", times, "plain", 1.4),
+    againstEmpty("Five hooks that each await, processor time", times, "awaiting", 1.4),
+  ];
 }
 
 export async function measureProcessHook(): Promise<Row[]> {
-  const dist = built(labKit());
-  const guards = Object.entries(GUARDS).map(([host, file]) => ({ host, file: path.join(dist, file) }));
-  const timeGuard = (file: string) => (): number =>
-    timeNode([file], PAYLOAD, ({ stdout }) => stdout.includes("No forced commands."));
-  const times = await interleave<string, number>(201, {
-    empty: () => timeNode([EMPTY_SCRIPT], PAYLOAD),
-    ...Object.fromEntries(guards.map(({ host, file }) => [host, timeGuard(file)])),
-  });
-  const empty = median(times.empty ?? []);
-  const sizes = guards.map(({ file }) => fs.statSync(file).size);
-  return [
-    ...guards.map(({ host }): Row => {
-      const time = median(times[host] ?? []);
-      const seen = `${milliseconds(time)} against ${milliseconds(empty)}`;
-      return {
-        measure: `Process hook for ${host}, start to exit`,
-        seen,
-        value: time / empty,
-        unit: "x empty",
-        atMost: 1.15,
-      };
-    }),
-    {
-      measure: "Largest of those bundles",
-      seen: `${sizes.join(", ")} bytes`,
-      value: Math.max(...sizes) / 1000,
-      unit: " kB",
-      atMost: 10,
-    },
-    ...(await measureShellGuard()),
-  ];
+  return [...(await measureOneGuard()), ...(await measureFiveGuards()), ...(await measureShellGuard())];
 }

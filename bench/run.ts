@@ -17,8 +17,8 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
 };
 
 function tableLine({ measure, seen, value, unit, atMost, atLeast }: Row): string {
-  const target = atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`;
-  const isMet = atMost === undefined ? value >= (atLeast ?? 0) : value <= atMost;
+  const target = atMost !== undefined ? `at most ${atMost}` : atLeast !== undefined ? `at least ${atLeast}` : "";
+  const isMet = value <= (atMost ?? value) && value >= (atLeast ?? value);
   const digits = unit.startsWith("x") ? 2 : Number(value < 20);
   const result = Number.isNaN(value) ? "not measured" : `${value.toFixed(digits)}${unit}${isMet ? "" : ", **missed**"}`;
   return `| ${measure} | ${result} | ${target} | ${seen} |`;
