@@ -1,4 +1,5 @@
 import path from "node:path";
+import { measureLauncher } from "./launcher";
 import { interleave, median, milliseconds, processorTime, type Row, timeNode } from "./measure";
 import { built, EMPTY_SCRIPT, exampleFile, labKit, WORK } from "./projects";
 
@@ -99,5 +100,6 @@ async function measureFiveGuards(): Promise<Row[]> {
 }
 
 export async function measureProcessHook(): Promise<Row[]> {
-  return [...(await measureOneGuard()), ...(await measureFiveGuards()), ...(await measureShellGuard())];
+  const launcher = await measureLauncher(path.join(built(labKit()), "claude/lab-kit"), PAYLOAD);
+  return [...(await measureOneGuard()), ...launcher, ...(await measureFiveGuards()), ...(await measureShellGuard())];
 }

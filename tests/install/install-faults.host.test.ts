@@ -52,9 +52,9 @@ test("versions are compared as numbers, and a host's word is not taken for an in
   const dir = makeProject();
   const { findings, said } = await json(dir, ["doctor"], programs);
   expect(findings).toEqual(["warning host-version", "error not-installed", "note host-version", "error host-failed"]);
-  expect(said).toMatch(/2\.1\.99 is older.*1\.0\.1000 is newer.*a form that hostpack does not know/s);
+  expect(said).toMatch(/2\.1\.99 is older than 2\.1\.138.*1\.0\.1000 is newer.*a form that hostpack does not know/s);
   expect(await json(dir, ["install", "--host", "claude"], programs)).toMatchObject({
     code: 1,
-    said: "Claude Code took kit, but does not list it.",
+    said: "Claude Code accepted the install of kit, but does not list it.",
   });
 });

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src";
@@ -58,6 +59,28 @@ test.each(["claude", "copilot"] as const)("the command in the message switches t
   const [, command = ""] = /run `\w+ (.+?)`/.exec((await sandbox.run({ steps })).steps[0]?.text ?? "") ?? [];
   expect(await sandbox.exec(command.split(" "))).toMatchObject({ exitCode: 0 });
   expect((await sandbox.run({ steps })).files.free).toBe("");
+});
+
+test("a resident guard, whose server cannot look for Node, is explained when the session starts", async () => {
+  const resident = { "hooks/guard.ts": GUARDED["hooks/guard.ts"].replace("onError:", "resident: true, onError:") };
+  const sandbox = await createHostSandbox("claude", { env: machine() });
+  onTestFinished(() => sandbox.dispose());
+  await sandbox.install({ dist: (await buildProject(resident)).dist });
+  const session = { steps: [step.shell("touch a")], allow: ["load-failed"] } as const;
+  const missing = await sandbox.run(session);
+  expect(missing.steps[0]?.status).toBe("denied");
+  expect(missing.received).toMatch(NEEDS_NODE);
+
+  link(process.execPath, path.join(sandbox.home, ".nvm/versions/node/v22.1.0/bin/node"));
+  expect((await sandbox.run(session)).received).toContain("start Claude Code from a terminal");
+  // In place of /mcp, which needs a terminal.
+  fs.rmSync(path.join(sandbox.home, ".claude/mcp-needs-auth-cache.json"));
+  const working = await sandbox.run({ ...session, env: machine({ node: process.execPath }) });
+  expect(working.files.a).toBe("");
+  expect(working.received).not.toContain("The plugin kit needs");
+
+  const { dist } = await buildProject({ ...resident, "hostpack.config.ts": config('whenNodeIsMissing: "warn"') });
+  expect((await runInHost({ host: "claude", dist, steps: session.steps, env: machine() })).files.a).toBe("");
 });
 
 test("Claude Code 2.1.138, which drops args and ignores onFailure, is guarded", async () => {

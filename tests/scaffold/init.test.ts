@@ -20,6 +20,9 @@ test("with no terminal it asks nothing, even while its input stays open", async 
   expect(fs.readdirSync(dir)).toEqual(
     expect.arrayContaining([".changeset", ".git", ".gitattributes", ".github", ".gitignore", "LICENSE", "README.md"]),
   );
+  expect(read(dir, "README.md")).toMatch(
+    /Copilot CLI 1\.0\.81 or later.*none of its hooks.*Cline CLI.*type `\/hooks`/s,
+  );
 });
 
 test("--json lists exactly what was written, and next steps that a shell can take", async () => {

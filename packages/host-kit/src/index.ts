@@ -6,7 +6,7 @@ export * from "./hook-support";
 export * from "./installer";
 export * from "./launch/launch-hook";
 export type { LaunchLines } from "./launch/lines";
-export { REFUSE_OLD_NODE } from "./launch/scripts";
+export { FOUND_NODE_VARIABLE, REFUSE_OLD_NODE } from "./launch/scripts";
 export * from "./packing/body";
 export * from "./packing/caps";
 export * from "./packing/claude-style-hooks";

@@ -24,9 +24,13 @@ export interface HookLaunch {
 }
 
 function noNodeResult({ plugin, host }: Packing, { event, onError }: HookLaunch["hook"]): CheckedResult {
-  const blocks = onError === "deny" && plugin.whenNodeIsMissing === "deny";
+  const denies = plugin.whenNodeIsMissing === "deny";
+  const blocks = denies && onError === "deny";
   const decision = blocks ? (FAILURE_DECISIONS as Record<string, string | undefined>)[event] : undefined;
-  const effect = decision ? "Its guard blocks what it cannot check" : "Its hooks are skipped";
+  const effect =
+    denies && plugin.hooks.some((each) => each.onError === "deny")
+      ? "Its guards block what they cannot check"
+      : "Its hooks are skipped";
   const how = host.switchOff ? ` (in ${host.title}: ${host.switchOff(plugin.name)})` : "";
   const text =
     `The plugin ${plugin.name} needs Node ${OLDEST_NODE} or later, and found no Node or only an older one. ${effect}. ` +

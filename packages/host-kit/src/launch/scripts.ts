@@ -9,6 +9,9 @@ export const NO_NODE_SUFFIX = ".no-node.txt";
 /** The start of a hook's bundle. It leaves the input unread, for the scripts to give to a newer Node. */
 export const REFUSE_OLD_NODE = `if(parseInt(process.versions.node)<${OLDEST_NODE})console.error("This hook needs Node ${OLDEST_NODE} or later."),process.exit(1);`;
 
+/** Set for a hook whose Node was not the first on the PATH. */
+export const FOUND_NODE_VARIABLE = "HOSTPACK_FOUND_NODE";
+
 const CRASHED = "This guard stopped before it could answer, so the call is blocked.";
 
 function shellPattern([variable, path]: NodeFolder): string {
@@ -27,7 +30,7 @@ is_recent_node() {
 use_node_in() {
   for node_folder do
     if [ -x "$node_folder/node" ] && is_recent_node "$node_folder/node"; then
-      export PATH="$(cd "$node_folder" && pwd):$PATH"
+      export PATH="$(cd "$node_folder" && pwd):$PATH" ${FOUND_NODE_VARIABLE}=1
       return 0
     fi
   done
@@ -96,6 +99,7 @@ if ($status -notin 0, 2 -and -not (Test-RecentNode node)) {
     exit 0
   }
   $env:PATH = $folder + [IO.Path]::PathSeparator + $env:PATH
+  $env:${FOUND_NODE_VARIABLE} = 1
   $start = [Diagnostics.ProcessStartInfo]::new("$folder/node.exe", """$File""")
   $start.UseShellExecute = $false
   $process = [Diagnostics.Process]::Start($start)

@@ -30,6 +30,9 @@ export interface PlacedHook {
   timeout: number;
 }
 
+const WITHOUT_SERVER = emulated(
+  'it runs as a process, since only that can let a call through for whenNodeIsMissing: "warn"',
+);
 const AS_PROCESS = emulated("it runs as a process, since a hook cannot call a server there");
 
 export function escapeRegExp(text: string): string {
@@ -128,7 +131,8 @@ function admit(packing: Packing, hook: Hook): Hook[] {
   }
   if (hook.command !== undefined) notePluginFiles(packing, hook.command, hook.file);
   checkOwnMatcher(packing, hook);
-  const residence = host.residentSupport?.(hook.event) ?? AS_PROCESS;
+  const mayNotBlock = hook.onError === "deny" && packing.plugin.whenNodeIsMissing === "warn";
+  const residence = mayNotBlock ? WITHOUT_SERVER : (host.residentSupport?.(hook.event) ?? AS_PROCESS);
   if (hook.resident) packing.report(hook, residence, { option: "resident" });
   return [{ ...hook, resident: hook.resident && residence.level === "native" }];
 }

@@ -45,7 +45,7 @@ export interface DoctorResult {
 
 function checkVersion({ title, facts: { oldest } }: LocalHost, { version, testedVersion }: HostHealth): Diagnostic[] {
   if (oldest && version?.localeCompare(oldest.version, "en", { numeric: true }) === -1) {
-    const message = `${title} is ${version}, and plugins need ${oldest.version} or later. ${oldest.before}`;
+    const message = `${title} ${version} is older than ${oldest.version}, which plugins need. ${oldest.before}`;
     return [warning("host-version", message, "Update it.")];
   }
   const order = version?.localeCompare(testedVersion, "en", { numeric: true });

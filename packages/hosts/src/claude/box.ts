@@ -20,11 +20,13 @@ import { claudeName, proseEmitters } from "./pack-prose";
 import { isRefusedName } from "./reserved-name";
 import { residentHandler } from "./resident";
 import { codec } from "./runtime";
+import { addServerNotice } from "./server-notice";
 import { CLAUDE_SETTINGS } from "./settings-source";
 import { addWindowsShims } from "./windows-bins";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CLAUDE_CATALOGUE = ".claude-plugin/marketplace.json";
+const HOOKS_FILE = "hooks/hooks.json";
 
 function withOwnVariables(text: string): string {
   return text.replace(/\$\{PLUGIN_(ROOT|DATA)\}/g, "${CLAUDE_PLUGIN_$1}");
@@ -48,7 +50,8 @@ function packHooks(hooks: Hook[], packing: Packing): void {
     const handler = { ...handlerOf(packing, placed), timeout, onFailure, ...options };
     return { hook, matcher: anchoredMatcher(patterns) ?? (matcher as string | undefined), handler };
   });
-  addClaudeStyleHooks(packing, "hooks/hooks.json", entries);
+  addClaudeStyleHooks(packing, HOOKS_FILE, entries);
+  if (packing.hookPrograms.some(({ resident }) => resident)) addServerNotice(packing, HOOKS_FILE);
 }
 
 function translateServer(server: OtherServer): JsonObject {

@@ -19,7 +19,7 @@ export const facts: HostFacts = {
   command: "copilot",
   title: "Copilot CLI",
   testedVersion: "1.0.102",
-  oldest: { version: "1.0.80", before: "Older versions install the plugin and run none of its hooks." },
+  oldest: { version: "1.0.81", before: "Older versions install the plugin and run none of its hooks." },
   installCommands: ({ source, marketplace, plugin }) => [
     ["plugin", "marketplace", "add", source],
     ["plugin", "install", `${plugin}@${marketplace}`],
