@@ -1,3 +1,4 @@
+export * from "./driver/chat-completions";
 export * from "./driver/driver";
 export * from "./driver/model";
 export * from "./driver/patch";

@@ -1,7 +1,7 @@
 import type { CallResult, HostDriver, LaunchOptions, SessionLaunch, Transcript } from "@hostpack/host-kit/testing";
-import { eventsOf, unsupportedStep } from "@hostpack/host-kit/testing";
+import { encodeChatReply, eventsOf, unsupportedStep } from "@hostpack/host-kit/testing";
 import { loadedServers, perform } from "./steps";
-import { encode, parse } from "./wire";
+import { parse } from "./wire";
 
 interface Completion {
   data: { toolCallId: string; success: boolean; error?: { code?: string } };
@@ -80,7 +80,7 @@ export const copilotDriver: HostDriver = {
   },
   launch,
   parse,
-  encode,
+  encode: encodeChatReply,
   perform,
   invocation: () => unsupportedStep("Copilot CLI sends a slash command as plain text when it runs without a terminal."),
   wasInvoked: () => false,
