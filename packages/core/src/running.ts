@@ -38,4 +38,7 @@ export interface Running extends BoxFacts {
 /** Stands for the plugin's root in `BoxFacts.names`, since only the running box knows where it is. */
 export const ROOT_MARK = "\0";
 
+/** From the user's home: where plugins keep their data in a host that gives them no folder. */
+export const HOME_DATA_FOLDER = ".hostpack/data";
+
 export const shared = globalThis as { __hostpack?: Running };

@@ -10,7 +10,7 @@ export interface InstallTarget {
   /** The marketplace's name. */
   marketplace: string;
   plugin: string;
-  /** The box's own folder, for a host that has no marketplaces. */
+  /** The box's own folder, for a host that has no marketplaces. For a release on a git server, it is in a clone. */
   folder: string;
 }
 

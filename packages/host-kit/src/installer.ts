@@ -1,7 +1,9 @@
 import type { FoundServer } from "./read/model";
 
-/** The host on this machine. Both calls throw when it fails, hangs or answers in a form that `read` throws on. */
+/** The host on this machine. Each call throws when it fails, hangs or answers in a form that `read` throws on. */
 export interface HostProgram {
+  /** Runs one of its commands, and gives what it printed. */
+  run(args: readonly string[]): Promise<string>;
   /** Runs one of its commands, and gives the JSON that it printed to `read`. */
   query<Answer, Result>(args: readonly string[], read: (answer: Answer) => Result): Promise<Result>;
   /** Sends JSON-RPC messages to one of its commands, and gives the result of the last to `read`. */
@@ -14,7 +16,14 @@ export interface HostProgram {
 
 export interface PluginId {
   name: string;
+  /** A host without marketplaces lists its plugins with an empty one. */
   marketplace: string;
+}
+
+export interface PluginToInstall extends PluginId {
+  version: string;
+  /** The absolute path of its box. */
+  folder: string;
 }
 
 export interface AddedMarketplace {
@@ -30,6 +39,8 @@ export interface ListedPlugin extends PluginId {
   enabled: boolean;
   /** The folder from which the host loads it. */
   folder?: string;
+  /** In a host without marketplaces: the folder or URL that it was installed from. */
+  source?: string;
   /** Set when it is installed for something narrower than the user, such as one project. hostpack leaves those alone. */
   scope?: string;
   /** Why the host cannot load it, in the host's words. */
@@ -54,15 +65,19 @@ export interface ServerLaunch {
 export interface HostInstaller {
   /** `marketplace` is the one that matters, should the host be unable to list them all. */
   readState(program: HostProgram, marketplace: string): Promise<HostState>;
-  addMarketplace(folder: string): string[][];
-  /** Points a marketplace at another folder, and keeps its plugins' data and settings. */
-  moveMarketplace(name: string, folder: string): string[][];
-  removeMarketplace(name: string): string[][];
-  /** Installs or refreshes a plugin, and keeps its data and settings. */
-  install(id: string, version: string, installed: ListedPlugin | undefined): string[][];
+  /** Left out when the host has no marketplaces, and installs each plugin from its own folder. */
+  marketplaces?: {
+    add(folder: string): string[][];
+    /** Points a marketplace at another folder, and keeps its plugins' data and settings. */
+    move(name: string, folder: string): string[][];
+    remove(name: string): string[][];
+  };
+  /** Installs or refreshes a plugin, and keeps its data and settings. `installed` is the copy that it replaces. */
+  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): string[][];
   /** Keeps the data folder. */
-  uninstall(id: string): string[][];
-  dataFolder(plugin: PluginId): string;
+  uninstall(plugin: PluginId): string[][];
+  /** Left out when the host gives plugins none, so that they use hostpack's own. */
+  dataFolder?(plugin: PluginId): string;
   /** What else the host deletes when it uninstalls a plugin. */
   uninstallLoses?: string;
   /** True when it runs a copy, which a new build reaches only by installing again. */

@@ -11,6 +11,8 @@ export type {
   HookCodec,
   HookFacts,
   HostDescriptor,
+  HostName,
+  HostRegistry,
   Json,
   JsonObject,
   Marketplace,

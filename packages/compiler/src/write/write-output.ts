@@ -27,6 +27,13 @@ function recordedFiles(out: string): string[] {
   }
 }
 
+/** The plugins that have this box in a build's output, for a box that no catalogue lists. */
+export function pluginsInOutput(out: string, box: string, manifestPath: string): string[] {
+  const folder = path.join(out, box);
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
+  return names.filter((name) => fs.existsSync(path.join(folder, name, manifestPath)));
+}
+
 /** The files that an earlier build left in `out`. Throws if anything else is there. */
 function ownFiles(out: string): Set<string> {
   const stats = fs.statSync(out, { throwIfNoEntry: false });

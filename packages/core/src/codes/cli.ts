@@ -12,7 +12,7 @@ export const CLI_CODES = {
     "There is no working `node` on PATH, so tools and bins cannot start, and hooks only if they find one elsewhere.",
   "node-old": "The `node` on PATH is older than 20.",
   "marketplace-taken":
-    "A host already has a marketplace of this name from another source, or knows this folder under another name.",
+    "A host already has a marketplace or plugin of this name from another source, or knows this folder under another name.",
   "not-installed": "The plugin is not installed in a host, or has no box for it.",
   "install-stale": "The files that a host loads differ from what the source builds.",
   "install-broken": "A host has the plugin, but it is disabled or cannot be loaded.",

@@ -124,7 +124,10 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["[dir]"],
     flags: {
       ...HOST_FLAGS,
-      replace: { type: "boolean", help: "Take the place of a marketplace of the same name from another source" },
+      replace: {
+        type: "boolean",
+        help: "Take the place of a marketplace or plugin of the same name from another source",
+      },
       "dry-run": { type: "boolean", help: "Print the hosts' commands, and change nothing" },
       json: JSON_FLAG,
     },

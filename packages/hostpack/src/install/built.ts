@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { BuildPlan, HostSet } from "@hostpack/compiler";
+import type { BuildPlan } from "@hostpack/compiler";
+import { pluginsInOutput } from "@hostpack/compiler";
 import { readFolder } from "@hostpack/compiler/open";
 import type { BoxFile, BoxName } from "@hostpack/core";
 import type { AddedMarketplace } from "@hostpack/host-kit";
@@ -38,16 +39,17 @@ export function builtFromPlan({ marketplace, plugins }: BuildPlan, out: string):
 }
 
 /** The last good build, for when the source does not build. Nothing when `out` holds none that can be read. */
-export function builtFromOutput(out: string, hosts: HostSet): Built | undefined {
+export function builtFromOutput(out: string, plan: BuildPlan): Built | undefined {
   const plugins = new Map<string, BuiltPlugin>();
   let marketplace: string | undefined;
   try {
-    for (const { name: box, catalogue: format } of hosts.boxes) {
+    for (const { name: box, catalogue: format, manifestPath } of plan.hosts.boxes) {
       const file = format && path.join(out, format.path);
-      if (!file || !fs.existsSync(file)) continue;
-      const catalogue: { name: string; plugins: { name: string }[] } = JSON.parse(fs.readFileSync(file, "utf8"));
-      marketplace = catalogue.name;
-      for (const { name } of catalogue.plugins) {
+      const catalogue: { name: string; plugins: { name: string }[] } | undefined =
+        file && fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : undefined;
+      marketplace = catalogue?.name ?? marketplace;
+      const names = format ? catalogue?.plugins.map(({ name }) => name) : pluginsInOutput(out, box, manifestPath);
+      for (const name of names ?? []) {
         const { files } = readFolder(path.join(out, box, name));
         plugins.set(name, { name, boxes: { ...plugins.get(name)?.boxes, [box]: files } });
       }
@@ -55,6 +57,8 @@ export function builtFromOutput(out: string, hosts: HostSet): Built | undefined 
   } catch {
     return undefined;
   }
+  // Only a catalogue holds the marketplace's name.
+  marketplace ??= plugins.size ? plan.marketplace.name || path.basename(out) : undefined;
   return marketplace ? { out, marketplace, plugins: [...plugins.values()] } : undefined;
 }
 
@@ -81,7 +85,11 @@ export function realPath(folder: string): string {
   }
 }
 
-export function isAddedFrom({ folder }: AddedMarketplace, out: string): boolean {
+export function boxFolder({ out }: Built, box: BoxName, plugin: string): string {
+  return path.join(out, box, plugin);
+}
+
+export function isAddedFrom({ folder }: Pick<AddedMarketplace, "folder">, out: string): boolean {
   return folder !== undefined && path.relative(realPath(folder), realPath(out)) === "";
 }
 

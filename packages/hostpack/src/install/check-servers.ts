@@ -26,7 +26,7 @@ const HANDSHAKE = [
 
 /** As the host would start it; or a placeholder of its command that only the host can fill, such as a stored setting. */
 function launchOf(host: LocalHost, listed: ListedPlugin, server: FoundServer): Launch | { unfilled: string } {
-  const folders = { root: listed.folder ?? "", data: host.installer.dataFolder(listed), project: process.cwd() };
+  const folders = { root: listed.folder ?? "", data: host.dataFolder(listed), project: process.cwd() };
   const { cwd, env, placeholders } = host.installer.serverLaunch(server, folders);
   const unfilled: string[] = [];
   const fill = (text: string): string =>
@@ -73,7 +73,7 @@ export async function checkServers(
   listed: ListedPlugin,
   diagnostics: Diagnostic[],
 ): Promise<ServerReport[]> {
-  const servers = host.reader?.read({ name: listed.name, files: installedFiles(listed) })?.servers ?? [];
+  const servers = host.reader?.read({ name: listed.name, files: installedFiles(host, listed) })?.servers ?? [];
   const reports: ServerReport[] = [];
   for (const server of servers) reports.push(await checkServer(host, listed, server, diagnostics));
   return reports;

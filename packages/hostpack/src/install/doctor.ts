@@ -11,8 +11,10 @@ import {
   checkTwins,
   findListed,
   findNamesake,
+  findRival,
   installAgain,
   nameTaken,
+  pluginTaken,
 } from "./findings";
 import { isHealthy, type TargetOptions } from "./install";
 import { findHosts, type LocalHost, reporting } from "./local-host";
@@ -60,7 +62,7 @@ function checkVersion({ title, facts: { oldest } }: LocalHost, { version, tested
 
 async function examinePlugins(host: LocalHost, built: Built, health: HostHealth): Promise<void> {
   const { diagnostics } = health;
-  const state = await host.state(built.marketplace);
+  const state = await host.state(built);
   const namesake = findNamesake(state, built);
   const fix = `Run: ${installAgain(host)}`;
   if (namesake) diagnostics.push(nameTaken(host, state, namesake));
@@ -72,7 +74,9 @@ async function examinePlugins(host: LocalHost, built: Built, health: HostHealth)
     const { name } = plugin;
     const listed = findListed(state, built.marketplace, name);
     if (!listed) {
-      diagnostics.push(warning("not-installed", `${name} is not installed in ${host.title}, or is disabled.`, fix));
+      const rival = findRival(host, state, name);
+      const absent = warning("not-installed", `${name} is not installed in ${host.title}, or is disabled.`, fix);
+      diagnostics.push(rival ? pluginTaken(host, rival) : absent);
       health.plugins.push({ name, status: "not-installed", servers: [] });
       continue;
     }
@@ -104,7 +108,7 @@ function expectedBuild(options: TargetOptions, plan: BuildPlan, diagnostics: Dia
   // Outside a plugin's folder, Node and the hosts are still worth a look.
   const isElsewhere = options.dir === undefined && errors[0]?.code === "config-missing";
   diagnostics.push(...errors.map((each): Diagnostic => (isElsewhere ? { ...each, severity: "note" } : each)));
-  const built = hasErrors(errors) ? builtFromOutput(out, plan.hosts) : builtFromPlan(plan, out);
+  const built = hasErrors(errors) ? builtFromOutput(out, plan) : builtFromPlan(plan, out);
   return built && pickPlugin(built, options.plugin);
 }
 

@@ -31,14 +31,28 @@ export function nameTaken(host: LocalHost, state: HostState, { name, source }: A
   );
 }
 
+/** In a host without marketplaces: the plugin of this name that was installed from somewhere else. */
+export function findRival({ installer }: LocalHost, state: HostState, name: string): ListedPlugin | undefined {
+  return installer.marketplaces ? undefined : findListed(state, "", name);
+}
+
+export function pluginTaken(host: LocalHost, { name, source, folder }: ListedPlugin): Diagnostic {
+  return error(
+    "marketplace-taken",
+    `${host.title} already has a plugin named ${name}, from ${source ?? folder}.`,
+    `To use this build in its place, run: ${installAgain(host)} --replace`,
+  );
+}
+
 /** The user's own installation comes before one for a project. */
 export function findListed({ plugins }: HostState, marketplace: string, name: string): ListedPlugin | undefined {
   const listed = plugins.filter((plugin) => plugin.marketplace === marketplace && plugin.name === name);
   return listed.find(({ scope }) => !scope) ?? listed[0];
 }
 
-export function installedFiles({ folder }: ListedPlugin): readonly BoxFile[] {
-  return folder && fs.existsSync(folder) ? readFolder(folder).files.filter(({ path }) => !LITTER.test(path)) : [];
+export function installedFiles({ facts }: LocalHost, { folder }: ListedPlugin): readonly BoxFile[] {
+  const files = folder && fs.existsSync(folder) ? readFolder(folder).files : [];
+  return files.filter(({ path }) => !LITTER.test(path) && !facts.ownFiles?.test(path));
 }
 
 /** What the host says of the plugin, and how the files that it loads differ from the build. */
@@ -46,14 +60,14 @@ export function checkCopy(host: LocalHost, listed: ListedPlugin, plugin: BuiltPl
   const broken = (message: string): Diagnostic => error("install-broken", message, fix);
   if (!listed.enabled) return [broken(`${listed.name} is disabled in ${host.title}.`)];
   const refusals = listed.errors.map((cause) => broken(`${host.title} cannot load ${listed.name}: ${cause}`));
-  const differing = differingPaths(plugin.boxes[host.box] ?? [], installedFiles(listed));
+  const differing = differingPaths(plugin.boxes[host.box] ?? [], installedFiles(host, listed));
   if (!differing.length) return refusals;
   const message = `${host.title} loads ${listed.name} from ${listed.folder ?? "another place"}, which is out of date: ${someOf(differing)}.`;
   return [...refusals, error("install-stale", message, fix)];
 }
 
 export function checkLog(host: LocalHost, listed: ListedPlugin): Diagnostic[] {
-  const failures = readLog(host.installer.dataFolder(listed), listed.name).filter(
+  const failures = readLog(host.dataFolder(listed), listed.name).filter(
     ({ level, time }) => level === "error" && Date.now() - Date.parse(time) < RECENT_MILLISECONDS,
   );
   const last = failures.at(-1);

@@ -1,9 +1,18 @@
 import { applyPlan, planBuild } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
-import { type HostState, idOf } from "@hostpack/host-kit";
-import { type Built, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
+import type { HostState } from "@hostpack/host-kit";
+import { type Built, boxFolder, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
-import { checkApproval, checkCopy, checkTwins, findListed, findNamesake, nameTaken } from "./findings";
+import {
+  checkApproval,
+  checkCopy,
+  checkTwins,
+  findListed,
+  findNamesake,
+  findRival,
+  nameTaken,
+  pluginTaken,
+} from "./findings";
 import { findHosts, type HostChoice, type LocalHost, reporting } from "./local-host";
 
 export interface TargetOptions extends HostChoice {
@@ -15,7 +24,7 @@ export interface TargetOptions extends HostChoice {
 
 export interface InstallOptions extends TargetOptions {
   dryRun?: boolean;
-  /** Take the place of a marketplace of the same name from another source. */
+  /** Take the place of a marketplace of the same name from another source, or of a plugin in a host that has none. */
   replace?: boolean;
 }
 
@@ -60,6 +69,8 @@ export async function runCommands(
 }
 
 function marketplaceCommands(host: LocalHost, state: HostState, built: Built, replace: boolean): string[][] {
+  const { marketplaces } = host.installer;
+  if (!marketplaces) return [];
   const { marketplace, out } = built;
   const formerName = state.marketplaces.find((added) => added.name !== marketplace && isAddedFrom(added, out))?.name;
   if (formerName) {
@@ -69,13 +80,13 @@ function marketplaceCommands(host: LocalHost, state: HostState, built: Built, re
   }
   const namesake = findNamesake(state, built);
   if (namesake && !replace) throw new DiagnosticError(nameTaken(host, state, namesake));
-  if (namesake) return host.installer.moveMarketplace(marketplace, out);
-  return state.marketplaces.some(({ name }) => name === marketplace) ? [] : host.installer.addMarketplace(out);
+  if (namesake) return marketplaces.move(marketplace, out);
+  return state.marketplaces.some(({ name }) => name === marketplace) ? [] : marketplaces.add(out);
 }
 
 /** Hosts report success for a plugin that they cannot load, so each is asked what it now has. */
 async function verify(host: LocalHost, built: Built): Promise<Diagnostic[]> {
-  const state = await host.state(built.marketplace);
+  const state = await host.state(built);
   const fix = `Run hostpack check. If that finds nothing, run hostpack uninstall --host ${host.name} and install again.`;
   const found = built.plugins.flatMap((plugin) => {
     const listed = findListed(state, built.marketplace, plugin.name);
@@ -103,13 +114,16 @@ export async function installInto(
     return change;
   }
   await reporting(change.diagnostics, async () => {
-    const state = await host.state(marketplace);
+    const state = await host.state(built);
+    const rivals = built.plugins.flatMap(({ name }) => findRival(host, state, name) ?? []);
+    if (rivals.length && !replace) throw new DiagnosticError(...rivals.map((rival) => pluginTaken(host, rival)));
     await runCommands(host, marketplaceCommands(host, state, built, replace), change, dryRun);
     const namesake = findNamesake(state, built);
     if (namesake) change.notes.push(`This build takes the place of the marketplace from ${namesake.source}.`);
     for (const { name, version = "" } of built.plugins) {
-      const listed = findListed(state, marketplace, name);
-      const commands = host.installer.install(idOf({ name, marketplace }), version, listed?.scope ? undefined : listed);
+      const listed = findListed(state, marketplace, name) ?? findRival(host, state, name);
+      const plugin = { name, marketplace, version, folder: boxFolder(built, host.box, name) };
+      const commands = host.installer.install(plugin, listed?.scope ? undefined : listed);
       await runCommands(host, commands, change, dryRun);
       change.plugins.push(name);
     }

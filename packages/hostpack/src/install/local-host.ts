@@ -1,11 +1,14 @@
+import os from "node:os";
+import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
 import { incompleteAdapter } from "@hostpack/compiler";
-import { type BoxName, type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
-import type { Host, HostInstaller, HostProgram, HostState } from "@hostpack/host-kit";
+import { type BoxName, type Diagnostic, DiagnosticError, error, HOME_DATA_FOLDER, type HostName } from "@hostpack/core";
+import type { Host, HostInstaller, HostProgram, HostState, PluginId } from "@hostpack/host-kit";
 import type { HostReader } from "@hostpack/host-kit/read";
 import { binaryVariable, findProgram, programAt } from "@hostpack/programs";
 import { requireKnown } from "../cli/known-names";
 import { shellQuoted } from "../cli/output";
+import { type Built, boxFolder, isAddedFrom } from "./built";
 import { converse, type Launch, ProgramFailure, runProgram } from "./run-program";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -52,9 +55,7 @@ export class LocalHost implements HostProgram {
     }
   }
 
-  run(args: readonly string[]): Promise<string> {
-    return this.attempt(args, runProgram);
-  }
+  readonly run: HostProgram["run"] = (args) => this.attempt(args, runProgram);
 
   readonly query: HostProgram["query"] = (args, read) =>
     this.attempt(args, async (launch) => {
@@ -69,8 +70,19 @@ export class LocalHost implements HostProgram {
       return understood(JSON.stringify(answer), () => read(answer as never));
     });
 
-  state(marketplace: string): Promise<HostState> {
-    return this.installer.readState(this, marketplace);
+  /** In a host without marketplaces, a plugin counts as one of this build's when it was installed from its box. */
+  async state(built: Built): Promise<HostState> {
+    const state = await this.installer.readState(this, built.marketplace);
+    const plugins = state.plugins.map((plugin) =>
+      isAddedFrom({ folder: plugin.source }, boxFolder(built, this.box, plugin.name))
+        ? { ...plugin, marketplace: built.marketplace }
+        : plugin,
+    );
+    return { ...state, plugins };
+  }
+
+  dataFolder(plugin: PluginId): string {
+    return this.installer.dataFolder?.(plugin) ?? path.join(os.homedir(), HOME_DATA_FOLDER, plugin.name);
   }
 }
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { compareText, type HostName, isObject, LOG_FILES, type LogEntry } from "@hostpack/core";
+import { compareText, HOME_DATA_FOLDER, type HostName, isObject, LOG_FILES, type LogEntry } from "@hostpack/core";
 import type { HostInstaller } from "@hostpack/host-kit";
 import { convertPathToPattern, globSync } from "tinyglobby";
 
@@ -40,7 +40,8 @@ export function readLog(folder: string, plugin: string): LogEntry[] {
 }
 
 /** A plugin has a data folder for each marketplace that it came from. */
-function dataFolders(installer: HostInstaller, name: string): string[] {
+function dataFolders(installer: HostInstaller | undefined, name: string): string[] {
+  if (!installer?.dataFolder) return [path.join(os.homedir(), HOME_DATA_FOLDER, name)];
   const [before = "", after = ""] = installer.dataFolder({ name, marketplace: ANY }).split(ANY);
   const cwd = path.dirname(`${before}*`);
   const pattern = convertPathToPattern(path.relative(cwd, before + ANY + after)).replace(ANY, "*");
@@ -54,7 +55,7 @@ export function readLogs(
 ): LogLine[] {
   const lines = hosts.flatMap(({ name: host, installer }) =>
     plugins.flatMap((plugin) => {
-      const folders = installer ? dataFolders(installer, plugin) : [path.join(os.homedir(), ".hostpack/data", plugin)];
+      const folders = dataFolders(installer, plugin);
       return folders.flatMap((folder) => readLog(folder, plugin)).map((entry) => ({ ...entry, host }));
     }),
   );

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import type { BuildPlan } from "@hostpack/compiler";
 import { planBuild } from "@hostpack/compiler";
 import { DiagnosticError, hasErrors } from "@hostpack/core";
-import { type HostState, idOf, type PluginId } from "@hostpack/host-kit";
+import type { HostState, PluginId } from "@hostpack/host-kit";
 import { type Built, builtFromOutput, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { findNamesake } from "./findings";
 import { type ChangeResult, type HostChange, isHealthy, runCommands, type TargetOptions } from "./install";
@@ -15,7 +15,7 @@ export interface UninstallOptions extends TargetOptions {
 /** The output folder is asked first: it is what the hosts were given, and a broken source must not stand in the way. */
 function findBuilt(options: TargetOptions, plan: BuildPlan): Built {
   const out = outputFolder(options);
-  const written = builtFromOutput(out, plan.hosts);
+  const written = builtFromOutput(out, plan);
   if (written) return written;
 
   if (!plan.marketplace.name && hasErrors(plan.diagnostics)) throw new DiagnosticError(...plan.diagnostics);
@@ -36,14 +36,15 @@ async function removeFrom(
   change: HostChange,
 ): Promise<void> {
   const { installer, title } = host;
-  for (const { name: marketplace } of state.marketplaces.filter((added) => isAddedFrom(added, built.out))) {
+  const added = state.marketplaces.filter((each) => isAddedFrom(each, built.out)).map(({ name }) => name);
+  for (const marketplace of installer.marketplaces ? added : [built.marketplace]) {
     const installed = installedFrom(state, marketplace, built);
     const chosen = installed.filter(({ name }) => only === undefined || name === only);
     const removed = chosen.filter(({ scope }) => !scope);
     for (const plugin of removed) {
-      await runCommands(host, installer.uninstall(idOf(plugin)), change, dryRun);
+      await runCommands(host, installer.uninstall(plugin), change, dryRun);
       change.plugins.push(plugin.name);
-      const data = installer.dataFolder(plugin);
+      const data = host.dataFolder(plugin);
       change.notes.push(
         fs.existsSync(data)
           ? `The data folder of ${plugin.name} stays, with any settings.json in it: ${data}`
@@ -53,8 +54,8 @@ async function removeFrom(
     for (const { name, scope } of chosen.filter((plugin) => plugin.scope))
       change.notes.push(`${name} stays installed for ${scope}, and so does its marketplace.`);
     // A host may take the plugins that remain, and their data, along with the marketplace.
-    if (removed.length === installed.length)
-      await runCommands(host, installer.removeMarketplace(marketplace), change, dryRun);
+    if (installer.marketplaces && removed.length === installed.length)
+      await runCommands(host, installer.marketplaces.remove(marketplace), change, dryRun);
   }
   if (change.plugins.length && installer.uninstallLoses)
     change.notes.push(`${title} deletes ${installer.uninstallLoses}.`);
@@ -73,7 +74,7 @@ export async function uninstall(options: UninstallOptions): Promise<ChangeResult
       const change: HostChange = { host: host.name, commands: [], plugins: [], notes: [], diagnostics: [] };
       let state: HostState | undefined;
       await reporting(change.diagnostics, async () => {
-        state = await host.state(built.marketplace);
+        state = await host.state(built);
       });
       return { host, change, state };
     }),

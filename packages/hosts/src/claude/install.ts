@@ -1,6 +1,6 @@
 import os from "node:os";
 import path from "node:path";
-import type { AddedMarketplace, HostInstaller, ListedPlugin } from "@hostpack/host-kit";
+import { type AddedMarketplace, type HostInstaller, idOf, type ListedPlugin } from "@hostpack/host-kit";
 
 interface MarketplaceRow {
   name: string;
@@ -47,17 +47,21 @@ export const claudeInstaller: HostInstaller = {
     ),
     plugins: await query(["plugin", "list", "--json"], (rows: PluginRow[]) => rows.map(toPlugin)),
   }),
-  addMarketplace: (folder) => [["plugin", "marketplace", "add", folder]],
-  // Adding the marketplace again points it at the new folder. Removing it first would delete its plugins' settings,
-  // secrets and data.
-  moveMarketplace: (_name, folder) => [["plugin", "marketplace", "add", folder]],
-  removeMarketplace: (name) => [["plugin", "marketplace", "remove", name]],
-  install: (id, version, installed) => [
-    ["plugin", "install", id],
+  marketplaces: {
+    add: (folder) => [["plugin", "marketplace", "add", folder]],
+    // Adding the marketplace again points it at the new folder. Removing it first would delete its plugins' settings,
+    // secrets and data.
+    move: (_name, folder) => [["plugin", "marketplace", "add", folder]],
+    remove: (name) => [["plugin", "marketplace", "remove", name]],
+  },
+  install: (plugin, installed) => [
+    ["plugin", "install", idOf(plugin)],
     // Installing again leaves the recorded version as it was.
-    ...(installed && installed.version !== version ? [["plugin", "update", id, "--scope", "user"]] : []),
+    ...(installed && installed.version !== plugin.version
+      ? [["plugin", "update", idOf(plugin), "--scope", "user"]]
+      : []),
   ],
-  uninstall: (id) => [["plugin", "uninstall", id, "--keep-data"]],
+  uninstall: (plugin) => [["plugin", "uninstall", idOf(plugin), "--keep-data"]],
   dataFolder: ({ name, marketplace }) =>
     path.join(
       process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), ".claude"),

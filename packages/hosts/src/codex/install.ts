@@ -1,6 +1,13 @@
 import os from "node:os";
 import path from "node:path";
-import type { AddedMarketplace, HostInstaller, HostProgram, HostState, ListedPlugin } from "@hostpack/host-kit";
+import {
+  type AddedMarketplace,
+  type HostInstaller,
+  type HostProgram,
+  type HostState,
+  idOf,
+  type ListedPlugin,
+} from "@hostpack/host-kit";
 
 interface Source {
   sourceType: string;
@@ -139,14 +146,16 @@ function pluginsAwaitingApproval(program: HostProgram): Promise<string[]> {
 /** Codex 0.177.3 runs a copy of each plugin, which `plugin add` makes afresh even at the same version. */
 export const codexInstaller: HostInstaller = {
   readState,
-  addMarketplace: (folder) => [["plugin", "marketplace", "add", folder]],
-  moveMarketplace: (name, folder) => [
-    ["plugin", "marketplace", "remove", name],
-    ["plugin", "marketplace", "add", folder],
-  ],
-  removeMarketplace: (name) => [["plugin", "marketplace", "remove", name]],
-  install: (id) => [["plugin", "add", id]],
-  uninstall: (id) => [["plugin", "remove", id]],
+  marketplaces: {
+    add: (folder) => [["plugin", "marketplace", "add", folder]],
+    move: (name, folder) => [
+      ["plugin", "marketplace", "remove", name],
+      ["plugin", "marketplace", "add", folder],
+    ],
+    remove: (name) => [["plugin", "marketplace", "remove", name]],
+  },
+  install: (plugin) => [["plugin", "add", idOf(plugin)]],
+  uninstall: (plugin) => [["plugin", "remove", idOf(plugin)]],
   dataFolder: ({ name, marketplace }) => pluginsFolder("data", `${name}-${marketplace}`),
   uninstallLoses: "the plugin's table in config.toml, with any tool approvals in it",
   copies: true,

@@ -1,6 +1,6 @@
 import os from "node:os";
 import path from "node:path";
-import type { AddedMarketplace, HostInstaller, ListedPlugin } from "@hostpack/host-kit";
+import { type AddedMarketplace, type HostInstaller, idOf, type ListedPlugin } from "@hostpack/host-kit";
 
 interface PluginRow {
   name: string;
@@ -32,14 +32,16 @@ export const copilotInstaller: HostInstaller = {
     ),
     plugins: await query(["plugin", "list", "--json"], (rows: PluginRow[]) => rows.flatMap(toPlugins)),
   }),
-  addMarketplace: (folder) => [["plugin", "marketplace", "add", folder]],
-  moveMarketplace: (name, folder) => [
-    ["plugin", "marketplace", "remove", name, "--force"],
-    ["plugin", "marketplace", "add", folder],
-  ],
-  removeMarketplace: (name) => [["plugin", "marketplace", "remove", name]],
-  install: (id) => [["plugin", "install", id]],
-  uninstall: (id) => [["plugin", "uninstall", id]],
+  marketplaces: {
+    add: (folder) => [["plugin", "marketplace", "add", folder]],
+    move: (name, folder) => [
+      ["plugin", "marketplace", "remove", name, "--force"],
+      ["plugin", "marketplace", "add", folder],
+    ],
+    remove: (name) => [["plugin", "marketplace", "remove", name]],
+  },
+  install: (plugin) => [["plugin", "install", idOf(plugin)]],
+  uninstall: (plugin) => [["plugin", "uninstall", idOf(plugin)]],
   dataFolder: ({ name, marketplace }) =>
     path.join(process.env.COPILOT_HOME || path.join(os.homedir(), ".copilot"), "plugin-data", marketplace, name),
   copies: false,

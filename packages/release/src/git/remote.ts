@@ -26,3 +26,9 @@ export function addressOf(url: string | undefined): string | undefined {
 export function installSource({ url }: Remote): string {
   return /^github\.com\/([^/]+\/[^/]+)$/.exec(addressOf(url) ?? "")?.[1] ?? url;
 }
+
+/** The folder of a user's clone, and the commands that make it and bring it up to date. */
+export function cloneOf({ url }: Remote): { folder: string; create: string[]; refresh: string[] } {
+  const folder = `./${addressOf(url)?.split("/").at(-1)}`;
+  return { folder, create: ["git", "clone", url, folder], refresh: ["git", "-C", folder, "pull"] };
+}

@@ -1,6 +1,6 @@
 import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
 import type { PluginDiff } from "../diff/compare";
-import { addressOf, installSource } from "../git/remote";
+import { addressOf, cloneOf, installSource } from "../git/remote";
 import { boxFolder } from "../layout";
 import { assetPaths } from "./assets";
 import { publishedName } from "./catalogues";
@@ -55,16 +55,19 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
   const hosts = planned.hosts
     .installing(Object.keys(record.boxes))
     .map(({ name: host, box, command, installCommands, updateCommands }) => {
+      // With no catalogue to send the host to the box, users install its folder from a clone of their own.
+      const clone = server && !planned.hosts.box(box).catalogue ? cloneOf(server) : undefined;
       const what = {
         source,
         marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
         plugin: record.plugin,
-        // With a git server, users run the command in their own clone.
-        folder: `${server ? "." : source}/${boxFolder(box, record.plugin)}`,
+        folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, record.plugin)}`,
       };
       const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
       const update = server ? typed(updateCommands?.(what) ?? []) : [];
-      return { host, install: typed(installCommands(what)), update };
+      const install = typed(installCommands(what));
+      if (!clone) return { host, install, update };
+      return { host, install: [clone.create, ...install], update: [clone.refresh, ...update] };
     });
   const boxes = planned.boxes.map(({ name }) => ({
     name,

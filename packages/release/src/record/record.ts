@@ -12,6 +12,14 @@ const texts = z.optional(z.array(text));
 const schema = z.optional(z.record(text, z.unknown()));
 const name = text.check(z.regex(/^[a-z\d][\w.-]*$/i));
 
+function isPattern(source: string): boolean {
+  try {
+    return !!new RegExp(source);
+  } catch {
+    return false;
+  }
+}
+
 const partShape = z.object({
   kind: text,
   name: text,
@@ -68,7 +76,13 @@ const recordShape = z.object({
   }),
   boxes: z.record(
     name,
-    z.object({ hash: text, files: z.record(text, text.check(z.regex(/^(644|755) [\da-f]{64}$/))) }),
+    z.object({
+      hash: text,
+      files: z.record(text, text.check(z.regex(/^(644|755) [\da-f]{64}$/))),
+      /** What `verify` must know of a host that is not built in, since it loads no adapter. */
+      manifest: z.optional(text),
+      hostFiles: z.optional(z.array(text.check(z.refine(isPattern)))),
+    }),
   ),
   surface: surfaceShape,
 });

@@ -107,7 +107,10 @@ export async function takeSnapshot(plan: BuildPlan, planned: PlannedPlugin, host
     versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
   const boxes = planned.boxes.map((box) => {
     const files = Object.fromEntries(box.files.map((file) => [file.path, fileEntry(file)]));
-    return [box.name, { hash: boxHash(files), files }];
+    const added = box.layout.readers.filter(({ module }) => module);
+    const hostFiles = added.flatMap(({ ownFiles }) => ownFiles?.source ?? []);
+    const forVerify = added.length > 0 && { manifest: box.layout.manifestPath, hostFiles };
+    return [box.name, { hash: boxHash(files), files, ...forVerify }];
   });
   const surface: Surface = {
     parts: describeParts(plugin, code),

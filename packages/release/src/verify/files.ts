@@ -3,6 +3,7 @@ import path from "node:path";
 import { BUILT_IN_HOSTS } from "@hostpack/compiler";
 import { compareText, LIMITS } from "@hostpack/core";
 import { fileEntry } from "../record/hash";
+import type { ReleaseRecord } from "../record/record";
 
 export interface Difference {
   path: string;
@@ -33,12 +34,19 @@ function compareFile(file: string, stats: fs.Stats, recorded: string): Differenc
 }
 
 /** How a folder differs from one box of a record. */
-export function findDifferences(dir: string, box: string, files: Readonly<Record<string, string>>): Difference[] {
+export function findDifferences(
+  dir: string,
+  box: string,
+  { files, hostFiles: patterns = [] }: ReleaseRecord["boxes"][string],
+): Difference[] {
   const recorded = new Map(Object.entries(files));
   const folders = new Set(
     [...recorded.keys()].flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index))),
   );
-  const hostFiles = BUILT_IN_HOSTS.installing([box]).flatMap(({ ownFiles }) => ownFiles ?? []);
+  const hostFiles = [
+    ...BUILT_IN_HOSTS.installing([box]).flatMap(({ ownFiles }) => ownFiles ?? []),
+    ...patterns.map((source) => new RegExp(source)),
+  ];
   const found = fs.statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? walk(dir, "", folders) : [];
   const differences = found.flatMap(([name, stats]): Difference[] => {
     const file = name.normalize();

@@ -42,6 +42,10 @@ function marketplaceAround(dir: string): string | undefined {
   return dir === path.dirname(dir) ? undefined : marketplaceAround(path.dirname(dir));
 }
 
+function marketplaceFor(box: string, from: string | undefined): string | undefined {
+  return from ? marketplaceAround(path.resolve(from)) : (marketplaceAround(box) ?? marketplaceAround(process.cwd()));
+}
+
 function readRecord(root: string, plugin: string): ReleaseRecord {
   return parseRecord(fs.readFileSync(path.join(root, recordPath(plugin))), recordPath(plugin));
 }
@@ -53,10 +57,22 @@ function recordedPlugins(root: string): string[] {
     .sort();
 }
 
+/** The folder's manifest: a built-in host's, or one that the records name for another host. */
+function findManifest(dir: string, from: string | undefined): string | undefined {
+  const isThere = (file: string): boolean => fs.existsSync(path.join(dir, file));
+  const builtIn = BUILT_IN_HOSTS.boxes.map(({ manifestPath }) => manifestPath).find(isThere);
+  const root = marketplaceFor(path.dirname(dir), from);
+  if (builtIn || !root || root === dir || findConfig(dir)) return builtIn;
+  return recordedPlugins(root)
+    .flatMap((plugin) => Object.values(readRecord(root, plugin).boxes))
+    .flatMap(({ manifest }) => manifest ?? [])
+    .find(isThere);
+}
+
 function verifyBoxes({ plugin, version, boxes }: ReleaseRecord, dirOf: (box: string) => string): VerifiedBox[] {
-  return Object.entries(boxes).map(([box, { hash, files }]) => {
+  return Object.entries(boxes).map(([box, recorded]) => {
     const dir = dirOf(box);
-    return { plugin, version, box, dir, hash, differences: findDifferences(dir, box, files) };
+    return { plugin, version, box, dir, hash: recorded.hash, differences: findDifferences(dir, box, recorded) };
   });
 }
 
@@ -81,9 +97,7 @@ async function findRecord(root: string, plugin: string, version: string): Promis
 
 async function verifyOne(dir: string, manifest: string, from: string | undefined): Promise<VerifiedBox[]> {
   const { name, version } = Object(readJson(fs.readFileSync(path.join(dir, manifest)), manifest));
-  const root = from
-    ? marketplaceAround(path.resolve(from))
-    : (marketplaceAround(dir) ?? marketplaceAround(process.cwd()));
+  const root = marketplaceFor(dir, from);
   if (!root) {
     const message = from ? `${from} has no ${RECORDS}/.` : `There is no release record near ${dir}.`;
     throw missing(message, "Give a checkout of the plugin's marketplace with --from.");
@@ -104,9 +118,12 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       diagnostics.push(...toDiagnostics(thrown));
     }
   };
-  const manifest = BUILT_IN_HOSTS.boxes
-    .map(({ manifestPath }) => manifestPath)
-    .find((file) => fs.existsSync(path.join(dir, file)));
+  let manifest: string | undefined;
+  try {
+    manifest = findManifest(dir, options.from);
+  } catch (thrown) {
+    return { ok: false, boxes, diagnostics: toDiagnostics(thrown) };
+  }
   // Records inside the box itself are not trusted: a tampered box could bring ones that match.
   const isBox = manifest && (options.from !== undefined || !fs.existsSync(path.join(dir, ".git")));
   const root = fs.existsSync(path.join(dir, RECORDS)) ? dir : findConfig(dir) && marketplaceAround(dir);
@@ -122,7 +139,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       : findConfig(dir) && !options.from
         ? "has no release yet"
         : lacks;
-    const fix = "Give the root of a released marketplace, or the folder of one box.";
+    const fix = "Give the root of a released marketplace, or the folder of one box with its marketplace as --from.";
     diagnostics.push(...missing(`${dir} ${why}.`, fix).diagnostics);
   }
   for (const { plugin, version, box, differences } of boxes.filter((each) => each.differences.length)) {

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type BoxFacts, type Running, shared } from "@hostpack/core";
+import { type BoxFacts, HOME_DATA_FOLDER, type Running, shared } from "@hostpack/core";
 
 /** Tells the author's code which box it runs in. `folder` is the bundle's own. */
 export function startRunning(facts: BoxFacts, folder: string, hostDataDir: () => string | undefined): Running {
   const homeDataDir = (): string =>
-    join((require("node:os") as typeof import("node:os")).homedir(), ".hostpack", "data", facts.plugin);
+    join((require("node:os") as typeof import("node:os")).homedir(), HOME_DATA_FOLDER, facts.plugin);
   shared.__hostpack = {
     ...facts,
     root: resolve(folder, facts.toRoot),

@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { pluginsInOutput } from "@hostpack/compiler";
 import type { BoxName } from "@hostpack/core";
 import type { BoxLayout, InstalledPlugin } from "@hostpack/host-kit/testing";
 import type { DrivenHost } from "./driven-host";
@@ -14,7 +15,7 @@ interface Catalogue {
   plugins: { name: string; source: string | { path?: string } }[];
 }
 
-type Servers = Record<string, { type?: string; url?: string }>;
+type Servers = Record<string, Record<string, unknown>>;
 
 export interface StagedPlugin extends InstalledPlugin {
   /** The copy of the marketplace. */
@@ -23,10 +24,17 @@ export interface StagedPlugin extends InstalledPlugin {
   folder: string;
 }
 
+/** A box that has no catalogue is listed by its folders, under no marketplace's name. */
 function readCatalogue({ known }: DrivenHost, dist: string, box: BoxName): Catalogue {
-  const file = known.box(box).catalogue?.path ?? "";
-  const catalogue = readJson<Catalogue>(join(dist, file));
-  if (typeof catalogue?.name === "string" && Array.isArray(catalogue.plugins)) return catalogue;
+  const { catalogue: format, manifestPath } = known.box(box);
+  if (format) {
+    const catalogue = readJson<Catalogue>(join(dist, format.path));
+    if (typeof catalogue?.name === "string" && Array.isArray(catalogue.plugins)) return catalogue;
+  } else {
+    const plugins = pluginsInOutput(dist, box, manifestPath).map((name) => ({ name, source: `./${box}/${name}` }));
+    if (plugins.length) return { name: "", plugins };
+  }
+  const file = format?.path ?? `${box}/<plugin>/${manifestPath}`;
   throw new HostRunError(
     `${dist} has no readable ${file}. Run \`hostpack build\` with the ${box} box, and give its output folder as \`dist\`.`,
   );
@@ -43,24 +51,25 @@ function listSkills(folder: string): string[] {
 /** Points the stubbed servers at their stubs, and returns the names of all the box's servers. */
 function swapServers(
   folder: string,
-  layout: BoxLayout,
+  { mcpFile, httpType, httpUrlKey = "url" }: BoxLayout,
+  manifestPath: string,
   { stubs = {} }: InstallOptions,
   server: LoopbackServer,
 ): string[] {
-  const path = join(folder, layout.mcpFile);
+  const path = join(folder, mcpFile);
   const file = readJson<{ mcpServers?: Servers }>(path) ?? {};
-  const servers = file.mcpServers ?? (file as Servers);
+  const servers = file.mcpServers ?? (mcpFile === manifestPath ? {} : (file as Servers));
+  const isRemote = (name: string): boolean => !!(servers[name]?.url ?? servers[name]?.[httpUrlKey]);
   for (const [name, stub] of Object.entries(stubs)) {
-    const entry = servers[name];
-    if (!entry?.url) {
-      const remote = Object.keys(servers).filter((key) => servers[key]?.url);
+    if (!isRemote(name)) {
+      const remote = Object.keys(servers).filter(isRemote);
       throw new HostRunError(
         `stubs.${name} names no remote server of this plugin. It has: ${remote.join(", ") || "none"}.`,
       );
     }
     if (typeof stub === "string") requireLoopback(stub, `stubs.${name}`);
-    entry.url = typeof stub === "string" ? stub : server.addStub(name, stub);
-    entry.type = layout.httpType;
+    const url = typeof stub === "string" ? stub : server.addStub(name, stub);
+    servers[name] = { ...servers[name], url: undefined, [httpUrlKey]: url, type: httpType };
     // Removed first, in case it is a link to the author's own file.
     rmSync(path);
     writeFileSync(path, JSON.stringify(file, null, 2));
@@ -93,7 +102,7 @@ export function stagePlugin(
     );
   }
 
-  const source = join(parent, basename(marketplace).replace(/^\./, "_"));
+  const source = join(parent, basename(marketplace || box).replace(/^\./, "_"));
   const [from, to] = [resolve(dist, pathOf(entry)), resolve(source, pathOf(entry))];
   if (!isInside(source, to) || !existsSync(from)) {
     throw new HostRunError(`The catalogue puts "${entry.name}" at ${pathOf(entry)}, which is not a folder in ${dist}.`);
@@ -102,7 +111,7 @@ export function stagePlugin(
     rmSync(target, { recursive: true, force: true });
     cpSync(realpathSync(original), target, { recursive: true, verbatimSymlinks: true });
   };
-  if (copies.get(marketplace) === dist) copy(from, to);
+  if (!marketplace || copies.get(marketplace) === dist) copy(from, to);
   else copy(dist, source);
   copies.set(marketplace, dist);
 
@@ -119,6 +128,6 @@ export function stagePlugin(
     source,
     folder: to,
     skills,
-    servers: swapServers(to, layout, options, server),
+    servers: swapServers(to, layout, host.known.box(box).manifestPath, options, server),
   };
 }

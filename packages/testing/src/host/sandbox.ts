@@ -45,7 +45,10 @@ export interface HostSandbox {
   readonly refused: readonly string[];
   /** Runs the host's command line. A non-zero exit code is returned, not thrown. */
   exec(args: readonly string[], options?: ExecOptions): Promise<ExecResult>;
-  /** Installs from a copy of a marketplace, through the host's own commands. `source` is that copy. */
+  /**
+   * Installs from a copy of a marketplace, through the host's own commands. `source` is that copy. `marketplace` is
+   * empty in a host that has none.
+   */
   install(options: InstallOptions): Promise<{ plugin: string; marketplace: string; source: string }>;
   /** Holds a scripted session with whatever is installed. */
   run(options: SessionOptions): Promise<HostRun>;
@@ -143,18 +146,22 @@ export async function openSandbox(
       server,
     });
     const target = { source, marketplace: plugin.marketplace, plugin: plugin.name };
-    const commands = installCommands({ ...target, folder });
+    const id = `${plugin.name}@${plugin.marketplace}`;
+    const commands = (driver.install ?? installCommands)({ ...target, folder }, installed.has(id));
     commands.at(-1)?.push(...(driver.settingArgs?.(settings) ?? []));
     const variables = driver.settingArgs ? {} : settingsAsEnv(plugin.name, settings);
     checkExtraEnv(host, variables, env);
     Object.assign(settingsEnv, variables);
-    const isKnown = [...installed.values()].some(({ marketplace }) => marketplace === plugin.marketplace);
+    // The first command adds the marketplace, where there is one.
+    const isKnown = [...installed.values()].some(
+      ({ marketplace }) => marketplace && marketplace === plugin.marketplace,
+    );
     for (const args of isKnown ? commands.slice(1) : commands) {
       const { exitCode, stdout, stderr } = await exec(args);
       if (exitCode === 0) continue;
       throw new HostRunError(`${title} refused to install "${plugin.name}".${tail("Its output", stdout + stderr)}`);
     }
-    installed.set(`${plugin.name}@${plugin.marketplace}`, plugin);
+    installed.set(id, plugin);
     return target;
   }
 

@@ -1,4 +1,5 @@
 import type { BoxName } from "@hostpack/core";
+import type { InstallTarget } from "../../facts";
 import type { CallResult, ModelCall, Offered, ParsedRequest, Reply } from "./model";
 import type { CallStep, Step } from "./steps";
 
@@ -12,6 +13,7 @@ export type RequestHeaders = Record<string, string | string[] | undefined>;
 
 export interface InstalledPlugin {
   name: string;
+  /** Empty in a host that has no marketplaces. */
   marketplace: string;
   /** The MCP servers that its box declares. */
   servers: string[];
@@ -85,17 +87,25 @@ export interface Transcript {
 }
 
 export interface BoxLayout {
+  /** The JSON file that holds `mcpServers`. It may be the manifest. */
   mcpFile: string;
-  /** The `type` of a server that speaks streamable HTTP. */
-  httpType: string;
+  /** The `type` of a server that speaks streamable HTTP, where entries have one. */
+  httpType?: string;
+  /** The key that holds such a server's address. Default: `url`. */
+  httpUrlKey?: string;
 }
 
 export interface HostDriver {
-  /** The boxes that the host reads; its catalogue points at the first. */
+  /** The boxes that the host reads; it installs the first unless a test asks for another. */
   boxes: Partial<Record<BoxName, BoxLayout>>;
 
   /** A catalogue that sends the host to another of its boxes. */
   catalogueFor?(marketplace: string, plugins: { name: string; path: string }[]): unknown;
+  /**
+   * Takes the place of `installCommands` where those would ask the user something, or would refuse a plugin that
+   * `isInstalled` already.
+   */
+  install?(target: InstallTarget, isInstalled: boolean): string[][];
   /** Extra arguments of the install command, for a host that stores a plugin's settings itself. */
   settingArgs?(settings: Record<string, string>): string[];
 

@@ -15,7 +15,7 @@ const COLOURS = { error: "red", warning: "yellow", info: "cyan", debug: "dim" } 
 /** The log matters most when something is broken, so a source with errors is no obstacle. */
 function pluginNames(options: TargetOptions, plan: BuildPlan): string[] {
   const out = outputFolder(options);
-  const built = plan.plugins.length ? builtFromPlan(plan, out) : builtFromOutput(out, plan.hosts);
+  const built = plan.plugins.length ? builtFromPlan(plan, out) : builtFromOutput(out, plan);
   if (!built) throw new DiagnosticError(...plan.diagnostics.filter(({ severity }) => severity === "error"));
   return pickPlugin(built, options.plugin).plugins.map(({ name }) => name);
 }
