@@ -277,6 +277,12 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  examples/qwen-adapter:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+
   packages/compiler:
     dependencies:
       '@hostpack/core':

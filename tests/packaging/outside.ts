@@ -48,8 +48,8 @@ export async function installPnpm() {
 }
 
 /** Packs a built package of the workspace as it would be published. Needs `installPnpm`. */
-export async function pack(name: string) {
+export async function pack(name: string, folder = path.join(REPOSITORY, "packages", name)) {
   const tarball = path.join(tempFolder(), `${name}.tgz`);
-  await run(path.join(REPOSITORY, "packages", name), ["pnpm", "pack", "--out", tarball]);
+  await run(folder, ["pnpm", "pack", "--out", tarball]);
   return tarball;
 }

@@ -7,20 +7,18 @@ import { listFiles, REPOSITORY, runProgram, tempFolder } from "../support/projec
 const EXAMPLES = path.join(REPOSITORY, "examples");
 const VITEST = path.join(REPOSITORY, "node_modules/vitest");
 
-test.each(fs.readdirSync(EXAMPLES))(
-  "%s builds with no warning, and its tests use only the public kit",
-  async (name) => {
-    const dir = path.join(EXAMPLES, name);
-    expect((await planBuild({ dir })).diagnostics.filter(({ severity }) => severity !== "note")).toEqual([]);
-    const sources = listFiles(path.join(dir, "test")).map((file) =>
-      fs.readFileSync(path.join(dir, "test", file), "utf8"),
-    );
-    const imports = sources.flatMap((source) => [...source.matchAll(/^import .*"(.+)";$/gm)].map((match) => match[1]));
-    expect(imports).toContain("hostpack/testing");
-    for (const each of imports)
-      expect(each).toMatch(/^(hostpack\/testing|vitest|node:\w+|\.\.\/(hooks|tools)\/[\w-]+)$/);
-  },
-);
+const PLUGINS = fs.readdirSync(EXAMPLES).filter((name) => !name.endsWith("-adapter"));
+
+test.each(PLUGINS)("%s builds with no warning, and its tests use only the public kit", async (name) => {
+  const dir = path.join(EXAMPLES, name);
+  expect((await planBuild({ dir })).diagnostics.filter(({ severity }) => severity !== "note")).toEqual([]);
+  const sources = listFiles(path.join(dir, "test")).map((file) =>
+    fs.readFileSync(path.join(dir, "test", file), "utf8"),
+  );
+  const imports = sources.flatMap((source) => [...source.matchAll(/^import .*"(.+)";$/gm)].map((match) => match[1]));
+  expect(imports).toContain("hostpack/testing");
+  for (const each of imports) expect(each).toMatch(/^(hostpack\/testing|vitest|node:\w+|\.\.\/(hooks|tools)\/[\w-]+)$/);
+});
 
 /** Runs the matching tests of a copy of an example, and gives the status of each. */
 async function statuses(dir: string, pattern: string) {

@@ -1,0 +1,1 @@
+export const qwen = { name: "qwen", adapter: "hostpack-qwen/adapter" };
