@@ -5,10 +5,11 @@ import { beforeAll, expect, test } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import { check } from "../../packages/compiler/src/check/check";
 import { inspect } from "../../packages/compiler/src/inspect/inspect";
+import { HOME_DATA_FOLDER, LOG_FILES } from "../../packages/core/src";
 import { testPlugin } from "../../packages/hostpack/dist/testing.js";
 import { verify } from "../../packages/release/src";
 import { commit, git, initRepository, manifest, release, skill } from "../release/support";
-import { part, runProgram, tempFolder, writeFiles } from "../support/project";
+import { hostpack, part, runProgram, tempFolder, writeFiles } from "../support/project";
 import { ADAPTER, qwenConfig, qwenProject } from "./support";
 
 const echo = (event: string, answer: string) =>
@@ -77,6 +78,15 @@ test("a guard's command exits with 2 when Node is missing, and when its script f
   const commands = json("hooks/hooks.json").hooks.PreToolUse.map(({ hooks }) => hooks[0].command);
   const ends = commands.map((command) => runProgram("/bin/sh", ["-c", command], { env: { PATH: tempFolder() } }));
   expect((await Promise.all(ends)).map(({ code }) => code)).toEqual([2, 2]);
+});
+
+test("logs shows each line of a host without a data folder once", async () => {
+  const env = { ...process.env, HOME: tempFolder() };
+  const line = { time: "2026-01-01T00:00:00.000Z", level: "info", plugin: "kit", source: "hook before", text: "Hi" };
+  writeFiles(env.HOME, { [`${HOME_DATA_FOLDER}/kit/${LOG_FILES[0]}`]: `${JSON.stringify(line)}\n` });
+  expect((await hostpack(["logs"], { cwd: dir, env })).stdout.match(/\w+ kit hook before: Hi/g)).toEqual([
+    "qwen kit hook before: Hi",
+  ]);
 });
 
 test("testPlugin stands in for the host", async () => {

@@ -53,9 +53,11 @@ export function readLogs(
   hosts: readonly { name: LogLine["host"]; installer?: HostInstaller }[],
   plugins: readonly string[],
 ): LogLine[] {
+  // Hosts that give no data folder share one, which counts as the first one's.
+  const seen = new Set<string>();
   const lines = hosts.flatMap(({ name: host, installer }) =>
     plugins.flatMap((plugin) => {
-      const folders = dataFolders(installer, plugin);
+      const folders = dataFolders(installer, plugin).filter((folder) => !seen.has(folder) && seen.add(folder));
       return folders.flatMap((folder) => readLog(folder, plugin)).map((entry) => ({ ...entry, host }));
     }),
   );
