@@ -433,9 +433,6 @@ importers:
       string-width:
         specifier: ^7.2.0
         version: 7.2.0
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

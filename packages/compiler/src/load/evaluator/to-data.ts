@@ -1,4 +1,5 @@
-import { isObject, type Reference } from "@hostpack/core";
+import type { PartKind } from "@hostpack/core";
+import { isObject, PART_KINDS, type Reference } from "@hostpack/core";
 import { toJsonSchema } from "./json-schema";
 import { FUNCTION } from "./protocol";
 
@@ -14,7 +15,6 @@ export class OptionFailure extends Error {
   }
 }
 
-const PART_KINDS = ["tool", "skill", "agent", "command", "hook"];
 const MAX_DEPTH = 50;
 
 function toData(value: unknown, names: PartNames, depth = 0): unknown {
@@ -26,7 +26,7 @@ function toData(value: unknown, names: PartNames, depth = 0): unknown {
   const name = names.get(value);
   if (name) return { kind: "reference", ...name };
   const { kind } = value as { kind?: string };
-  if (PART_KINDS.includes(kind ?? "") && Object.getPrototypeOf(value) !== Object.prototype) {
+  if (PART_KINDS.includes(kind as PartKind) && Object.getPrototypeOf(value) !== Object.prototype) {
     throw new Error(
       `It names a ${kind} that is not the default export of a tool, skill, agent or command of this plugin.`,
     );
