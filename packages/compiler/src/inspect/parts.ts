@@ -92,7 +92,8 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
   );
 
   return [
-    ...parts.skills.map((part) => prose("skill", part)),
+    // A skill that the build added by itself is no part of the source, though its cost is counted.
+    ...parts.skills.filter(({ file }) => !subject.model || tree.file(file)?.source).map((part) => prose("skill", part)),
     ...parts.commands.map((part) => prose("command", part)),
     ...parts.agents.map((part) => prose("agent", part)),
     ...tools,
