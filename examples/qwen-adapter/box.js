@@ -159,7 +159,7 @@ const emit = {
 
   hook(hooks, packing) {
     const entries = placeHooks(packing, hooks, "hooks").map(({ hook, path, patterns, timeout }) => {
-      // It ignores `args`, and on Windows its shell is cmd, which none of the lines of `launchHook` shares with bash.
+      // It ignores `args`. It runs on Node itself, so a plain line does in place of `launchHook`.
       const run = hook.command === undefined ? `node "${ROOT}/${path}"` : scriptCommand(packing, hook, hook.command);
       if (hook.onError === "deny" && packing.plugin.whenNodeIsMissing !== "deny") {
         packing.report(hook, unsupported("a guard that cannot start blocks the call"), { option: "whenNodeIsMissing" });

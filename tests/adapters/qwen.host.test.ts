@@ -5,8 +5,9 @@ import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { inspect } from "../../packages/compiler/src/inspect/inspect";
 import { createHostSandbox, runInHost, step } from "../../packages/hostpack/dist/testing.js";
 import { verify } from "../../packages/release/src";
+import { GUARDED } from "../launch/machines";
 import { commit, git, initRepository, manifest, release, serveGit, skill } from "../release/support";
-import { hostpack, part, runProgram, writeFiles } from "../support/project";
+import { buildProject, hostpack, part, runProgram, writeFiles } from "../support/project";
 import { qwenConfig, qwenProgram, qwenProject } from "./support";
 
 beforeAll(() => {
@@ -128,4 +129,16 @@ test("the commands that a release prints install it and update it", async () => 
   expect(await follow("install")).toMatchObject({ ok: true, boxes: [{ version: "1.0.0" }] });
   commit(dir, { "package.json": manifest("1.0.1"), "skills/hello/SKILL.md": skill("Two.") });
   expect(await follow("update")).toMatchObject({ ok: true, boxes: [{ version: "1.0.1" }] });
+});
+
+test("the claude box's guard holds too, though Qwen Code drops args and ignores onFailure", async () => {
+  const { dist } = await buildProject(GUARDED);
+  const sandbox = await createHostSandbox("qwen", { dir: qwenProject({}) });
+  onTestFinished(() => sandbox.dispose());
+  expect(await sandbox.exec(["extensions", "install", `${dist}:kit`, "--consent"])).toMatchObject({ exitCode: 0 });
+  const run = await sandbox.run({
+    steps: ["allowed", "forbidden", "crash"].map((file) => step.shell(`touch ${file}`)),
+  });
+  expect(run.steps[1]).toMatchObject({ status: "denied", text: expect.stringContaining("NOT-THAT") });
+  expect(Object.keys(run.files)).toEqual(["allowed"]);
 });

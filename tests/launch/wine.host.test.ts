@@ -20,12 +20,13 @@ function cmd(line, input) {
   const { status, stdout, stderr } = spawnSync(line, { shell: true, input, encoding: "utf8" });
   return { status, stdout, stderr };
 }
-const [handler] = JSON.parse(read("codex/kit/hooks/hooks.json")).hooks.PreToolUse[0].hooks;
-const guard = (command) => cmd(
-  handler.commandWindows.replaceAll("\${PLUGIN_ROOT}", path.join(dist, "codex/kit")),
-  JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: process.cwd(), tool_name: "Bash", tool_input: { command } }),
-);
-const seen = { platform: process.platform, allowed: guard("dir"), denied: guard("forbidden"), bin: cmd('greet "a b"') };
+function guard(box, key) {
+  const [handler] = JSON.parse(read(box + "/kit/hooks/hooks.json")).hooks.PreToolUse[0].hooks;
+  const line = handler[key].replace(/\\$\\{\\w*PLUGIN_ROOT\\}/g, path.join(dist, box, "kit"));
+  const event = { hook_event_name: "PreToolUse", session_id: "s", cwd: process.cwd(), tool_name: "Bash" };
+  return ["dir", "forbidden"].map((command) => cmd(line, JSON.stringify({ ...event, tool_input: { command } })));
+}
+const seen = { codex: guard("codex", "commandWindows"), claude: guard("claude", "command"), bin: cmd('greet "a b"') };
 
 const { command, args } = JSON.parse(read("agent-plugins/kit/mcp.json")).mcpServers.kit;
 const server = spawn(command, args, { cwd: path.join(dist, "agent-plugins/kit") });
@@ -97,12 +98,11 @@ describe("under Wine", () => {
     seen = JSON.parse(fs.readFileSync(path.join(project, "seen.json"), "utf8"));
   });
 
-  test("Codex's line for Windows runs the guard in cmd", () => {
-    expect(seen).toMatchObject({
-      platform: "win32",
-      allowed: { status: 0, stdout: "" },
-      denied: { status: 2, stderr: "NOT-THAT é" },
-    });
+  test.each(["codex", "claude"])("the %s box's guard runs in cmd", (box) => {
+    expect(seen[box]).toMatchObject([
+      { status: 0, stdout: "" },
+      { status: 2, stderr: expect.stringContaining("NOT-THAT é") },
+    ]);
   });
 
   test("a bin runs by its name, with its arguments and its exit code", () => {

@@ -7,7 +7,7 @@ export interface LaunchLines {
   posix: string;
   /** For PowerShell. cmd runs it too, but only with the Node on the PATH. */
   windows: string;
-  /** For sh, bash, zsh and PowerShell alike. */
+  /** For all of those shells alike. */
   portable: string;
 }
 
@@ -22,10 +22,12 @@ export function launchLines(file: string, isGuard: boolean): LaunchLines {
   const sourced = `"${launcher}.sh"; launch ${args}`;
   // Windows refuses script files by default, so the script is read as text. cmd takes all this for arguments to Node.
   const windows = `node "${file}" ; $null = $? -or (. ([scriptblock]::Create((gc -Raw -LiteralPath "${launcher}.ps1"))) ${args})`;
+  // Only cmd splits a line at an & between single quotes. The file stands outside them, since its path may hold one.
+  const cmd = `'2>nul & node --conditions=' "${file}" '& (if errorlevel 1 exit ${isGuard ? 2 : 1}) & exit 0 &'`;
   // PowerShell ends `${` at the first brace and reads on, up to `exit`. The other shells skip to the second brace, so
   // the Windows line may hold none. Some hosts wrap the line in a pipeline or append a here-document, so it starts
   // with a command, ends with the one that reads the input, and has no comment.
-  const portable = `. \${only_in_powershell+\\}${windows}; exit; : \\{}${sourced}`;
+  const portable = `. \${only_in_powershell+\\}${windows}; exit; : ${cmd} \\{}${sourced}`;
   return { posix: `. ${sourced}`, windows, portable };
 }
 
