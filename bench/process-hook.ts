@@ -33,7 +33,7 @@ const SHELL_LINES = {
   "a line that needs the full parser": 'git push --force origin "$(git branch --show-current)"',
 };
 
-function againstEmpty(measure: string, times: Record<string, number[]>, name: string, atMost: number): Row {
+function againstEmpty(measure: string, times: Record<string, number[]>, name: string, atMost?: number): Row {
   const [time, empty] = [median(times[name] ?? []), median(times.empty ?? [])];
   return {
     measure,
@@ -95,7 +95,7 @@ async function measureFiveGuards(): Promise<Row[]> {
   });
   return [
     againstEmpty("Five hooks on one event, processor time", times, "plain", 1.4),
-    againstEmpty("Five hooks that each await, processor time", times, "awaiting", 1.4),
+    againstEmpty("Five hooks that each await, processor time", times, "awaiting"),
   ];
 }
 

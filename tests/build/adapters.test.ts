@@ -57,6 +57,7 @@ test("an adapter needs only facts, a box and a codec, and each part without an e
     "hooks.json",
     "hooks/guard.cjs",
     "hooks/guard.lines.json",
+    "lib/hostpack/hook-extras.cjs",
   ]);
   expect(built.json("acme/kit/hooks.json")).toEqual({ "hooks/guard.cjs": { label: "G" } });
   expect(found(built)).toEqual(["warning support-missing bin/hi.ts", "warning support-missing skills/hi/SKILL.md"]);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DECISIONS, EVENT_RESULTS, type EventName, type HookReply, type HostName } from "../../packages/core/src/index";
 import { decide } from "../../packages/runtime/src/hook/decide";
+import * as extras from "../../packages/runtime/src/hook/extras";
 import { codecs } from "../support/codecs";
 import { HOST_NAMES, profileOf } from "../support/hosts";
 import { denialIn } from "./host-rules";
@@ -18,7 +19,7 @@ function answer(host: HostName, event: EventName, input: string, run: (event: ne
   const replies: HookReply[] = [];
   const codec = { ...codecs[host], startsInPluginRoot: false };
   decide(
-    { codec, facts, running, load: () => ({ default: { run } }) as never },
+    { codec, facts, running, extras: () => extras, load: () => ({ default: { run } }) as never },
     { readInput: () => input, done: (reply) => replies.push(reply) },
   );
   expect(replies).toHaveLength(1);

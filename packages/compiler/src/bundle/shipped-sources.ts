@@ -10,6 +10,7 @@ import { bundleShell, SHELL_NAMES } from "./shipped-shell";
 
 const ENTRIES = [
   "hook",
+  "hook-extras",
   "server",
   "resident",
   "script",

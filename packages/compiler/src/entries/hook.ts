@@ -6,10 +6,11 @@ import { startHooks } from "@hostpack/runtime/hook";
 declare const __facts: HookEntryFacts;
 declare const __hosts: [HookCodec];
 declare function __load(exports: object, hook: string): Promise<unknown> | undefined;
+declare const __extras: HookSetup["extras"];
 
 const load: HookSetup["load"] = (hook) => {
   const exports = {};
   return (__load(exports, hook) ?? exports) as ReturnType<HookSetup["load"]>;
 };
 
-startHooks(__hosts[0], __facts, __filename, load);
+startHooks({ codec: __hosts[0], facts: __facts, load, extras: __extras }, __filename);

@@ -18,6 +18,8 @@ import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
 import { hookEntryFacts } from "./hook-facts";
 import {
+  extrasLoader,
+  HOOK_EXTRAS,
   linkHook,
   linkHooks,
   linkScript,
@@ -45,6 +47,7 @@ export class CodeFiles {
   async addAll(): Promise<this> {
     const { plugin, hookPrograms, hasServer } = this.packed;
     for (const program of hookPrograms) await this.addHooks(program);
+    if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
@@ -98,7 +101,10 @@ export class CodeFiles {
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
     const facts = hookEntryFacts(host, boxFacts, members);
-    const head = REFUSE_OLD_NODE + withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const head =
+      REFUSE_OLD_NODE +
+      extrasLoader(path) +
+      withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
   }
 

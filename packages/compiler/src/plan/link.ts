@@ -26,6 +26,13 @@ export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly stri
   return `var __facts=${JSON.stringify(facts)}${hosts.length ? ",__hosts=[]" : ""};${scoped.join("")}\n`;
 }
 
+export const HOOK_EXTRAS = "lib/hostpack/hook-extras.cjs";
+
+/** The function through which the runtime in `file` loads the rest of itself. */
+export function extrasLoader(file: string): string {
+  return `function __extras(){return require(${JSON.stringify(`./${path.posix.join(toRoot(file), HOOK_EXTRAS)}`)})}`;
+}
+
 const SHELL_PARSER = "lib/hostpack/shell-parser.cjs";
 
 /** What the programs of one box or server load when they run, and the packages whose code is in that. */

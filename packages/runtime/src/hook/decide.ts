@@ -9,16 +9,13 @@ import type {
   HookReply,
   Running,
 } from "@hostpack/core";
-import { describeError } from "../process/describe-error";
-import { logger, record } from "../process/log";
 import { ensureDataDir } from "../process/running";
 import { errorCode } from "../process/sync-io";
 import { checkResult } from "./check-result";
 import { combineAnswers, combineChanges } from "./combine";
 import { isWanted } from "./is-wanted";
-import { traceExchange, traceReply, traceResult } from "./traces";
 import { beginTurns, now, type Outcome, runAs, type Turn } from "./turns";
-import { readEvent, writeReply } from "./wire";
+import { readEvent, readOriginal, writeReply } from "./wire";
 
 interface HookModule {
   default: { run(event: DecodedEvent, context: HookContext): unknown };
@@ -37,6 +34,7 @@ export interface HookSetup {
   running: Running;
   /** Evaluates the author's module; a promise when it has top-level await. */
   load(hook: string): HookModule | Promise<HookModule>;
+  extras(): typeof import("./extras");
 }
 
 /** What hooks run in: a process of their own, or a thread of the server. */
@@ -44,8 +42,8 @@ export interface Shell {
   readInput(): string;
   /** Hooks that are not to run: each has its outcome already, or has run out of time. */
   settled?: Record<string, Outcome | "timeout" | undefined>;
-  /** Called when a hook has returned a promise. */
-  onWait?(promise: unknown, turns: readonly Turn[]): void;
+  /** Called when a hook has returned a promise that has code still to run. */
+  onWait?(turns: readonly Turn[]): void;
   /** Called when a hook has its outcome, and others have not. */
   onProgress?(): void;
   done(reply: HookReply): void;
@@ -58,11 +56,11 @@ export function outcomesOf(turns: readonly Turn[]): Outcomes {
 }
 
 /** The answer when a hook gives none: a denial from a guard, and from any other hook a word to the user. */
-function failureOf(facts: HookFacts, thrown: unknown): Outcome {
+function failureOf({ extras }: HookSetup, facts: HookFacts, thrown: unknown): Outcome {
   const isTimeout = errorCode(thrown) === TIMED_OUT.code;
-  const cause = isTimeout ? `it took more than ${facts.timeoutSeconds} s` : describeError(thrown);
+  const cause = isTimeout ? `it took more than ${facts.timeoutSeconds} s` : extras().describeError(thrown);
   const failure = `The hook ${facts.hook} of ${facts.plugin} failed: ${cause}`;
-  record("error", `hook ${facts.hook}`, failure);
+  extras().record("error", `hook ${facts.hook}`, failure);
   const key = facts.onFailure ?? "message";
   return { result: facts.results.includes(key) ? { [key]: failure } : {}, failure };
 }
@@ -77,7 +75,13 @@ function withinTime<T>(turn: Turn, work: () => T): T {
   return runAs(turn, () => runInThisContext("__hostpackWork()", { timeout: Math.max(1, timeLeft(turn)) }));
 }
 
-function contextFor({ codec, running }: HookSetup, hook: string, { cwd }: DecodedEvent): HookContext {
+/** An async function that awaited nothing has no code left to get stuck in. */
+function isPending(promise: unknown): boolean {
+  const { inspect } = require("node:util") as typeof import("node:util");
+  return !(promise instanceof Promise) || inspect(promise, { depth: 0 }).includes("<pending>");
+}
+
+function contextFor({ codec, running, extras }: HookSetup, hook: string, { cwd }: DecodedEvent): HookContext {
   return {
     host: codec.host,
     projectDir: codec.projectDir(process.env) || cwd,
@@ -85,38 +89,49 @@ function contextFor({ codec, running }: HookSetup, hook: string, { cwd }: Decode
     get dataDir(): string {
       return ensureDataDir(running);
     },
-    log: logger("info", `hook ${hook}`),
+    log: (...values) => extras().logger("info", `hook ${hook}`)(...values),
   };
 }
 
 /** Turns one host payload into one reply. It stays synchronous when the authors' code is. */
 export function decide(setup: HookSetup, shell: Shell): void {
-  const { codec } = setup;
+  const { codec, extras } = setup;
   const turns = setup.facts.hooks.map((own): Turn => {
     const facts = { ...setup.facts, ...own };
     const given = Object.hasOwn(shell.settled ?? {}, own.hook) ? shell.settled?.[own.hook] : undefined;
     const outcome = given === "timeout" ? undefined : given;
     const fail = (thrown: unknown): void => {
-      if (!turn.outcome) settle(turn, failureOf(facts, thrown));
+      if (!turn.outcome) settle(turn, failureOf(setup, facts, thrown));
     };
     const turn: Turn = { facts, outcome, fail };
     return turn;
   });
-  const changers = turns.filter(({ facts }) => facts.changes);
-  const order = [...changers, ...turns.filter(({ facts }) => !facts.changes)];
+  const isAlone = turns.length === 1;
+  const changers = isAlone ? [] : turns.filter(({ facts }) => facts.changes);
+  const order = [...new Set([...changers, ...turns])];
   const resultsOf = (some: readonly Turn[]): CheckedResult[] => some.map(({ outcome }) => outcome?.result ?? {});
   const timers = new Map<Turn, NodeJS.Timeout>();
   let input: string | undefined;
+  /** Only of a hook that is alone. Among several, one could change it for the others. */
+  let ownEvent: DecodedEvent | undefined;
   let isAdvancing = false;
   let isDone = false;
 
   function reply(): HookReply {
-    if (turns.every(({ outcome }) => outcome?.skipped)) return { stdout: "", stderr: "", exitCode: 0 };
-    const result = { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
-    const { facts } = turns[0] as Turn;
-    traceReply(facts, result);
-    const written = writeReply(codec, facts, result, input);
-    const failures = turns.flatMap(({ outcome }) => outcome?.failure ?? []).join("\n");
+    const { facts, outcome } = turns[0] as Turn;
+    let failures = "";
+    let hasRun = false;
+    for (const { outcome } of turns) {
+      if (outcome?.failure) failures += `${failures && "\n"}${outcome.failure}`;
+      hasRun ||= !outcome?.skipped;
+    }
+    if (!hasRun) return { stdout: "", stderr: "", exitCode: 0 };
+    const result = isAlone
+      ? (outcome?.result ?? {})
+      : { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
+    const { context } = result;
+    if (context && context.length > (facts.maxContextLength ?? context.length)) extras().traceContext(facts, context);
+    const written = writeReply(codec, facts, result, ownEvent ?? readOriginal(codec, facts, input));
     return { ...written, stderr: written.stderr || failures, failed: !!failures };
   }
 
@@ -127,10 +142,10 @@ export function decide(setup: HookSetup, shell: Shell): void {
       answer = reply();
     } catch (thrown) {
       // The codec could not word the result.
-      for (const turn of turns) turn.outcome = failureOf(turn.facts, thrown);
+      for (const turn of turns) turn.outcome = failureOf(setup, turn.facts, thrown);
       answer = reply();
     }
-    traceExchange(setup.facts.event, input, answer);
+    if (process.env.HOSTPACK_DEBUG === "1") extras().traceExchange(setup.facts.event, input, answer);
     observer.__hostpackObserve?.(outcomesOf(turns));
     shell.done(answer);
   }
@@ -165,7 +180,9 @@ export function decide(setup: HookSetup, shell: Shell): void {
     if (event.continued && !facts.repeat) result.keepGoing = undefined;
     // An input that cannot be read is the fault of the hook that made it, and not of the next.
     if (result.rewrite) readEvent(codec, facts, input ?? "", combineChanges([...resultsOf(changers), result]));
-    traceResult(facts, result, event, turns.length === 1);
+    const isUnforeseen = !isAlone && !facts.changes && (!!result.rewrite || result.replaceOutput !== undefined);
+    if (isUnforeseen || facts.gaps?.some((gap) => gap.result in result))
+      extras().traceResult(facts, result, event, isUnforeseen);
     settle(turn, { result });
   }
 
@@ -180,11 +197,12 @@ export function decide(setup: HookSetup, shell: Shell): void {
     try {
       if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
       input ??= shell.readInput();
-      const event = readEvent(codec, facts, input, combineChanges(resultsOf(changers)));
+      const event = readEvent(codec, facts, input, changers.length ? combineChanges(resultsOf(changers)) : {});
       if (!event || !isWanted(codec, facts, event)) {
         settle(turn, { result: {}, skipped: true });
         return;
       }
+      if (isAlone) ownEvent = event;
       const context = contextFor(setup, facts.hook, event);
       if (codec.startsInPluginRoot) process.chdir(context.projectDir);
       const run = (module: HookModule): unknown => module.default.run(event, context);
@@ -195,9 +213,10 @@ export function decide(setup: HookSetup, shell: Shell): void {
       });
       if (typeof Object(returned).then !== "function") answer(turn, returned, event);
       else {
-        shell.onWait?.(returned, turns);
+        const isWaiting = !shell.onWait || isPending(returned);
+        if (isWaiting) shell.onWait?.(turns);
         runAs(turn, () => Promise.resolve(returned).then((value) => answer(turn, value, event))).catch(turn.fail);
-        failAtDeadline(turn);
+        if (isWaiting) failAtDeadline(turn);
       }
     } catch (thrown) {
       turn.fail(thrown);

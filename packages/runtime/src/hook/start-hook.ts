@@ -1,13 +1,17 @@
-import type { HookCodec, HookEntryFacts, HookReply } from "@hostpack/core";
+import type { HookEntryFacts, HookReply } from "@hostpack/core";
 import { limitWaitsForChildren } from "../process/children";
-import { describeError } from "../process/describe-error";
-import { printLine, record } from "../process/log";
+import { format, printUnredacted } from "../process/print";
 import { protectStdout } from "../process/protect-stdout";
 import { startRunning } from "../process/running";
 import { readStdin, writeAll } from "../process/sync-io";
-import { decide, type HookSetup, type Shell } from "./decide";
-import { now, runningTurn, trackOwners } from "./turns";
-import { RESUME_FLAG, type Resumption, startWatchdog, type Watchdog } from "./watchdog";
+import { decide, type HookSetup, outcomesOf, type Shell } from "./decide";
+import { now, runningTurn, type Turn, trackOwners, watchHolder } from "./turns";
+import type { Watchdog } from "./watchdog";
+
+const RESUME_FLAG = "--resume";
+
+/** What the process that the watchdog starts reads from stdin. */
+type Resumption = { input: string; settled: Shell["settled"] };
 
 /** Set by the resident worker before it loads a hook's bundle, which then hands itself over and waits. */
 export const residence = globalThis as {
@@ -15,17 +19,17 @@ export const residence = globalThis as {
 };
 
 /** An exit, a stray exception or a rejected promise fails the hook that caused it, unless that has answered. */
-function catchStrayEnds(): void {
+function catchStrayEnds({ extras }: HookSetup): void {
   let exited: Error | undefined;
   const blame = (thrown: unknown): void => {
     if (exited && thrown === exited) return;
     const turn = runningTurn();
     if (turn && !turn.outcome) turn.fail(thrown);
     else
-      record(
+      extras().record(
         "warning",
         turn ? `hook ${turn.facts.hook}` : "hooks",
-        `An error that changed no answer: ${describeError(thrown)}`,
+        `An error that changed no answer: ${extras().describeError(thrown)}`,
       );
   };
   process.on("uncaughtException", blame).on("unhandledRejection", blame);
@@ -38,16 +42,9 @@ function catchStrayEnds(): void {
   };
 }
 
-/** An async function that awaited nothing has no code left to get stuck in. */
-function isPending(promise: unknown): boolean {
-  const { inspect } = require("node:util") as typeof import("node:util");
-  return !(promise instanceof Promise) || inspect(promise, { depth: 0 }).includes("<pending>");
-}
-
-/** The test kit, or a hook's own file that was started by hand, can name the one hook that is to run. */
-function leftOut({ hooks }: HookEntryFacts): Shell["settled"] {
-  const only = (globalThis as { __hostpackOnly?: string }).__hostpackOnly;
-  const others = hooks.filter(({ hook }) => only && hook !== only);
+/** The outcomes that leave one hook to run. */
+function allBut({ hooks }: HookEntryFacts, only: string): Shell["settled"] {
+  const others = hooks.filter(({ hook }) => hook !== only);
   return Object.fromEntries(others.map(({ hook }) => [hook, { result: {}, skipped: true }]));
 }
 
@@ -66,7 +63,17 @@ function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit)
   const isShared = facts.hooks.length > 1;
   // Otherwise the host's own timeout settles a stuck hook as its onError would.
   const needsWatching = isShared || (codec.timeoutFailsOpen && facts.hooks[0]?.onFailure);
-  let watchdog: Watchdog | undefined;
+  // The test kit, or a hook's own file that was started by hand, can name the one hook that is to run.
+  const only = (globalThis as { __hostpackOnly?: string }).__hostpackOnly;
+  let watched: { watchdog: Watchdog; turns: readonly Turn[] } | undefined;
+  const onProgress = (): void => watched?.watchdog.report(outcomesOf(watched.turns));
+  const startWatching = (turns: readonly Turn[]): void => {
+    if (watched) return;
+    watched = { watchdog: setup.extras().startWatchdog([file, RESUME_FLAG], input ?? "", turns), turns };
+    trackOwners();
+    watchHolder(watched.watchdog.noteHolder);
+    onProgress();
+  };
   // To end without an answer is to fail.
   process.exitCode = 1;
   decide(setup, {
@@ -74,18 +81,16 @@ function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit)
       if (input === undefined) throw unreadable;
       return input;
     },
-    settled: resumed?.settled ?? leftOut(facts),
-    onWait(promise, turns): void {
-      if (needsWatching && !watchdog && isPending(promise)) watchdog = startWatchdog(file, input ?? "", turns);
-    },
-    onProgress: () => watchdog?.report(),
+    settled: resumed?.settled ?? (only ? allBut(facts, only) : undefined),
+    onWait: needsWatching ? startWatching : undefined,
+    onProgress,
     done({ stdout, stderr, exitCode }: HookReply): void {
-      watchdog?.claimAnswer();
+      watched?.watchdog.claimAnswer();
       try {
         writeAll(1, stdout);
         writeAll(2, stderr);
         // The authors' timers and sockets must not keep the host waiting, nor their listeners change the code.
-        process.on("exit", () => exit(exitCode));
+        if (process.listenerCount("exit")) process.on("exit", () => exit(exitCode));
         exit(exitCode);
       } finally {
         exit(exitCode);
@@ -95,18 +100,21 @@ function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit)
 }
 
 /** The entry of every hook bundle. `file` is the bundle's own. */
-export function startHooks(codec: HookCodec, facts: HookEntryFacts, file: string, load: HookSetup["load"]): void {
+export function startHooks(given: Omit<HookSetup, "running">, file: string): void {
+  const { codec, facts, extras } = given;
   const running = startRunning(facts, `${file}/..`, () => codec.dataDir(process.env));
+  const setup = { ...given, running };
   running.host = codec.host;
   running.hostSettings = codec.settings;
   protectStdout(facts.startsProcesses);
   // The console would open a stream, which takes longer than all the rest of a hook.
-  for (const method of ["log", "info", "debug", "warn", "error"] as const) console[method] = printLine;
+  const print = (...values: unknown[]): void =>
+    (facts.secretKeys ? extras().printLine : printUnredacted)(format(values));
+  for (const method of ["log", "info", "debug", "warn", "error"] as const) console[method] = print;
   if (facts.startsProcesses) limitWaitsForChildren(() => (runningTurn()?.deadline ?? 0) - now());
   if (facts.hooks.length > 1 || residence.__hostpackResident) trackOwners();
   const exit = process.exit;
-  catchStrayEnds();
-  const setup = { codec, facts, running, load };
+  catchStrayEnds(setup);
   if (residence.__hostpackResident) residence.__hostpackResident(setup, decide);
   else runAsProcess(setup, file, exit);
 }

@@ -1,13 +1,7 @@
-import { outcomesOf, type Shell } from "./decide";
-import { now, type Turn, trackOwners, watchHolder } from "./turns";
+import { now, type Turn } from "./turns";
 
 // Code that loops after an `await` holds the thread where neither a timer nor V8's watchdog reaches it. A second thread
 // then starts the bundle again, for the hooks that have not answered yet, and ends this process as that one ended.
-
-export const RESUME_FLAG = "--resume";
-
-/** What the second process reads from stdin. */
-export type Resumption = { input: string; settled: NonNullable<Shell["settled"]> };
 
 interface WatchdogData {
   /** When the first thread last showed life, the deadline of the hook that holds it, and that hook's index. */
@@ -51,13 +45,16 @@ function watch(load: NodeJS.Require): void {
 }
 
 export interface Watchdog {
-  /** Tells it that the first thread is alive, and which hooks have answered. */
-  report(): void;
+  /** Tells it that the first thread is alive, and the outcomes so far. */
+  report(outcomes: object): void;
+  /** Tells it whose code is running. */
+  noteHolder(turn: Turn): void;
   /** Returns only if the answer is still this thread's to give. */
   claimAnswer(): void;
 }
 
-export function startWatchdog(file: string, input: string, turns: readonly Turn[]): Watchdog {
+/** `args` start the second process, which reads a `Resumption`. */
+export function startWatchdog(args: string[], input: string, turns: readonly Turn[]): Watchdog {
   const { Worker } = require("node:worker_threads") as typeof import("node:worker_threads");
   const cells = new Float64Array(new SharedArrayBuffer(24));
   const claim = new Int32Array(new SharedArrayBuffer(4));
@@ -67,18 +64,15 @@ export function startWatchdog(file: string, input: string, turns: readonly Turn[
   };
   beat();
   setInterval(beat, 200);
-  trackOwners();
-  watchHolder((turn) => cells.set([turn.deadline ?? 0, turns.indexOf(turn)], 1));
-  const workerData: WatchdogData = { cells, claim, hooks, args: [file, RESUME_FLAG], input };
+  const workerData: WatchdogData = { cells, claim, hooks, args, input };
   // With streams of its own the thread leaves ours alone, which are slow to open.
   const worker = new Worker(`(${watch})(require)`, { eval: true, workerData, stdout: true, stderr: true });
-  const report = (): void => {
-    beat();
-    worker.postMessage(JSON.stringify(outcomesOf(turns)));
-  };
-  report();
   return {
-    report,
+    report(outcomes): void {
+      beat();
+      worker.postMessage(JSON.stringify(outcomes));
+    },
+    noteHolder: (turn) => cells.set([turn.deadline ?? 0, turns.indexOf(turn)], 1),
     claimAnswer(): void {
       if (Atomics.exchange(claim, 0, 1)) Atomics.wait(claim, 0, 1);
     },

@@ -27,18 +27,21 @@ export function readEvent(
   return event;
 }
 
-/** `input` is absent when it could not be read. */
-export function writeReply(codec: HookCodec, facts: HookFacts, result: CheckedResult, input = ""): HookReply {
-  let event: DecodedEvent | undefined;
+/** The event as the host sent it, if that can be read. */
+export function readOriginal(codec: HookCodec, facts: HookFacts, input = ""): DecodedEvent | undefined {
   try {
-    event = readEvent(codec, facts, input);
+    return readEvent(codec, facts, input);
   } catch {
-    // The hooks have failed over that, and the result says so.
+    // The hooks have failed over that, and their result says so.
+    return undefined;
   }
+}
+
+export function writeReply(codec: HookCodec, facts: HookFacts, result: CheckedResult, event?: DecodedEvent): HookReply {
   const output = codec.encode(facts.event, result, event) ?? "";
   // Codex's parser refuses half a surrogate pair, and the decision with it.
   const wellFormed = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? Buffer.from(value).toString() : value;
+    typeof value === "string" ? (value as string & { toWellFormed(): string }).toWellFormed() : value;
   const stdout = typeof output === "string" ? output : JSON.stringify(output, wellFormed);
   const denial = facts.event === "PreToolUse" && codec.denialText?.(result, facts, event);
   return { stdout, stderr: denial || "", exitCode: denial ? 2 : 0 };

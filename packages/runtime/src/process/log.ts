@@ -1,9 +1,9 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Context, LOG_FILES, type LogEntry, type Running, shared } from "@hostpack/core";
+import { format, printUnredacted } from "./print";
 import { ensureDataDir } from "./running";
 import { redact } from "./secrets";
-import { writeAll } from "./sync-io";
 
 const MAX_FILE_BYTES = 262_144;
 const MAX_ENTRY_LENGTH = 8000;
@@ -25,20 +25,9 @@ export function record(level: LogEntry["level"], source: string, said: string): 
   }
 }
 
-function format(values: unknown[]): string {
-  const [only] = values;
-  if (values.length === 1 && typeof only === "string") return only;
-  return (require("node:util") as typeof import("node:util")).format(...values);
-}
-
 /** Writes a line to stderr alone. */
-export function printLine(...values: unknown[]): void {
-  const line = redact(format(values));
-  try {
-    writeAll(2, `${line}\n`);
-  } catch {
-    // A host that has closed stderr must not make the code that logs fail.
-  }
+export function printLine(line: string): void {
+  printUnredacted(redact(line));
 }
 
 /** Makes a function that writes to both stderr and the log. */

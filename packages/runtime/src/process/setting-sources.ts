@@ -1,10 +1,10 @@
-import fs from "node:fs";
-import path from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { isObject, type Running, settingVariable, ToolError } from "@hostpack/core";
 
 function readSettingsFile(file: string): Record<string, unknown> {
-  if (!fs.existsSync(file)) return {};
-  const bytes = fs.readFileSync(file);
+  if (!existsSync(file)) return {};
+  const bytes = readFileSync(file);
   try {
     // Windows PowerShell saves UTF-16, and Notepad a BOM, which trim() removes.
     const values: unknown = JSON.parse(bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8").trim() || "{}");
@@ -16,7 +16,7 @@ function readSettingsFile(file: string): Record<string, unknown> {
 }
 
 export function settingsFile(running: Running): string | undefined {
-  return running.environmentOnly ? undefined : path.join(running.dataDir(), "settings.json");
+  return running.environmentOnly ? undefined : join(running.dataDir(), "settings.json");
 }
 
 /** The places that can hold a setting. The host comes last because it fills in the default, which would hide the others. */

@@ -15,26 +15,30 @@ function waitOrRethrow(thrown: unknown): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 }
 
-/** One read from stdin; empty at its end. */
-export function readChunk(): Buffer {
-  const chunk = Buffer.allocUnsafe(65_536);
+function readInto(buffer: Buffer, offset: number): number {
   try {
-    return chunk.subarray(0, readSync(0, chunk));
+    return readSync(0, buffer, offset, buffer.length - offset, null);
   } catch (thrown) {
     // Windows reports the end of a pipe as an error.
-    if (errorCode(thrown) === "EOF") return chunk.subarray(0, 0);
+    if (errorCode(thrown) === "EOF") return 0;
     throw thrown;
   }
 }
 
+/** One read from stdin; empty at its end. */
+export function readChunk(): Buffer {
+  const chunk = Buffer.allocUnsafe(65_536);
+  return chunk.subarray(0, readInto(chunk, 0));
+}
+
 export function readStdin(limit: number = MAX_MESSAGE_BYTES): string {
-  const chunks: Buffer[] = [];
+  let buffer = Buffer.allocUnsafe(65_536);
   for (let size = 0; size <= limit; ) {
     try {
-      const chunk = readChunk();
-      if (!chunk.length) return Buffer.concat(chunks).toString();
-      chunks.push(chunk);
-      size += chunk.length;
+      if (size === buffer.length) buffer = Buffer.concat([buffer], size * 2);
+      const length = readInto(buffer, size);
+      if (!length) return buffer.toString("utf8", 0, size);
+      size += length;
     } catch (thrown) {
       waitOrRethrow(thrown);
     }
@@ -44,6 +48,7 @@ export function readStdin(limit: number = MAX_MESSAGE_BYTES): string {
 
 /** One write may take only a part, so this goes on until all of it is out. */
 export function writeAll(descriptor: number, text: string): void {
+  if (!text) return;
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {

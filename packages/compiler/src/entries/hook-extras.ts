@@ -1,0 +1,3 @@
+import { extras } from "@hostpack/runtime/hook";
+
+module.exports = extras;
