@@ -60,6 +60,7 @@ const guard = defineHook({
   },
 });
 defineHook({ event: "PreToolUse", results: ["deny", "context"], run: async () => ({ deny: "No.", context: "Why." }) });
+defineHook({ event: "PreToolUse", results: ["allow"], run: async () => ({ allow: true }) });
 // @ts-expect-error allow is not among its results
 defineHook({ event: "PreToolUse", results: ["deny"], run: () => ({ allow: true }) });
 // @ts-expect-error nor is context

@@ -28,7 +28,7 @@ type EventOf<Event extends AnyEventName, Kind extends ToolKind> = Event extends 
   : ClaudeEvent<Event & ClaudeEventName>;
 
 type ResultOf<Event extends AnyEventName, Results extends ResultKey> = Event extends EventName
-  ? HookResult<Event, Results>
+  ? HookResult<Event> & (ResultKey extends Results ? unknown : { [Key in Exclude<ResultKey, Results>]?: never })
   : ClaudeResult<Event & ClaudeEventName>;
 
 interface EventOptions<Event extends AnyEventName, Tools extends readonly ToolSelector[]> {

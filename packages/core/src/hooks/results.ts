@@ -69,9 +69,7 @@ type OneDecisionAtMost<Keys extends ResultKey> =
  * What a hook may answer to an event: one decision at most, with `context` and `message` where the event takes them.
  * @example const refusal: HookResult<"PreToolUse"> = { deny: "Not here.", message: "A command was stopped." };
  */
-export type HookResult<Event extends EventName, Keys extends ResultKey = ResultKey> = OneDecisionAtMost<
-  (typeof EVENT_RESULTS)[Event][number] & Keys
->;
+export type HookResult<Event extends EventName> = OneDecisionAtMost<(typeof EVENT_RESULTS)[Event][number]>;
 
 /** A result after the runtime has checked it. `raw` is an answer in the host's own format, on its own events. */
 export type CheckedResult = Partial<ResultValues<string>> & { raw?: string | JsonObject };
