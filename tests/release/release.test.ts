@@ -136,7 +136,8 @@ describe("a first release, from a checkout whose settings would damage it", () =
     expect(git(dir, "ls-files")).not.toMatch(/\.zip|SHA256/);
 
     const zip = fs.readFileSync(assets[0]);
-    const modeOf = (name: string) => zip.readUInt32LE(zip.lastIndexOf(name) - 8) >>> 16;
+    // In the directory, the signature of the next record follows a name.
+    const modeOf = (name: string) => zip.readUInt32LE(zip.lastIndexOf(`${name}PK`) - 8) >>> 16;
     expect([modeOf("bin/greet"), modeOf("skills/hello/run.sh"), modeOf(".mcp.json")]).toEqual([
       0o100755, 0o100755, 0o100644,
     ]);
@@ -150,7 +151,7 @@ describe("a first release, from a checkout whose settings would damage it", () =
     const start = ({ command, args }: { command: string; args: string[] }, input: object) =>
       runProgram(
         command,
-        args.map((arg) => arg.replace("${CLAUDE_PLUGIN_ROOT}", box)),
+        args.map((arg) => arg.replaceAll("${CLAUDE_PLUGIN_ROOT}", box)),
         { input: `${JSON.stringify(input)}\n` },
       );
     const call = {
@@ -160,7 +161,8 @@ describe("a first release, from a checkout whose settings would damage it", () =
       tool_name: "Bash",
       tool_input: { command: "ls" },
     };
-    const hook = await start(readJson(box, "hooks/hooks.json").hooks.PreToolUse[0].hooks[0], call);
+    const { command: line } = readJson(box, "hooks/hooks.json").hooks.PreToolUse[0].hooks[0];
+    const hook = await start({ command: "sh", args: ["-c", line] }, call);
     expect(hook.stdout + hook.stderr).toContain("GUARDED");
     const server = await start(readJson(box, ".mcp.json").mcpServers.kit, {
       jsonrpc: "2.0",
