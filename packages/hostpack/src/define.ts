@@ -160,7 +160,8 @@ export function defineHook<
   const Tools extends readonly ToolSelector[] = readonly ToolSelector[],
   const Results extends readonly ResultKey[] = readonly ResultKey[],
 >(hook: HookDefinition<Event, Tools, Results>): Hook<Event, Tools> {
-  return withOrigin(define("hook", hook));
+  // The type is too large for TypeScript to compare with and without `Results`.
+  return withOrigin(define("hook", hook as object)) as Hook<Event, Tools>;
 }
 
 /**
