@@ -56,7 +56,7 @@ test.skipIf(process.platform !== "linux")(
 
 test("on Windows a dot, a blank, a stream, a prefix or a letter's case hides no file, and no share is looked at", async () => {
   const disk = diskOf(["C:\\", "C:\\app", "C:\\app\\a", "C:\\app\\a\\.env"], path.win32, false);
-  const names = await namesWith({ "node:fs": disk, "node:path": { default: path.win32 } });
+  const names = await namesWith({ "node:fs": disk, "node:path": { ...path.win32 } });
   for (const given of [
     "a/.env.",
     "a./.env . ",
