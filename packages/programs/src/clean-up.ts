@@ -16,8 +16,15 @@ export function killGroup(pid: number): void {
 const cleanups = new Set<() => void>();
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+function listen(method: "on" | "off"): void {
+  process[method]("exit", cleanUpAll);
+  for (const signal of SIGNALS) process[method](signal, onSignal);
+}
+
 function cleanUpAll(): void {
   for (const cleanup of [...cleanups]) cleanup();
+  cleanups.clear();
+  listen("off");
 }
 
 function onSignal(signal: NodeJS.Signals): void {
@@ -27,10 +34,6 @@ function onSignal(signal: NodeJS.Signals): void {
 
 /** Runs `cleanup` if this process ends first: Ctrl-C does not reach other groups. Returns the way to cancel that. */
 export function cleanUpOnExit(cleanup: () => void): () => void {
-  const listen = (method: "on" | "off"): void => {
-    process[method]("exit", cleanUpAll);
-    for (const signal of SIGNALS) process[method](signal, onSignal);
-  };
   if (cleanups.size === 0) listen("on");
   cleanups.add(cleanup);
   return () => {
