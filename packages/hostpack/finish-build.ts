@@ -24,3 +24,12 @@ if (fs.existsSync("dist/index.d.ts")) {
     `/// <reference path="./text-imports.d.ts" />\n${fs.readFileSync("dist/index.d.ts", "utf8")}`,
   );
 }
+
+// A built-in host's descriptor adds itself to `HostRegistry`, which `hostpack/host` exports.
+for (const file of fs.readdirSync("dist").filter((name) => name.endsWith(".d.ts"))) {
+  const types = fs.readFileSync(`dist/${file}`, "utf8");
+  fs.writeFileSync(
+    `dist/${file}`,
+    types.replace('declare module "@hostpack/core"', 'import "./host.js";\ndeclare module "./host.js"'),
+  );
+}

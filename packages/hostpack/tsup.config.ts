@@ -2,14 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { defineConfig, type Options } from "tsup";
 
-const libraries = {
-  index: "src/index.ts",
-  api: "src/api.ts",
-  claude: "src/claude.ts",
-  host: "src/host.ts",
-  shell: "src/shell.ts",
-  testing: "src/testing.ts",
-};
+/** The source of each entry in `exports`. A host that authors import keeps its entry in its own folder. */
+const libraries: Record<string, string> = Object.fromEntries(
+  Object.keys(JSON.parse(fs.readFileSync("package.json", "utf8")).exports)
+    .filter((entry) => entry !== "./package.json")
+    .map((entry) => entry.slice(2) || "index")
+    .map((name) => [name, fs.existsSync(`src/${name}.ts`) ? `src/${name}.ts` : `../hosts/src/${name}/descriptor.ts`]),
+);
 
 /** The source file behind each entry point of the private packages. */
 const privateEntries = fs.readdirSync("..").flatMap((folder) => {

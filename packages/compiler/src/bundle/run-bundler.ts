@@ -18,8 +18,8 @@ export const SHELL_INPUT = "hostpack:shell";
 
 /** CommonJS packages inside an ES module need these. */
 export const COMMONJS_GLOBALS =
-  'import{createRequire as __createRequire}from"node:module";import{fileURLToPath as __toPath}from"node:url";' +
-  'const require=__createRequire(import.meta.url);var __filename=__toPath(import.meta.url),__dirname=require("node:path").dirname(__filename);';
+  'import{createRequire as __hostpackRequire}from"node:module";import{fileURLToPath as __hostpackPath}from"node:url";' +
+  'const require=__hostpackRequire(import.meta.url);var __filename=__hostpackPath(import.meta.url),__dirname=require("node:path").dirname(__filename);';
 
 export interface BundleJob {
   dir: string;
