@@ -14,11 +14,16 @@ export function toLineTable(sourceMap: string): LineRow[] {
     isAuthorFile(source) ? decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25")) : undefined,
   );
   const rows: LineRow[] = [];
+    let last: string | undefined;
   decode(mappings).forEach((segments, line) => {
-    for (const [column, source, sourceLine = 0] of segments) {
-      const file = source === undefined ? undefined : files[source];
-      const place = file && `${file}:${sourceLine + 1}`;
-      if (place !== rows.at(-1)?.[2]) rows.push(place ? [line + 1, column + 1, place] : [line + 1, column + 1]);
+        // Zod alone has tens of thousands of segments, and indexing them is much quicker than destructuring.
+    for (const segment of segments) {
+      const file = segment.length > 1 ? files[segment[1] ?? 0] : undefined;
+      const place = file && `${file}:${(segment[2] ?? 0) + 1}`;
+      if (place === last) continue;
+      last = place;
+      rows.push(place ? [line + 1, segment[0] + 1, place] : [line + 1, segment[0] + 1]);
+
     }
   });
   return rows;
