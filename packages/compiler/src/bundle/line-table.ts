@@ -14,16 +14,15 @@ export function toLineTable(sourceMap: string): LineRow[] {
     isAuthorFile(source) ? decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25")) : undefined,
   );
   const rows: LineRow[] = [];
-    let last: string | undefined;
+  let last: string | undefined;
   decode(mappings).forEach((segments, line) => {
-        // Zod alone has tens of thousands of segments, and indexing them is much quicker than destructuring.
+    // Zod alone has tens of thousands of segments, and indexing them is much quicker than destructuring.
     for (const segment of segments) {
       const file = segment.length > 1 ? files[segment[1] ?? 0] : undefined;
       const place = file && `${file}:${(segment[2] ?? 0) + 1}`;
       if (place === last) continue;
       last = place;
       rows.push(place ? [line + 1, segment[0] + 1, place] : [line + 1, segment[0] + 1]);
-
     }
   });
   return rows;
