@@ -15,4 +15,4 @@ export * from "./source/paths";
 export { LITTER, SourceTree } from "./source/source-tree";
 export { findWorkspaceRoot } from "./source/workspace-root";
 export { entriesInTheWay, writeNewFolder } from "./write/new-folder";
-export { OUTPUT_RECORD, pluginsInOutput, writeOutput } from "./write/write-output";
+export { isAlive, OUTPUT_RECORD, pluginsInOutput, writeOutput } from "./write/write-output";

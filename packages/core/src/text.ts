@@ -3,6 +3,11 @@ export function someOf(names: readonly string[], most = 3): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
+/** A number as messages and reports write it, in any locale. */
+export function figure(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
 /** Controls, direction overrides, and invisible characters that a model reads and a person does not. */
 const HIDDEN = /[\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 

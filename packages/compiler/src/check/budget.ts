@@ -1,7 +1,6 @@
+import { figure } from "@hostpack/core";
 import type { HostView, ReadingHost, Report } from "@hostpack/host-kit/read";
 import { pluginContext, skillListing } from "@hostpack/host-kit/read";
-
-const figure = (count: number): string => count.toLocaleString("en-US");
 
 /**
  * Names the skills that are dropped or lose their descriptions when the plugin is installed after `others`. If that

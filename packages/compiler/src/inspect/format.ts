@@ -1,13 +1,10 @@
+import { figure } from "@hostpack/core";
 import { titleOf } from "../hosts";
 import type { BudgetUse, HostCost, InspectedPlugin, InspectResult, RunningCode } from "./model";
 
 // Wording that the terminal view and the page share.
 
 export const ESTIMATE_NOTE = "Token figures (~) are estimates, at four bytes a token.";
-
-export function figure(number: number): string {
-  return number.toLocaleString("en-US");
-}
 
 export function plural(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Diagnostic, LIMITS, type Location, warning } from "@hostpack/core";
+import { type Diagnostic, hasErrors, LIMITS, type Location, warning } from "@hostpack/core";
 import { lineAt } from "@hostpack/text";
 import { ignoredByGit } from "../source/git-state";
 import { CONFIG_FILES, isHelper } from "../source/paths";
@@ -76,7 +76,7 @@ export function droppedDefinitions({ tree, discovery, evaluation, configFile }: 
     dropped(kind, "only the default export of a part's own file counts", where),
   );
   // Without a bundle it is not known what the parts import.
-  if (!evaluation.files.length || evaluation.diagnostics.some(({ severity }) => severity === "error")) return ran;
+  if (!evaluation.files.length || hasErrors(evaluation.diagnostics)) return ran;
   const reached = new Set(evaluation.files);
   const known = new Set([configFile, ...discovery.parts.map(({ kind, code }) => kind !== "bin" && code)]);
   const found = codeFiles(tree.dir)

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import type { BoxName, Diagnostic, HostBlocks, HostName, JsonObject, Part, PartKind } from "@hostpack/core";
+import type * as z from "zod/mini";
 import type { Program } from "../bundle/bundle-programs";
 import type { HostSet } from "../hosts";
 import type { PartSource } from "../parts/part-kind";
 import { mainFile } from "../parts/part-kind";
 import type { SourceTree } from "../source/source-tree";
-import { codeOrigin, type OptionsSite, optionsOf } from "./check-options";
+import { checkOptions, codeOrigin, type OptionsSite, optionsOf } from "./check-options";
 
 /** What it takes to read a config. */
 export interface ConfigLoading {
@@ -31,6 +32,17 @@ export function originOf({ tree }: Pick<Loading, "tree">, file: string): Options
 export function codeOptions(loading: ConfigLoading, file: string, kind: string): Record<string, unknown> | undefined {
   if (!loading.definitions.has(file)) return undefined;
   return optionsOf(loading.definitions.get(file), kind, originOf(loading, file), loading.diagnostics);
+}
+
+/** `codeOptions`, when they fit `schema`. What does not fit has been reported. */
+export function checkedOptions<Schema extends z.ZodMiniType>(
+  loading: ConfigLoading,
+  file: string,
+  kind: string,
+  schema: Schema,
+): z.output<Schema> | undefined {
+  const given = codeOptions(loading, file, kind);
+  return given && checkOptions(schema, given, originOf(loading, file), loading.diagnostics);
 }
 
 export function blocksOf({ names }: HostSet, options: Record<string, unknown>): HostBlocks {

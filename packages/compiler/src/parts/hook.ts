@@ -13,8 +13,7 @@ import {
 import * as z from "zod/mini";
 import type { Program } from "../bundle/bundle-programs";
 import { authorCode } from "../bundle/line-table";
-import { checkOptions } from "../load/check-options";
-import { codeOptions, commonFields, type Loading, originOf } from "../load/loading";
+import { checkedOptions, commonFields, type Loading, originOf } from "../load/loading";
 import { aFunction, flag, hostOptions, perHostSet, selectors, text } from "../load/option-schemas";
 import { findPrograms } from "./find-programs";
 import type { PartLoader, PartSource } from "./part-kind";
@@ -57,8 +56,7 @@ function looksLikeMilliseconds(seconds: number): boolean {
 function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   const file = source.code as string;
   const origin = originOf(loading, file);
-  const given = codeOptions(loading, file, "hook");
-  const options = given && checkOptions(hookOptions(loading.hosts), given, origin, loading.diagnostics);
+  const options = checkedOptions(loading, file, "hook", hookOptions(loading.hosts));
   if (!options) return undefined;
 
   const { event, tools, results, run, command, resident = false, repeat = false } = options;

@@ -1,7 +1,6 @@
 import { error, isObject, type Json, type JsonObject, type Tool } from "@hostpack/core";
 import * as z from "zod/mini";
-import { checkOptions } from "../load/check-options";
-import { codeOptions, commonFields, type Loading, originOf } from "../load/loading";
+import { checkedOptions, commonFields, type Loading, originOf } from "../load/loading";
 import { aFunction, flag, hostOptions, object, perHostSet, text } from "../load/option-schemas";
 import { findPrograms } from "./find-programs";
 import type { PartLoader, PartSource } from "./part-kind";
@@ -48,8 +47,7 @@ function wrapped(schema: JsonObject): JsonObject {
 function loadTool(loading: Loading, source: PartSource): Tool | undefined {
   const file = source.code as string;
   const origin = originOf(loading, file);
-  const given = codeOptions(loading, file, "tool");
-  const options = given && checkOptions(toolOptions(loading.hosts), given, origin, loading.diagnostics);
+  const options = checkedOptions(loading, file, "tool", toolOptions(loading.hosts));
   if (!options) return undefined;
 
   const inputSchema = options.input ? asObjectSchema(options.input as JsonObject) : { type: "object", properties: {} };

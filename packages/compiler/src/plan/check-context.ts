@@ -1,4 +1,4 @@
-import { type BoxName, type Diagnostic, isToolEvent, warning } from "@hostpack/core";
+import { type BoxName, type Diagnostic, figure, isToolEvent, warning } from "@hostpack/core";
 import type { HookProgram, PackedBox } from "@hostpack/host-kit";
 import type { LoadedPlugin } from "../load/load-plugin";
 
@@ -10,7 +10,6 @@ function checkEntry({ programs }: LoadedPlugin, { hooks, host }: HookProgram, bo
   const [first] = texts;
   const cap = first && host.maxContextLength?.(first.hook.event);
   if (!cap) return [];
-  const figure = (count: number): string => count.toLocaleString("en-US");
   const report = (file: string, holding: string): Diagnostic => {
     const message = `${holding}, and ${host.title} cuts context above ${figure(cap)}.`;
     const fix = "If that text is given as context, shorten it or move the detail into a skill.";

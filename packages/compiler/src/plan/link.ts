@@ -26,11 +26,16 @@ export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly stri
   return `var __facts=${JSON.stringify(facts)}${hosts.length ? ",__hosts=[]" : ""};${scoped.join("")}\n`;
 }
 
+/** Code for the program `file`: a function that loads another file of the box only when it is called. */
+function lazyLoader(name: string, file: string, target: string): string {
+  return `function ${name}(){return require(${JSON.stringify(`./${path.posix.join(toRoot(file), target)}`)})}`;
+}
+
 export const HOOK_EXTRAS = "lib/hostpack/hook-extras.cjs";
 
 /** The function through which the runtime in `file` loads the rest of itself. */
 export function extrasLoader(file: string): string {
-  return `function __extras(){return require(${JSON.stringify(`./${path.posix.join(toRoot(file), HOOK_EXTRAS)}`)})}`;
+  return lazyLoader("__extras", file, HOOK_EXTRAS);
 }
 
 const SHELL_PARSER = "lib/hostpack/shell-parser.cjs";
@@ -54,8 +59,7 @@ export function programFiles(
 ): BoxFile[] {
   const offset = before.split("\n").length - 1;
   const lines = program.lines.map(([line, ...rest]) => [line + offset, ...rest]);
-  const parser = JSON.stringify(`./${path.posix.join(toRoot(file), SHELL_PARSER)}`);
-  const loader = program.parsesShell ? `function __shellParser(){return require(${parser})}\n` : "";
+  const loader = program.parsesShell ? `${lazyLoader("__shellParser", file, SHELL_PARSER)}\n` : "";
   return [
     textFile(file, before + program.code + after + loader, source),
     textFile(file.replace(/\.[cm]js$/, ".lines.json"), JSON.stringify(lines)),

@@ -1,12 +1,11 @@
 import { type Diagnostic, error, type Setting } from "@hostpack/core";
 import type { OAuthFacts } from "@hostpack/runtime/http";
 import * as z from "zod/mini";
-import { checkOptions } from "../load/check-options";
 import { evaluate } from "../load/evaluate";
 import { FUNCTION } from "../load/evaluator/protocol";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { loadSettings } from "../load/load-settings";
-import { codeOptions, originOf } from "../load/loading";
+import { checkedOptions } from "../load/loading";
 import { url } from "../load/option-schemas";
 import { CODE_EXTENSION } from "../source/paths";
 
@@ -68,7 +67,6 @@ export async function loadAuthorize(loaded: LoadedPlugin, diagnostics: Diagnosti
   const evaluation = await evaluate(tree.dir, [{ file, kind: "config", name: "" }]);
   diagnostics.push(...evaluation.diagnostics, ...(await refuseLeaks(loaded, file)));
   const loading = { tree, definitions: evaluation.definitions, diagnostics };
-  const given = codeOptions(loading, file, "authorize");
-  const options = given && checkOptions(authorizeOptions, given, originOf(loading, file), diagnostics);
+  const options = checkedOptions(loading, file, "authorize", authorizeOptions);
   return { file, oauth: options?.oauth, settings: loadSettings(loading, evaluation.settings, file) };
 }

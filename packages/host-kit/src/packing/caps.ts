@@ -1,4 +1,4 @@
-import type { DiagnosticCode } from "@hostpack/core";
+import { type DiagnosticCode, figure } from "@hostpack/core";
 import type { Packing } from "./packing";
 
 /** Warns of a text that the host cuts. `what` starts the sentence. */
@@ -11,7 +11,6 @@ export function reportOverCap(
   code: DiagnosticCode = "text-cut",
 ): void {
   if (cap === undefined || length <= cap) return;
-  const [has, most] = [length, cap].map((count) => count.toLocaleString("en-US"));
-  const message = `${what} has ${has} characters, and ${packing.host.title} cuts it above ${most}.`;
+  const message = `${what} has ${figure(length)} characters, and ${packing.host.title} cuts it above ${figure(cap)}.`;
   packing.warn(code, file, message, "Shorten it, or move the detail into a skill's body.");
 }

@@ -14,7 +14,6 @@ import {
   casualties,
   codeCounts,
   collect,
-  figure,
   isOverview,
   kindName,
   PLUS_NOTE,
@@ -23,7 +22,7 @@ import {
   standingTokens,
   uncountedNote,
 } from "@hostpack/compiler/inspect";
-import type { HostName } from "@hostpack/core";
+import { figure, type HostName } from "@hostpack/core";
 import { printable, styled } from "./output";
 import { table, tableWidth, wrap } from "./table";
 

@@ -1,5 +1,6 @@
 import { type BuildPlan, findConfig } from "@hostpack/compiler";
 import { DiagnosticError } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
 import { UsageError } from "./command";
 
 /** Refuses a `--host` or `--box` that the project does not know. With a broken config, that fault is reported instead. */
@@ -11,4 +12,10 @@ export function requireKnown(flag: "host" | "box", given: readonly string[] | un
   const faults = plan.diagnostics.filter(({ severity, file }) => severity === "error" && config && file === config);
   if (faults.length) throw new DiagnosticError(...faults);
   throw new UsageError(`--${flag} takes ${known.join(", ")}; not "${wrong}".`);
+}
+
+/** The hosts that `--host` names, or else all that have an installer. */
+export function chosenHosts(given: readonly string[] | undefined, plan: BuildPlan): Host[] {
+  requireKnown("host", given, plan);
+  return plan.hosts.all.filter(({ name, adapter }) => given?.includes(name) ?? adapter.install);
 }

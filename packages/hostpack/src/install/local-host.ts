@@ -1,14 +1,13 @@
-import os from "node:os";
-import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
 import { incompleteAdapter } from "@hostpack/compiler";
-import { type BoxName, type Diagnostic, DiagnosticError, error, HOME_DATA_FOLDER, type HostName } from "@hostpack/core";
+import { type BoxName, type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
 import type { Host, HostInstaller, HostProgram, HostState, PluginId } from "@hostpack/host-kit";
 import type { HostReader } from "@hostpack/host-kit/read";
 import { binaryVariable, findProgram, programAt } from "@hostpack/programs";
-import { requireKnown } from "../cli/known-names";
+import { chosenHosts } from "../cli/known-names";
 import { shellQuoted } from "../cli/output";
 import { type Built, boxFolder, isAddedFrom } from "./built";
+import { homeDataFolder } from "./read-log";
 import { converse, type Launch, ProgramFailure, runProgram } from "./run-program";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -82,7 +81,7 @@ export class LocalHost implements HostProgram {
   }
 
   dataFolder(plugin: PluginId): string {
-    return this.installer.dataFolder?.(plugin) ?? path.join(os.homedir(), HOME_DATA_FOLDER, plugin.name);
+    return this.installer.dataFolder?.(plugin) ?? homeDataFolder(plugin.name);
   }
 }
 
@@ -118,8 +117,7 @@ export async function findHosts(
   { hosts, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: HostChoice,
   plan: BuildPlan,
 ): Promise<LocalHost[]> {
-  requireKnown("host", hosts, plan);
-  const wanted = plan.hosts.all.filter(({ name, adapter }) => hosts?.includes(name) ?? adapter.install);
+  const wanted = chosenHosts(hosts, plan);
   const found: LocalHost[] = [];
   const refusals: Diagnostic[] = [];
   for (const host of wanted) {

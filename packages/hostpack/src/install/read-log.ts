@@ -39,9 +39,14 @@ export function readLog(folder: string, plugin: string): LogEntry[] {
   return LOG_FILES.flatMap((file) => readEntries(path.join(folder, file))).filter((entry) => entry.plugin === plugin);
 }
 
+/** Where a plugin keeps its data in a host that gives it no folder. */
+export function homeDataFolder(plugin: string): string {
+  return path.join(os.homedir(), HOME_DATA_FOLDER, plugin);
+}
+
 /** A plugin has a data folder for each marketplace that it came from. */
 function dataFolders(installer: HostInstaller | undefined, name: string): string[] {
-  if (!installer?.dataFolder) return [path.join(os.homedir(), HOME_DATA_FOLDER, name)];
+  if (!installer?.dataFolder) return [homeDataFolder(name)];
   const [before = "", after = ""] = installer.dataFolder({ name, marketplace: ANY }).split(ANY);
   const cwd = path.dirname(`${before}*`);
   const pattern = convertPathToPattern(path.relative(cwd, before + ANY + after)).replace(ANY, "*");

@@ -1,4 +1,5 @@
 import { titleOf } from "@hostpack/compiler";
+import { hasErrors } from "@hostpack/core";
 import { counted, printable, printDiagnostics, styled } from "../cli/output";
 import type { ServerReport } from "./check-servers";
 import type { DoctorResult, PluginHealth } from "./doctor";
@@ -14,7 +15,7 @@ export function printHostChange(action: keyof typeof WORDS, change: HostChange, 
   const { done, planned, nothing } = WORDS[action];
   const what = plugins.length ? plugins.join(", ") : commands.length && action === "uninstall" ? "the marketplace" : "";
   const outcome = what ? `${dryRun ? planned : done} ${printable(what)}` : nothing;
-  const failed = diagnostics.some(({ severity }) => severity === "error");
+  const failed = hasErrors(diagnostics);
   console.log(
     [
       `${styled("bold", titleOf(host))}: ${failed ? styled("red", "failed") : outcome}`,

@@ -15,6 +15,8 @@ import { STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema, userVariables } fr
 import { copilotName, extensionEmitters, nameInBox } from "./pack-extension";
 import { neutralName, packSkills } from "./pack-skills";
 
+export const COPILOT_CATALOGUE = ".github/plugin/marketplace.json";
+
 function translateServer(server: OtherServer, packing: Packing, subject: SupportSubject): JsonObject {
   const option = userVariables(server);
   if (option) {
@@ -53,7 +55,7 @@ export const agentPluginsBox: Box = {
   manifestPath: STANDARD_MANIFEST,
   hooksIgnoredBy: ["Cline CLI 3.0.76", "Qwen Code 0.24.4"],
   catalogue: {
-    path: ".github/plugin/marketplace.json",
+    path: COPILOT_CATALOGUE,
     write: ({ name, owner, description }, entries) => ({
       name,
       owner: { ...owner },

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isAlive } from "@hostpack/compiler";
 import { DiagnosticError, error } from "@hostpack/core";
 
 const CLAIM = /^hostpack-claim\.(\d+)\.[\da-f]+\.(.*)$/;
@@ -12,14 +13,6 @@ const SILENCE_MS = 60_000;
 const PATIENCE_MS = 300_000;
 
 const machine = (): string => encodeURIComponent(os.hostname());
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (thrown) {
-    return (thrown as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 /** Removes the claims of dead runs, and returns a living one's process id. */
 function findRival(folder: string, own: string): string | undefined {

@@ -1,5 +1,6 @@
+import { figure } from "@hostpack/core";
 import { titleOf } from "../../hosts";
-import { casualties, ESTIMATE_NOTE, figure, kindName, roomUsed, standingTokens, uncountedNote } from "../format";
+import { casualties, ESTIMATE_NOTE, kindName, roomUsed, standingTokens, uncountedNote } from "../format";
 import type { BudgetUse, CostItem, HostCost, InspectedPlugin } from "../model";
 import { html, type Markup } from "./html";
 

@@ -1,11 +1,10 @@
-import type { HostName } from "@hostpack/core";
+import { figure, type HostName } from "@hostpack/core";
 import { loadedHost, titleOf } from "../../hosts";
 import {
   brokenNote,
   codeCounts,
   collect,
   ESTIMATE_NOTE,
-  figure,
   isOverview,
   kindName,
   PLUS_NOTE,

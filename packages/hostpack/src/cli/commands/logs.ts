@@ -6,7 +6,7 @@ import { targetOptions } from "../../install/flags";
 import type { TargetOptions } from "../../install/install";
 import { type LogLine, readLogs } from "../../install/read-log";
 import type { Run } from "../command";
-import { requireKnown } from "../known-names";
+import { chosenHosts } from "../known-names";
 import { printable, printJson, styled } from "../output";
 
 const POLL_MILLISECONDS = 300;
@@ -24,9 +24,7 @@ async function hostsToRead(
   wanted: readonly HostName[] | undefined,
   plan: BuildPlan,
 ): Promise<Parameters<typeof readLogs>[0]> {
-  requireKnown("host", wanted, plan);
-  const hosts = plan.hosts.all.filter(({ name, adapter }) => wanted?.includes(name) ?? adapter.install);
-  const known = hosts.map(async (host) => {
+  const known = chosenHosts(wanted, plan).map(async (host) => {
     const installer = await host.adapter.install?.();
     if (installer) return { name: host.name, installer };
     throw new DiagnosticError(incompleteAdapter(host, "installer", "hostpack cannot find its data folders"));

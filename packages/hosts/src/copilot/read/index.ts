@@ -1,6 +1,7 @@
 import type { HostReader } from "@hostpack/host-kit/read";
 import { claimsStandard } from "../../agent-plugins/read";
 import { CLAUDE_CATALOGUE } from "../../claude/box";
+import { COPILOT_CATALOGUE } from "../box";
 import { copilotChecks } from "./check/index";
 import { copilotContextCost } from "./context-cost";
 import { agentPluginsImporter } from "./import";
@@ -11,6 +12,6 @@ export const reader: HostReader = {
   checks: copilotChecks,
   contextCost: copilotContextCost,
   importer: agentPluginsImporter,
-  catalogues: ["marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json", CLAUDE_CATALOGUE],
+  catalogues: ["marketplace.json", ".plugin/marketplace.json", COPILOT_CATALOGUE, CLAUDE_CATALOGUE],
   claimsManifest: claimsStandard,
 };
