@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { findProgram } from "../../packages/programs/src";
+import { findNode22, NEEDS_NODE_22, writeLauncher } from "../support/launcher";
 import { config, type Files, makeProject, REPOSITORY, tempFolder } from "../support/project";
 
 export const ADAPTER = path.join(REPOSITORY, "examples/qwen-adapter");
@@ -18,18 +18,11 @@ export function qwenProject(files: Files) {
   return dir;
 }
 
-function node22() {
-  const extra = path.join(REPOSITORY, "test-hosts/extras/node-22/bin/node");
-  const node = process.env.HOSTPACK_NODE22_BIN || (fs.existsSync(extra) ? extra : findProgram("node")) || "node";
-  const version = execFileSync(node, ["--version"], { encoding: "utf8" }).trim();
-  if (Number.parseInt(version.slice(1), 10) >= 22) return path.resolve(node);
-  throw new Error(`Qwen Code needs Node 22, and ${node} is ${version}. Put one on PATH, or in HOSTPACK_NODE22_BIN.`);
-}
-
 /** Installs the pinned Qwen Code if need be, and gives a program that starts it on Node 22. */
 export function qwenProgram() {
   if (process.env.HOSTPACK_QWEN_BIN) return process.env.HOSTPACK_QWEN_BIN;
-  const node = node22();
+  const node = findNode22();
+  if (!node) throw new Error(`Qwen Code ${NEEDS_NODE_22}`);
   const read = (folder: string) => JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8"));
   const installed = path.join(HOST_FOLDER, "node_modules", PACKAGE);
   if (!fs.existsSync(installed) || read(installed).version !== read(HOST_FOLDER).dependencies[PACKAGE]) {
@@ -46,8 +39,5 @@ export function qwenProgram() {
       fs.rmSync(staging, { recursive: true, force: true });
     }
   }
-  const program = path.join(tempFolder(), "qwen");
-  const words = [node, path.join(installed, "cli-entry.js")].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-  fs.writeFileSync(program, `#!/bin/sh\nexec ${words.join(" ")} "$@"\n`, { mode: 0o755 });
-  return program;
+  return writeLauncher(path.join(tempFolder(), "qwen"), node, path.join(installed, "cli-entry.js"));
 }

@@ -2,16 +2,44 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findNode22, NEEDS_NODE_22, writeLauncher } from "./launcher";
 
 const FOLDER = fileURLToPath(new URL("../../test-hosts", import.meta.url));
 const MODULES = join(FOLDER, "node_modules");
 const EXE = process.platform === "win32" ? ".exe" : "";
 
-/** Each host's npm package, and where its platform package keeps the native binary. */
-const HOSTS = [
-  { variable: "HOSTPACK_CLAUDE_BIN", name: "@anthropic-ai/claude-code", binary: "claude" },
-  { variable: "HOSTPACK_CODEX_BIN", name: "@openai/codex", binary: "vendor/*/bin/codex" },
-  { variable: "HOSTPACK_COPILOT_BIN", name: "@github/copilot", binary: "copilot" },
+const PLATFORM = `${process.platform}-${process.arch}`;
+const OPENCODE_PLATFORM = PLATFORM.replace("win32", "windows");
+
+interface PinnedHost {
+  /** As in `HOSTPACK_<ID>_BIN`. */
+  id: string;
+  /** Its npm package. */
+  name: string;
+  /** Where node_modules holds its program. */
+  binary: string;
+  /** The Node to start it on, if the program is a script. */
+  node?: () => string | undefined;
+}
+
+const HOSTS: PinnedHost[] = [
+  { id: "claude", name: "@anthropic-ai/claude-code", binary: `@anthropic-ai/claude-code-${PLATFORM}/claude${EXE}` },
+  { id: "codex", name: "@openai/codex", binary: `@openai/codex-${PLATFORM}/vendor/*/bin/codex${EXE}` },
+  { id: "copilot", name: "@github/copilot", binary: `@github/copilot-${PLATFORM}/copilot${EXE}` },
+  { id: "opencode", name: "opencode-ai", binary: `opencode-${OPENCODE_PLATFORM}/bin/opencode${EXE}` },
+  { id: "opencode2", name: "@opencode/cli", binary: `@opencode/cli-${OPENCODE_PLATFORM}/bin/opencode${EXE}` },
+  {
+    id: "gemini",
+    name: "@google/gemini-cli",
+    binary: "@google/gemini-cli/bundle/gemini.js",
+    node: () => process.execPath,
+  },
+  {
+    id: "pi",
+    name: "@earendil-works/pi-coding-agent",
+    binary: "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+    node: findNode22,
+  },
 ];
 
 function readPackage(folder: string): { version?: string; dependencies?: Record<string, string> } {
@@ -23,9 +51,9 @@ function children(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }
 
-function findBinary({ name, binary }: (typeof HOSTS)[number]): string | undefined {
-  let paths = [join(MODULES, `${name}-${process.platform}-${process.arch}`)];
-  for (const segment of `${binary}${EXE}`.split("/")) {
+function findBinary({ binary }: PinnedHost): string | undefined {
+  let paths = [MODULES];
+  for (const segment of binary.split("/")) {
     paths = paths.flatMap((path) => (segment === "*" ? children(path) : [join(path, segment)]));
   }
   return paths.find((path) => existsSync(path));
@@ -39,7 +67,7 @@ function isCurrent(): boolean {
 /** Vitest's global setup for `*.host.test.ts`. Test workers inherit the variables that it sets. */
 export default function installHosts(): void {
   if (!isCurrent()) {
-    console.log("Installing the pinned hosts into test-hosts/ (about 1 GB, once).");
+    console.log("Installing the pinned hosts into test-hosts/ (about 2 GB, once).");
     // `npm ci` unlinks the old tree first, so a hard-linked copy of it elsewhere stays whole.
     const { status } = spawnSync("npm ci --ignore-scripts --no-audit --no-fund", {
       cwd: FOLDER,
@@ -50,7 +78,12 @@ export default function installHosts(): void {
   }
   for (const host of HOSTS) {
     const binary = findBinary(host);
-    if (!binary) throw new Error(`${host.name} has no binary for ${process.platform}-${process.arch} in test-hosts/.`);
-    process.env[host.variable] ||= binary;
+    if (!binary) throw new Error(`${host.name} has no binary for ${PLATFORM} in test-hosts/.`);
+    const variable = `HOSTPACK_${host.id.toUpperCase()}_BIN`;
+    if (process.env[variable]) continue;
+    const node = host.node?.();
+    if (node) process.env[variable] = writeLauncher(join(MODULES, ".launchers", host.id), node, binary);
+    else if (host.node) console.warn(`The tests of ${host.name} will fail: it ${NEEDS_NODE_22}`);
+    else process.env[variable] = binary;
   }
 }
