@@ -56,6 +56,8 @@ export interface Box extends BoxShare {
   manifestPath: string;
   /** Left out when the host has no marketplaces. */
   catalogue?: CatalogueFormat;
+  /** For a host that installs only from a repository's root: a release also puts the box on the branch `<box>/<plugin>`. */
+  ownBranch?: boolean;
   /** Programs that install this box and run none of its hooks, each with the version that showed it. */
   hooksIgnoredBy?: readonly string[];
   /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */

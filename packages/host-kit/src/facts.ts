@@ -12,6 +12,8 @@ export interface InstallTarget {
   plugin: string;
   /** The box's own folder, for a host that has no marketplaces. For a release on a git server, it is in a clone. */
   folder: string;
+  /** For a box with `ownBranch` that is released on a git server: the branch whose root is the box. `source` is then a whole URL. */
+  branch?: string;
 }
 
 /** What is true of a host, whichever box it reads. */
