@@ -18,11 +18,22 @@ export interface Context {
 }
 
 /**
+ * One message of a conversation. A `tool` entry is what a tool returned.
+ * @example const prompts = (await context.transcript()).filter(({ role }) => role === "user");
+ */
+export interface TranscriptEntry {
+  role: "user" | "assistant" | "tool";
+  text: string;
+}
+
+/**
  * A hook's context: every host tells a hook the project folder.
  * @example run: (event, context) => ({ context: `The project is in ${context.projectDir}.` })
  */
 export interface HookContext extends Context {
   readonly projectDir: string;
+  /** Reads the user's conversation so far, oldest first, from the host's own record. */
+  transcript(): Promise<TranscriptEntry[]>;
 }
 
 /**

@@ -11,6 +11,7 @@ export * from "./diagnostics";
 export * from "./files";
 export * from "./hooks/codec";
 export * from "./hooks/events";
+export * from "./hooks/fields";
 export * from "./hooks/results";
 export * from "./hooks/tool-call";
 export * from "./limits";

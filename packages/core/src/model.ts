@@ -3,6 +3,7 @@ import type { Reference } from "./authoring/references";
 import type { Setting } from "./authoring/settings";
 import type { Placeholder } from "./authoring/text";
 import type { BoxFile, JsonObject } from "./files";
+import type { HookField } from "./hooks/fields";
 import type { ResultKey } from "./hooks/results";
 import type { ToolKind } from "./hooks/tool-call";
 import type { BoxName, HostName } from "./names";
@@ -68,6 +69,8 @@ export interface Hook extends Part {
   /** What the hook may return: the author's list, or else a guess from its code. */
   results: ResultKey[];
   declaresResults?: boolean;
+  /** The fields of its event that it may read: a guess from its code. */
+  fields?: HookField[];
 }
 
 export interface Tool extends Part {

@@ -1,4 +1,4 @@
-import type { PartKind, Support, Tool, ToolKind } from "@hostpack/core";
+import type { PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
 import type { OptionSchema } from "./block-schema";
 import type { HookSupportTable } from "./hook-support";
 
@@ -58,6 +58,8 @@ export interface HostFacts {
   maxSkillDescriptionLength?: number;
 
   hookSupport: HookSupportTable;
+  /** The `FieldReaders` that its runtime module exports. Hooks get no `changes` or `transcript` without theirs. */
+  fieldReaders?: readonly ReadField[];
   /** Events that no other host has. */
   ownEvents?: readonly string[];
   /** What a hook on one of its own events is told, as a noun phrase. */

@@ -1,6 +1,8 @@
 import {
   EVENT_RESULTS,
   type EventName,
+  fieldsOf,
+  type HookField,
   isSharedEvent,
   isToolEvent,
   NATIVE,
@@ -12,10 +14,11 @@ import {
 } from "@hostpack/core";
 import type { HostFacts } from "./facts";
 
-/** A cell is one combination of event, result and tool kind. A rule covers each cell that matches all that it names. */
+/** A cell is one combination of event, result or field, and tool kind. A rule covers each cell that matches all that it names. */
 export interface HookSupportRule {
   events?: readonly EventName[];
   results?: readonly ResultKey[];
+  fields?: readonly HookField[];
   kinds?: readonly ToolKind[];
   support: Support;
   /** Why no test can show these cells in the real host. */
@@ -32,6 +35,8 @@ export interface HookCell {
   event: string;
   /** Absent: whether the hook is called at all. */
   result?: ResultKey;
+  /** In place of a result: something that the hook reads. */
+  field?: HookField;
   kind?: ToolKind;
 }
 
@@ -39,14 +44,21 @@ function covers<T>(values: readonly T[] | undefined, value: T | undefined): bool
   return !values || (value !== undefined && values.includes(value));
 }
 
-export function rulesFor(host: HostFacts, { event, result, kind }: HookCell): HookSupportRule[] {
+export function rulesFor(host: HostFacts, { event, result, field, kind }: HookCell): HookSupportRule[] {
   return host.hookSupport.filter(
-    (rule) => covers<string>(rule.events, event) && covers(rule.results, result) && covers(rule.kinds, kind),
+    (rule) =>
+      covers<string>(rule.events, event) &&
+      covers(rule.results, result) &&
+      covers(rule.fields, field) &&
+      covers(rule.kinds, kind),
   );
 }
 
 /** The weakest support among the rules that cover the cell. */
 export function hookSupport(host: HostFacts, cell: HookCell): Support {
+  const { field } = cell;
+  if ((field === "changes" || field === "transcript") && !host.fieldReaders?.includes(field))
+    return unsupported(`its adapter has no reader for ${field}, so a hook that asks for it fails`);
   if (!isSharedEvent(cell.event)) {
     return host.ownEvents?.includes(cell.event) ? NATIVE : unsupported("it has no such event");
   }
@@ -63,6 +75,11 @@ export function allHookCells(): HookCell[] {
       (isToolEvent(event) ? TOOL_KINDS : [undefined]).map((kind) => ({ event, result, kind })),
     ),
   );
+}
+
+/** The cells for what hooks read: event, by field. */
+export function allFieldCells(): HookCell[] {
+  return Object.keys(EVENT_RESULTS).flatMap((event) => fieldsOf(event).map((field) => ({ event, field })));
 }
 
 /** Why no test shows a supported cell in the real host; nothing when one does. */

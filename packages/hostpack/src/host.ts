@@ -6,7 +6,10 @@ export type {
   CheckedResult,
   Command,
   DecodedEvent,
+  EditEvent,
   Environment,
+  FieldReaders,
+  FileChange,
   Hook,
   HookCodec,
   HookFacts,
@@ -30,6 +33,7 @@ export type {
   Tool,
   ToolCall,
   ToolKind,
+  TranscriptEntry,
 } from "@hostpack/core";
 export {
   compareText,

@@ -5,9 +5,11 @@ export type {
   ContentBlock,
   Context,
   EventName,
+  FileChange,
   HookContext,
   HookEvent,
   HookResult,
+  HookToolCall as ToolCall,
   HostName,
   HostRegistry,
   McpSelector,
@@ -19,10 +21,10 @@ export type {
   Subagent,
   Text,
   TextLike,
-  ToolCall,
   ToolContext,
   ToolKind,
   ToolSelector,
+  TranscriptEntry,
 } from "@hostpack/core";
 export { content, md, ref, ToolError } from "@hostpack/core";
 export * from "./authorize";

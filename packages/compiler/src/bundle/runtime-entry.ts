@@ -1,4 +1,6 @@
-export type RuntimeExport = "codec" | "server";
+import type { ReadField } from "@hostpack/core";
+
+export type RuntimeExport = "codec" | "server" | ReadField;
 
 /** An entry that hands one export of a host's runtime to the hook runner or the server, which are bundled apart. */
 export function runtimeEntry(file: string, wanted: RuntimeExport): string {

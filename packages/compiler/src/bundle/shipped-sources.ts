@@ -29,7 +29,9 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...ENTRIES,
   ...HTTP_NAMES,
   ...SHELL_NAMES,
-  ...BUILT_IN_ADAPTERS.flatMap(({ name }) => [`codec-of-${name}`, `server-of-${name}`] as const),
+  ...BUILT_IN_ADAPTERS.flatMap(({ name, facts }) =>
+    (["codec", "server", ...(facts.fieldReaders ?? [])] as const).map((wanted) => `${wanted}-of-${name}` as const),
+  ),
 ];
 
 const LIBRARY = /-in-(box|build)$/;

@@ -3,8 +3,10 @@ import {
   EVENT_RESULTS,
   error,
   FAILURE_DECISIONS,
+  fieldsOf,
   GUARD_EVENTS,
   type Hook,
+  type HookField,
   isSharedEvent,
   isToolEvent,
   type ResultKey,
@@ -46,6 +48,13 @@ function resultsIn(program: Program | undefined, event: string): ResultKey[] {
   if (!program || !isSharedEvent(event)) return [];
   const code = authorCode(program.code, program.lines);
   return EVENT_RESULTS[event].filter((key) => usesKey(code, key));
+}
+
+/** A guess at the fields that the hook reads: as a property, by destructuring, or by a name in quotes. */
+function fieldsIn(program: Program | undefined, event: string, seesEdits: boolean): HookField[] {
+  const isRead = (field: string): boolean =>
+    new RegExp(`\\.${field}\\b|[{,]${field}[:,}=]|["'\`]${field}["'\`]`).test(program?.code ?? "");
+  return fieldsOf(event).filter((field) => isRead(field) && (seesEdits || field !== "changes"));
 }
 
 /** Up to an hour, a number of whole minutes such as 1800 was meant as written. */
@@ -135,6 +144,7 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
     command,
     results: results ? taken.filter((key) => results.includes(key)) : resultsIn(loading.programs.get(file), event),
     declaresResults: results && true,
+    fields: fieldsIn(loading.programs.get(file), event, tools?.includes("edit") ?? true),
   };
 }
 

@@ -16,7 +16,7 @@ import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
-import { hookEntryFacts } from "./hook-facts";
+import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
   extrasLoader,
   HOOK_EXTRAS,
@@ -106,6 +106,11 @@ export class CodeFiles {
       extrasLoader(path) +
       withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
+    for (const [field, file] of members.flatMap(({ hook }) => readersOf(host, hook))) {
+      if (this.files.some((each) => each.path === file)) continue;
+      const [code] = await this.runtimesOf([host], field);
+      this.files.push(textFile(file, `var __hosts=[];(()=>{${code}})();module.exports=__hosts[0];\n`));
+    }
   }
 
   private async addServer(): Promise<void> {

@@ -3,9 +3,11 @@ import {
   CHANGES,
   EVENT_RESULTS,
   FAILURE_DECISIONS,
+  type Hook,
   type HookEntryFacts,
   isSharedEvent,
   type OwnHookFacts,
+  type ReadField,
   type ResultKey,
 } from "@hostpack/core";
 import type { HookProgram, Host } from "@hostpack/host-kit";
@@ -14,7 +16,14 @@ import { usesKey } from "../parts/hook";
 
 type Member = HookProgram["hooks"][number] & { program: Program };
 
-function ownFacts({ hook, filter, program }: Member, results: readonly string[]): OwnHookFacts {
+/** The host's field readers that the hook needs, each with its file in the box. */
+export function readersOf(host: Host, { fields }: Hook): [field: ReadField, file: string][] {
+  const needed = host.fieldReaders?.filter((field) => fields?.includes(field)) ?? [];
+  return needed.map((field) => [field, `lib/hostpack/${host.name}-${field}.cjs`]);
+}
+
+function ownFacts(host: Host, { hook, filter, program }: Member, results: readonly string[]): OwnHookFacts {
+  const readers = readersOf(host, hook);
   // Packages' code counts in this guess: to run first for nothing costs less than a change that the other hooks miss.
   const mayReturn = (key: ResultKey): boolean =>
     hook.declaresResults ? hook.results.includes(key) : results.includes(key) && usesKey(program.code, key);
@@ -25,6 +34,7 @@ function ownFacts({ hook, filter, program }: Member, results: readonly string[])
     timeoutSeconds: hook.timeoutSeconds,
     repeat: hook.repeat || undefined,
     declared: hook.declaresResults ? hook.results : undefined,
+    readers: readers.length ? Object.fromEntries(readers) : undefined,
     changes: CHANGES.some(mayReturn) || undefined,
   };
 }
@@ -52,6 +62,6 @@ export function hookEntryFacts(host: Host, boxFacts: readonly BoxFacts[], member
     maxContextLength: host.maxContextLength?.(event),
     startsProcesses: members.some(({ program }) => program.startsProcesses) || undefined,
     reachesFiles: members.some(({ program }) => program.reachesFiles) || undefined,
-    hooks: members.map((member) => ownFacts(member, results)),
+    hooks: members.map((member) => ownFacts(host, member, results)),
   };
 }

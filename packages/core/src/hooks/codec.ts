@@ -2,6 +2,7 @@ import type { JsonObject } from "../files";
 import type { HostName } from "../names";
 import type { BoxFacts, HostSettings } from "../running";
 import type { CommonEventFields } from "./events";
+import type { ReadField } from "./fields";
 import type { CheckedResult, Decision, ResultKey } from "./results";
 import type { ToolCall, ToolKind } from "./tool-call";
 
@@ -31,6 +32,8 @@ export interface OwnHookFacts {
   declared?: readonly string[];
   /** It may change the input or the output, so it runs before the others. */
   changes?: boolean;
+  /** The file that reads each of these fields for it, from the plugin's root. */
+  readers?: Partial<Record<ReadField, string>>;
   /** With `mcpPattern`, the calls that the hook wants. Absent: all of them. */
   kinds?: ToolKind[];
   mcpPattern?: string;

@@ -1,4 +1,4 @@
-import type { ToolCall, ToolKind } from "./tool-call";
+import type { HookToolCall, ToolKind } from "./tool-call";
 
 /**
  * The subagent in which an event happened.
@@ -10,6 +10,7 @@ export interface Subagent {
 }
 
 export interface CommonEventFields {
+  /** The user's session, inside a subagent too. */
   sessionId: string;
   /** The folder against which the host resolves relative paths right now. */
   cwd: string;
@@ -22,7 +23,7 @@ export interface CommonEventFields {
 interface Stopping {
   /** True when a hook has already kept this turn going. */
   continued: boolean;
-  /** The agent's last words, where the host sends them. */
+  /** The agent's last words; `undefined` when it said nothing. */
   lastMessage: string | undefined;
 }
 
@@ -31,10 +32,10 @@ export interface SharedEventFields<Kind extends ToolKind = ToolKind> {
   SessionStart: { source: "startup" | "resume" | "clear" | "compact" };
   SessionEnd: { reason: string };
   UserPromptSubmit: { prompt: string };
-  PreToolUse: { tool: ToolCall<Kind> };
-  PermissionRequest: { tool: ToolCall<Kind> };
-  PostToolUse: { tool: ToolCall<Kind>; output: string };
-  PostToolUseFailure: { tool: ToolCall<Kind>; error: string };
+  PreToolUse: { tool: HookToolCall<Kind> };
+  PermissionRequest: { tool: HookToolCall<Kind> };
+  PostToolUse: { tool: HookToolCall<Kind>; output: string };
+  PostToolUseFailure: { tool: HookToolCall<Kind>; error: string };
   Stop: Stopping;
   SubagentStart: { agent: Subagent };
   SubagentStop: Stopping & { agent: Subagent };

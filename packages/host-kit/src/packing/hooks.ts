@@ -97,6 +97,8 @@ function reportCells(packing: Packing, hook: Hook): boolean {
   const hostHas = (kind: ToolKind): boolean => hookSupport(host, { event, kind }).level !== "unsupported";
   const kinds = isToolEvent(event) ? (named ?? TOOL_KINDS.filter(hostHas)) : [];
   for (const kind of kinds) reportOnce(hookSupport(host, { event, kind }), `"${kind}" tools`, true);
+  // Never essential, since the hook's code may use the word for something else.
+  for (const field of hook.fields ?? []) reportOnce(hookSupport(host, { event, field }), `the field ${field}`, false);
   const isDecision = (result: ResultKey): boolean => result !== "context" && result !== "message";
   for (const result of hook.results) {
     reportOnce(hookSupport(host, { event, result }), `the result ${result}`, isDecision(result));

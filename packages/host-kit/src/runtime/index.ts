@@ -1,4 +1,6 @@
+export * from "./changes";
 export * from "./decode";
 export * from "./encode";
 export * from "./patch";
+export * from "./patch-changes";
 export * from "./paths";

@@ -11,10 +11,12 @@ function trim(text: string): string {
   return text.slice(start, end);
 }
 
+/** The file that a line names, if it is a header. */
+export function headerPath(line: string): string {
+  return trim(HEADER.exec(line)?.[1] ?? "");
+}
+
 /** Every file that an `apply_patch` text adds, changes, moves from, moves to or deletes. */
 export function patchPaths(patch: string): string[] {
-  return patch
-    .split("\n")
-    .map((line) => trim(HEADER.exec(line)?.[1] ?? ""))
-    .filter(Boolean);
+  return patch.split("\n").map(headerPath).filter(Boolean);
 }

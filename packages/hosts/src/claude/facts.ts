@@ -54,6 +54,7 @@ export const facts = {
   blocks: CLAUDE_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],
   hookSupport: CLAUDE_HOOK_SUPPORT,
+  fieldReaders: ["changes"],
   ownEvents: CLAUDE_EVENTS,
   toolPatterns: {
     ...CLAUDE_TOOLS,

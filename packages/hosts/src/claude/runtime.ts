@@ -21,6 +21,8 @@ import { fromGuest, guestFields, isCursor, withoutQuestion } from "./guests";
 import { CLAUDE_SETTINGS } from "./settings-source";
 import { knows, toolCall } from "./tool-call";
 
+export { changes } from "./changes";
+
 function outputOf({ kind }: ToolCall, response: Payload): string | undefined {
   if (kind === "shell") return [response.stdout, response.stderr].filter(Boolean).join("\n");
   return optionalText(Object(response.file).content ?? response.result ?? response.content);

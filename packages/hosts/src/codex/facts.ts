@@ -31,6 +31,7 @@ export const facts: HostFacts = {
   blocks: CODEX_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],
   hookSupport: CODEX_HOOK_SUPPORT,
+  fieldReaders: ["changes"],
 
   toolPatterns: {
     shell: ["Bash"],

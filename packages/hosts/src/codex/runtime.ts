@@ -1,10 +1,21 @@
-import type { CheckedResult, HookCodec, HookFacts, JsonObject, Payload, ServerHost, ToolCall } from "@hostpack/core";
+import type {
+  CheckedResult,
+  EditEvent,
+  FileChange,
+  HookCodec,
+  HookFacts,
+  JsonObject,
+  Payload,
+  ServerHost,
+  ToolCall,
+} from "@hostpack/core";
 import {
   absolutePaths,
   blockDecision,
   decodeEvent,
   describeCall,
   mcpCall,
+  patchChanges,
   patchPaths,
   permissionAnswer,
   requiredText,
@@ -28,6 +39,10 @@ function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): 
   // In 0.177.3 the code-mode models call it `collaborationspawn_agent`.
   const kind = name === "Bash" ? "shell" : name.endsWith("spawn_agent") ? "agent" : undefined;
   return mcpCall(facts, name, input, /^mcp__(.+?)__(.+)/s) ?? describeCall(kind, name, input);
+}
+
+export function changes(event: EditEvent): FileChange[] {
+  return patchChanges(event, requiredText(event.tool.input, "command"), asCodexReads);
 }
 
 function denialReason({ deny, ask }: CheckedResult): string | undefined {

@@ -12,7 +12,10 @@ import {
   searchCall,
   unlessEmpty,
 } from "@hostpack/host-kit/runtime";
+import { patchIn } from "./changes";
 import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
+
+export { changes } from "./changes";
 
 /** str_replace_editor arrives as Edit, also when it only views. So does `edit`, which would ignore a stray `command`. */
 function onlyViews(name: string, input: Payload): boolean {
@@ -25,8 +28,7 @@ function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): 
   const kind = onlyViews(name, input) ? "read" : kindOf(COPILOT_TOOLS, name);
   if (kind === "search") return searchCall(name, input, cwd, [input.paths, input.path]);
   if (kind === "edit" || kind === "read") {
-    // A lone CR ends a line of a patch too.
-    const patched = patchPaths(optionalText(input.command)?.replaceAll("\r", "\n") ?? "");
+    const patched = patchPaths(patchIn(input));
     return { kind, name, input, paths: absolutePaths(cwd, [input.path, input.file_path, ...patched]) };
   }
   // Such a call does not say which command it is about.

@@ -13,6 +13,7 @@ import { ensureDataDir } from "../process/running";
 import { errorCode } from "../process/sync-io";
 import { checkResult } from "./check-result";
 import { combineAnswers, combineChanges } from "./combine";
+import { addReadFields, readField } from "./fields";
 import { isWanted } from "./is-wanted";
 import { beginTurns, now, type Outcome, runAs, type Turn } from "./turns";
 import { readEvent, readOriginal, writeReply } from "./wire";
@@ -81,15 +82,16 @@ function isPending(promise: unknown): boolean {
   return !(promise instanceof Promise) || inspect(promise, { depth: 0 }).includes("<pending>");
 }
 
-function contextFor({ codec, running, extras }: HookSetup, hook: string, { cwd }: DecodedEvent): HookContext {
+function contextFor({ codec, running, extras }: HookSetup, facts: HookFacts, event: DecodedEvent): HookContext {
   return {
     host: codec.host,
-    projectDir: codec.projectDir(process.env) || cwd,
+    projectDir: codec.projectDir(process.env) || event.cwd,
     pluginRoot: running.root,
     get dataDir(): string {
       return ensureDataDir(running);
     },
-    log: (...values) => extras().logger("info", `hook ${hook}`)(...values),
+    log: (...values) => extras().logger("info", `hook ${facts.hook}`)(...values),
+    transcript: async () => readField(running, facts, "transcript", event),
   };
 }
 
@@ -203,7 +205,8 @@ export function decide(setup: HookSetup, shell: Shell): void {
         return;
       }
       if (isAlone) ownEvent = event;
-      const context = contextFor(setup, facts.hook, event);
+      addReadFields(setup.running, facts, event);
+      const context = contextFor(setup, facts, event);
       if (codec.startsInPluginRoot) process.chdir(context.projectDir);
       const run = (module: HookModule): unknown => module.default.run(event, context);
       turn.deadline = now() + facts.timeoutSeconds * 1000;

@@ -49,9 +49,17 @@ function spell(call: NeutralCall): [name: string, native: string, input: Payload
   }
 }
 
+function diffOf({ path, oldText, content }: Extract<NeutralCall, { kind: "edit" }>): string {
+  const marked = (mark: string, text?: string): string[] => text?.split("\n").map((line) => mark + line) ?? [];
+  const lines = [...marked("-", oldText), ...marked("+", content)];
+  const head = [`diff --git a${path} b${path}`, `--- a${oldText === undefined ? "/dev/null" : path}`, `+++ b${path}`];
+  return ["", ...head, "@@ -1 +1 @@", ...lines, ""].join("\n");
+}
+
 function permissionRequest({ sessionId, cwd }: NeutralEvent, tool: NeutralCall): Delivery {
   const [, native, spelled] = spell(tool);
-  const [toolName, input] = tool.kind === "edit" ? ["edit", { file_path: tool.path, diff: "" }] : [native, spelled];
+  const [toolName, input] =
+    tool.kind === "edit" ? ["edit", { file_path: tool.path, diff: diffOf(tool) }] : [native, spelled];
   const payload = { hookName: "permissionRequest", sessionId, cwd, toolName, toolInput: { ...input, ...tool.input } };
   return { payload, names: [toolName] };
 }
