@@ -56,6 +56,14 @@ export interface Command extends ProsePart {
   kind: "command";
 }
 
+export interface Rule extends ProsePart {
+  kind: "rule";
+  /** The author's globs. Absent: it is always on. */
+  paths?: string[];
+  /** `paths` as a regular expression, for a path from the project's folder with forward slashes. */
+  pattern?: string;
+}
+
 export interface Hook extends Part {
   kind: "hook";
   event: string;
@@ -97,12 +105,14 @@ interface PartTypes {
   skill: Skill;
   agent: Agent;
   command: Command;
+  rule: Rule;
   hook: Hook;
   tool: Tool;
   bin: Bin;
 }
 
-export const PART_KINDS = ["skill", "agent", "command", "hook", "tool", "bin"] as const;
+/** In the order in which a box gets them. Rules come before hooks, since hooks may be made to deliver them. */
+export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "bin"] as const;
 
 export type PartKind = (typeof PART_KINDS)[number];
 export type PartOf<Kind extends PartKind> = PartTypes[Kind];

@@ -1,5 +1,6 @@
 import {
   type AgentDefinition,
+  type Body,
   type CommandDefinition,
   declareSettings,
   define,
@@ -8,6 +9,7 @@ import {
   type PluginDefinition,
   type ResultKey,
   type Schema,
+  type Scoped,
   type Setting,
   type Settings,
   type SkillDefinition,
@@ -49,6 +51,20 @@ export interface Agent extends AgentDefinition, Blocks<"agent"> {
  */
 export interface Command extends CommandDefinition, Blocks<"command"> {
   readonly kind: "command";
+}
+
+/**
+ * What `defineRule` returns.
+ * @example const rules: Rule[] = [style];
+ */
+export interface Rule extends Scoped, Blocks<"rule"> {
+  readonly kind: "rule";
+  /** The instruction. Leave it out to take it from a Markdown file of the same name. */
+  body?: Body;
+  /** Globs from the project's folder. The rule arrives when the agent first touches such a file. Default: always on. */
+  paths?: readonly string[];
+  /** For people, in a host that lists its rules. */
+  description?: string;
 }
 
 /**
@@ -128,6 +144,15 @@ export function defineAgent(agent: Omit<Agent, "kind">): Agent {
  */
 export function defineCommand(command: Omit<Command, "kind">): Command {
   return define("command", command);
+}
+
+/**
+ * The default export of `rules/<name>.ts`: an instruction that the model gets without having to load it.
+ * @example
+ * export default defineRule({ paths: ["db/*.sql"], body: md`Check each migration with ${lint}.` });
+ */
+export function defineRule(rule: Omit<Rule, "kind">): Rule {
+  return define("rule", rule);
 }
 
 /**

@@ -26,6 +26,7 @@ export type {
   Plugin,
   ProsePart,
   Reference,
+  Rule,
   Selector,
   ServerHost,
   Skill,

@@ -28,8 +28,15 @@ export function splitFrontmatter(
   };
   const options: Record<string, unknown> = { description: asText(take("description")), hosts: asList(take("hosts")) };
   for (const host of hosts) options[host] = take(host);
+  if (kind === "rule") {
+    const paths = take("paths");
+    // A comma inside braces is a part of the glob.
+    options.paths = typeof paths === "string" ? paths.split(/,(?![^{]*\})/).map((each) => each.trim()) : paths;
+    options.apply = take("apply");
+  }
+  const takesArguments = kind === "skill" || kind === "command";
   const names = asList(rest.arguments);
-  if (kind !== "agent" && Array.isArray(names) && names.every((name) => /^[a-z_][\w-]*$/i.test(asText(name) ?? ""))) {
+  if (takesArguments && Array.isArray(names) && names.every((name) => /^[a-z_][\w-]*$/i.test(asText(name) ?? ""))) {
     options.arguments = asList(take("arguments"));
   }
   if (kind === "skill") {

@@ -4,6 +4,7 @@ import { bins } from "./bin";
 import { commands } from "./command";
 import { hooks } from "./hook";
 import type { PartLoader } from "./part-kind";
+import { rules } from "./rule";
 import { skills } from "./skill";
 import { tools } from "./tool";
 
@@ -11,6 +12,7 @@ export const PART_LOADERS: { [Kind in PartKind]: PartLoader<Kind> } = {
   skill: skills,
   agent: agents,
   command: commands,
+  rule: rules,
   hook: hooks,
   tool: tools,
   bin: bins,

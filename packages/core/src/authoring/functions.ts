@@ -11,6 +11,7 @@ export const defineMarketplace = (definition: object): object => define("marketp
 export const defineSkill = (definition: object): object => define("skill", definition);
 export const defineAgent = (definition: object): object => define("agent", definition);
 export const defineCommand = (definition: object): object => define("command", definition);
+export const defineRule = (definition: object): object => define("rule", definition);
 export const defineHook = (definition: object): object => define("hook", definition);
 export const defineTool = (definition: object): object => define("tool", definition);
 export const defineAuthorize = (definition: object): object => define("authorize", definition);
