@@ -1,6 +1,6 @@
 export * from "./build";
 export type { Program } from "./bundle/bundle-programs";
-export { isAuthorFile } from "./bundle/line-table";
+
 export * from "./bundle/packages";
 export * from "./hosts";
 export { BuildMemory } from "./load/build-memory";

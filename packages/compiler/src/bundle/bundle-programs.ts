@@ -5,11 +5,11 @@ import type { Reads } from "../load/build-memory";
 import type { PartSource } from "../parts/part-kind";
 import { toPosix } from "../source/paths";
 import { type FilesBeside, filesBeside, heavyImport, newerNodeModules } from "./hazards";
-import { type LineRow, toLineTable } from "./line-table";
+import { isAuthorFile, type LineRow, toLineTable } from "./line-table";
 import { type LongText, longestText } from "./long-text";
 import { nativeAddonError, packageNameOf } from "./messages";
 import { type LicensedPackage, packagesOf } from "./packages";
-import { partImports, referenceOfInput } from "./part-imports";
+import { partImports, referencesOfInput } from "./part-imports";
 import { type Bundle, COMMONJS_GLOBALS, filesOf, runBundler, SHELL_INPUT, TopLevelAwait } from "./run-bundler";
 import { withShakableZod } from "./source-edits";
 
@@ -22,11 +22,13 @@ export interface Program {
   /** The parts that it names when it runs. */
   references: Reference[];
   packages: LicensedPackage[];
-  /** The files that its code comes from, as the bundler names them. */
-  inputs: string[];
+  /** The files of the author and of libraries that its code comes from. */
+  sources: string[];
   /** It holds `hostpack/shell`, whose parser must ship with it. */
   parsesShell: boolean;
   startsProcesses: boolean;
+  /** Its default export is a record of hooks. */
+  isRecord: boolean;
   /** It imports a module of Node's that can write to a file descriptor. */
   reachesFiles: boolean;
   filesBeside: FilesBeside[];
@@ -85,12 +87,18 @@ export class ProgramBundler {
   /** The real paths of the files that the programs were made from. */
   readonly files = new Set<string>();
   private readonly literalReferences = new Map<string, Reference[]>();
+  private readonly libraries: string[];
+  /** The files that export records. */
+  private readonly records: Set<string | undefined>;
 
   constructor(
     private readonly dir: string,
     private readonly parts: readonly PartSource[],
     private readonly reads?: Reads,
-  ) {}
+  ) {
+    this.libraries = [...new Set(parts.flatMap(({ library }) => library ?? []))];
+    this.records = new Set(parts.filter(({ inRecord }) => inRecord).map(({ code }) => code));
+  }
 
   /** One program for each entry, in order; `undefined` where it could not be bundled. */
   async bundle(entries: readonly ProgramEntry[], format: Program["format"] = "cjs"): Promise<(Program | undefined)[]> {
@@ -109,10 +117,17 @@ export class ProgramBundler {
 
   /** The tools as one program that exports a loader for each, so that a call evaluates only its own tool. */
   async bundleTools(tools: readonly { name: string; file: string }[]): Promise<Program | undefined> {
-    const loaders = tools.map(
-      ({ name, file }) => `${JSON.stringify(name)}: () => import(${JSON.stringify(`./${file}`)})`,
-    );
-    return (await this.bundle([{ contents: `export const tools = { ${loaders.join(", ")} };` }]))[0];
+    return (await this.bundle([{ contents: `export const tools = ${this.loadersOf(tools)};` }]))[0];
+  }
+
+  /** Code for an object that has, under each part's name, a function that gives a module with that part. */
+  loadersOf(parts: readonly { name: string; file: string }[]): string {
+    const loaders = parts.map(({ name, file }) => {
+      const key = JSON.stringify(name);
+      const member = this.records.has(file) ? `.then((all) => ({ default: all.default[${key}] }))` : "";
+      return `${key}: () => import(${JSON.stringify(`./${file}`)})${member}`;
+    });
+    return `{ ${loaders.join(", ")} }`;
   }
 
   private edit(source: string, absolute: string): OnLoadResult {
@@ -149,10 +164,17 @@ export class ProgramBundler {
       {
         dir: this.dir,
         reads: this.reads,
+        libraries: this.libraries,
         authoring: "authoring-in-box",
         virtual: { ...Object.fromEntries(generated), "file-url": FILE_URL },
         edit: (source, file) => this.edit(source, file),
-        options: { ...byFormat, entryPoints, format, minify: true, plugins: [partImports(this.dir, this.parts)] },
+        options: {
+          ...byFormat,
+          entryPoints,
+          format,
+          minify: true,
+          plugins: [partImports(this.dir, this.parts, this.libraries)],
+        },
       },
       this.diagnostics,
     );
@@ -178,10 +200,16 @@ export class ProgramBundler {
       ...("file" in entry &&
         entry.isHook && { heavyImport: heavyImport(bundled, entry.file), longestText: longestText(this.dir, sizes) }),
       format,
-      lines: toLineTable(text(`${name}.map`)),
-      references: used.flatMap((input) => referenceOfInput(input) ?? this.literalReferences.get(input) ?? []),
+      // Where a package lies depends on the package manager, and the box must not.
+      lines: toLineTable(text(`${name}.map`), this.libraries).map(([line, column, place]) =>
+        place ? [line, column, place.replace(/^.*node_modules\//, "")] : [line, column],
+      ),
+      references: used.flatMap((input) => referencesOfInput(input) ?? this.literalReferences.get(input) ?? []),
       packages: packagesOf(this.dir, used),
-      inputs: Object.keys(inputs),
+      sources: Object.keys(inputs)
+        .map((input) => input.replace(/^text:/, "").replace(/ with \{.*\}$/, ""))
+        .filter((file) => isAuthorFile(file, this.libraries)),
+      isRecord: "file" in entry && this.records.has(entry.file),
       parsesShell: used.includes(SHELL_INPUT),
       reachesFiles: imports.some(({ path: imported }) => !HARMLESS_MODULE.test(imported)),
       // `node:module` counts too, because it can load `child_process` by a computed name.

@@ -3,16 +3,21 @@ import { decode } from "@jridgewell/sourcemap-codec";
 /** From this line and column of a bundle on, counted from 1, the code is from `place`, or is not the author's. */
 export type LineRow = [line: number, column: number, place?: string];
 
-export function isAuthorFile(source: string): boolean {
-  return !source.includes("node_modules/") && !/^[\w-]+:/.test(source);
+/** A library's code counts as the author's, even inside `node_modules`. `libraries` are their folders. */
+export function isAuthorFile(source: string, libraries: readonly string[] = []): boolean {
+  const isPlain = (file: string): boolean => !file.includes("node_modules/") && !/^[\w-]+:/.test(file);
+  return (
+    isPlain(source) ||
+    libraries.some((folder) => source.startsWith(`${folder}/`) && isPlain(source.slice(folder.length)))
+  );
 }
 
 /** Reduces a source map to the author's files and lines, which is about a hundredth of its size. */
-export function toLineTable(sourceMap: string): LineRow[] {
+export function toLineTable(sourceMap: string, libraries: readonly string[] = []): LineRow[] {
   const { sources, mappings } = JSON.parse(sourceMap) as { sources: string[]; mappings: string };
-  const files = sources.map((source) =>
-    isAuthorFile(source) ? decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25")) : undefined,
-  );
+  const files = sources
+    .map((source) => decodeURI(source.replace(/%(?![\da-f]{2})/gi, "%25")))
+    .map((source) => (isAuthorFile(source, libraries) ? source : undefined));
   const rows: LineRow[] = [];
   let last: string | undefined;
   decode(mappings).forEach((segments, line) => {

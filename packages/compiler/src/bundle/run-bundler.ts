@@ -32,6 +32,8 @@ export interface BundleJob {
   options: BuildOptions;
   /** Receives the files that the bundle is made from. */
   reads?: Reads;
+  /** The folders of the libraries that the plugin uses. */
+  libraries?: readonly string[];
 }
 
 export type Bundle = BuildResult<{ write: false; metafile: true }>;
@@ -44,7 +46,10 @@ export function readSource(dir: string, file: string): string {
   return decodeText(readAdmitted(dir, file), toPosix(path.relative(dir, file)));
 }
 
-function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broken: ReadonlySet<string>): Plugin {
+function sourcePlugin(
+  { dir, authoring, virtual, edit, reads, libraries = [] }: BundleJob,
+  broken: ReadonlySet<string>,
+): Plugin {
   // The metafile leaves out what only a broken file imports.
   const read = (file: string): string => {
     reads?.files.add(file);
@@ -52,7 +57,8 @@ function sourcePlugin({ dir, authoring, virtual, edit, reads }: BundleJob, broke
   };
   const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   // Each callback is a round trip to the bundler's process, so packages' JavaScript is kept out of the filter.
-  const ownScript = `^${escaped(dir)}[\\\\/](?:(?:[^n]|n[^o]|no[^d]).*)\\.[cm]?js$`;
+  const roots = [dir, ...libraries.map((folder) => path.resolve(dir, folder))];
+  const ownScript = `^(?:${roots.map(escaped).join("|")})[\\\\/](?:(?:[^n]|n[^o]|no[^d]).*)\\.[cm]?js$`;
   return {
     name: "hostpack",
     setup(build) {

@@ -164,7 +164,10 @@ function whyAbsent(
   { model }: InspectedSubject,
   { host, tree, plugin }: View,
 ): string {
-  const source = kind === "server" ? model?.mcpServers[name] : model && partsOf(model).find((p) => p.file === file);
+  const source =
+    kind === "server"
+      ? model?.mcpServers[name]
+      : model && partsOf(model).find((part) => part.file === file && part.name === name);
   if (source && !isScopedTo(host.name, source)) return "it is scoped to other hosts";
   if (kind === "bin") return "it is not on PATH";
   const loadsNone = tree.file(file) && !model;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Diagnostic, Plugin } from "@hostpack/core";
-import type { EvaluatedFolder } from "./load-plugin";
+import type { EvaluatedFolder } from "./evaluate-folder";
 
 /** The bundler's findings that only matter given the rest of the plugin. */
 export function checkPrograms(plugin: Plugin, { programs, allTools, bundler }: EvaluatedFolder): Diagnostic[] {

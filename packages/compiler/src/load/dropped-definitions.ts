@@ -7,7 +7,7 @@ import { CONFIG_FILES, isHelper } from "../source/paths";
 import { searchableText } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import { OUTPUT_RECORD } from "../write/write-output";
-import type { EvaluatedFolder } from "./load-plugin";
+import type { EvaluatedFolder } from "./evaluate-folder";
 
 // A definition that no box gets. Those that ran were seen by the evaluator; the others are found by reading.
 
@@ -69,9 +69,17 @@ function findDefinition(dir: string, file: string): Diagnostic | undefined {
   return dropped(kind, cause, { file, line: lineAt(source, match.index + match[0].length) });
 }
 
-export function droppedDefinitions({ tree, discovery, evaluation, configFile }: EvaluatedFolder): Diagnostic[] {
-  // What lies outside the plugin is a library, of which it takes what it wants.
-  const unused = evaluation.unused.filter(({ where }) => where.file && !where.file.startsWith("../"));
+export function droppedDefinitions({
+  tree,
+  discovery,
+  evaluation,
+  configFile,
+  libraries,
+}: EvaluatedFolder): Diagnostic[] {
+  // Of a library, and of whatever else lies outside it, the plugin takes what it wants.
+  const isOwn = (file: string): boolean =>
+    !["..", ...libraries.map(({ folder }) => folder)].some((each) => file.startsWith(`${each}/`));
+  const unused = evaluation.unused.filter(({ where }) => where.file && isOwn(where.file));
   const ran = unused.map(({ kind, where }) =>
     dropped(kind, "only the default export of a part's own file counts", where),
   );
@@ -80,7 +88,7 @@ export function droppedDefinitions({ tree, discovery, evaluation, configFile }: 
   const reached = new Set(evaluation.files);
   const known = new Set([configFile, ...discovery.parts.map(({ kind, code }) => kind !== "bin" && code)]);
   const found = codeFiles(tree.dir)
-    .filter((file) => !known.has(file) && !reached.has(tree.absolute(file)))
+    .filter((file) => isOwn(file) && !known.has(file) && !reached.has(tree.absolute(file)))
     .flatMap((file) => findDefinition(tree.dir, file) ?? [])
     .filter(({ file = "" }) => !reached.has(fs.realpathSync(tree.absolute(file))));
   // A compiler's copy of the source is not the author's work.

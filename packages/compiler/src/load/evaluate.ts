@@ -12,6 +12,7 @@ import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
 import { DEFAULT_HOSTS } from "../hosts";
 import type { Reads } from "./build-memory";
 import type { BoxChoice, Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
+import { inMember } from "./records";
 
 export interface Evaluation {
   /** The default export of each module that loaded, as JSON. */
@@ -35,12 +36,14 @@ function bundleModules(
   modules: readonly ModuleToLoad[],
   diagnostics: Diagnostic[],
   reads: Reads | undefined,
+  libraries: readonly string[],
 ): Promise<Bundle | undefined> {
   const loaders = modules.map(({ file }) => `() => import(${JSON.stringify(`./${file}`)})`);
   return runBundler(
     {
       dir,
       reads,
+      libraries,
       authoring: "authoring-in-build",
       virtual: { modules: `export const loaders = [${loaders.join(", ")}];` },
       edit: (source, file) => ({ contents: withSourceLocation(withShakableZod(source), file) }),
@@ -63,10 +66,16 @@ function describeFailure(file: string, { message, option }: Failure, where: Loca
   return error("schema-invalid", `The tool's ${option} cannot be described to hosts. ${message}.`, fix, { file });
 }
 
-function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation: Evaluation): void {
+function readReports(
+  text: string,
+  bundle: Bundle,
+  timedOut: boolean,
+  evaluation: Evaluation,
+  libraries: readonly string[],
+): void {
   let table: LineRow[] | undefined;
   const locate = (stack: string): Location => {
-    table ??= toLineTable(bundle.outputFiles.find((output) => output.path.endsWith(".map"))?.text ?? "");
+    table ??= toLineTable(bundle.outputFiles.find((output) => output.path.endsWith(".map"))?.text ?? "", libraries);
     const frames = [...stack.matchAll(/modules\.mjs:(\d+):(\d+)/g)];
     return frames.map(([, line, column]) => placeAt(table ?? [], Number(line), Number(column))).find(Boolean) ?? {};
   };
@@ -80,7 +89,10 @@ function readReports(text: string, bundle: Bundle, timedOut: boolean, evaluation
       evaluation.settings.push({ descriptors: report.descriptors, where: locate(report.stack) });
     if (report.type === "unused") evaluation.unused.push({ kind: report.kind, where: locate(report.stack) });
     if (report.type === "failed" && report.failure.message !== BROKEN_MODULE) {
-      evaluation.diagnostics.push(describeFailure(report.file, report.failure, locate(report.failure.stack)));
+      const { failure } = report;
+      evaluation.diagnostics.push(
+        inMember(failure.member, describeFailure(report.file, failure, locate(failure.stack))),
+      );
     }
   }
   if (reports.at(-1)?.type === "finished") return;
@@ -106,6 +118,7 @@ export async function evaluate(
   modules: readonly ModuleToLoad[],
   boxes = boxChoice(),
   reads?: Reads,
+  libraries: readonly string[] = [],
 ): Promise<Evaluation> {
   const evaluation: Evaluation = { definitions: new Map(), settings: [], unused: [], files: [], diagnostics: [] };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
@@ -116,7 +129,7 @@ export async function evaluate(
     bundle: path.join(folder, BUNDLE_NAME),
     reports: path.join(folder, "reports"),
   };
-  const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads);
+  const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads, libraries);
   fs.writeFileSync(job.reports, "");
   fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
   // Started while the bundler works. It shares none of our pipes, so a process that it leaves behind cannot keep us
@@ -136,7 +149,7 @@ export async function evaluate(
     const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);
     await exited;
     clearTimeout(timer);
-    readReports(fs.readFileSync(job.reports, "utf8"), bundle, child.killed, evaluation);
+    readReports(fs.readFileSync(job.reports, "utf8"), bundle, child.killed, evaluation, libraries);
     if (reads && (hasErrors(evaluation.diagnostics) || mayReadFiles(bundle))) reads.reusable = false;
     return evaluation;
   } finally {

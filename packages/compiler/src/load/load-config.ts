@@ -3,6 +3,7 @@ import path from "node:path";
 import { type BoxFile, type BoxName, DiagnosticError, error, type JsonObject, type Plugin } from "@hostpack/core";
 import { didYouMean } from "@hostpack/text";
 import { DEFAULT_HOSTS, type HostSet } from "../hosts";
+import type { Library } from "../source/libraries";
 import { isHelper } from "../source/paths";
 import type { Entry } from "../source/source-tree";
 import { checkOptions } from "./check-options";
@@ -43,10 +44,24 @@ function readIcon(loading: ConfigLoading, configFile: string, icon: string): Box
 }
 
 /** A config with errors is replaced by a placeholder, so that the parts are still checked in the same run. */
-export async function loadConfig(loading: ConfigLoading, configFile: string): Promise<[Config, HostSet]> {
+export async function loadConfig(
+  loading: ConfigLoading,
+  configFile: string,
+  libraries: readonly Library[],
+): Promise<[Config, HostSet]> {
   const given = codeOptions(loading, configFile, "plugin");
   const faults = loading.diagnostics.length;
-  const hosts = await loadHosts(loading, configFile, given?.boxes);
+  let hosts = await loadHosts(loading, configFile, given?.boxes);
+  // A library's parts may name the hosts that its own config imports.
+  for (const file of libraries.flatMap((library) => library.configFile ?? [])) {
+    const boxes: unknown[] = [Object(loading.definitions.get(file)).boxes].flat();
+    hosts = await loadHosts(
+      loading,
+      file,
+      boxes.filter((box) => !hosts.names.includes(Object(box).name)),
+      hosts,
+    );
+  }
   const named = Array.isArray(given?.boxes) ? { ...given, boxes: given.boxes.map(boxNameOf) } : given;
   // Without one of its adapters, every option that names that host would be reported too.
   if (loading.diagnostics.length > faults) throw new DiagnosticError(...loading.diagnostics);
@@ -69,14 +84,19 @@ export async function loadConfig(loading: ConfigLoading, configFile: string): Pr
   return [config, hosts];
 }
 
-/** The files that are copied as they are: the root's documents, `public/` and `native/<box>/`. */
+/** The files that are copied as they are: the root's documents, `public/`, libraries' too, and `native/<box>/`. */
 export function loadCopiedFiles(
   { tree, hosts: { boxNames }, diagnostics }: Loading,
   root: readonly Entry[],
+  libraries: readonly Library[],
 ): Pick<Plugin, "publicFiles" | "nativeFiles"> {
   const hasFolder = (name: string): boolean =>
     root.some((entry) => entry.name === name && tree.mayFollow(name) && entry.isFolder);
-  const fromPublic = hasFolder("public") ? tree.shipFolder("public") : [];
+  const fromLibraries = [...new Map(libraries.map(({ folder, root }) => [folder, root])).values()]
+    .flat()
+    .filter(({ name, isFolder }) => name === "public" && isFolder)
+    .flatMap((entry) => tree.shipFolder(entry.path, (file) => !ROOT_DOCUMENT.test(file)));
+  const fromPublic = [...(hasFolder("public") ? tree.shipFolder("public") : []), ...fromLibraries];
   // A README in public/ is the one for users, where the root's is for contributors.
   const documents = root
     .filter(

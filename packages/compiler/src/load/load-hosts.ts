@@ -55,9 +55,14 @@ function clash(host: Host, { name, box = name }: HostDescriptor, known: HostSet)
   return missing && `it joins the ${missing} box, which no earlier adapter writes`;
 }
 
-/** The default hosts, and those whose descriptors are in the config's `boxes`. */
-export async function loadHosts(loading: ConfigLoading, configFile: string, boxes: unknown): Promise<HostSet> {
-  let hosts = DEFAULT_HOSTS;
+/** The `known` hosts, and those whose descriptors are in the config's `boxes`. */
+export async function loadHosts(
+  loading: ConfigLoading,
+  configFile: string,
+  boxes: unknown,
+  known = DEFAULT_HOSTS,
+): Promise<HostSet> {
+  let hosts = known;
   for (const descriptor of [boxes].flat().filter(isDescriptor)) {
     try {
       const host = await importHost(descriptor, loading.tree.absolute(configFile));

@@ -16,9 +16,9 @@ import { CONFIG_FILES } from "../source/paths";
 import { SourceTree } from "../source/source-tree";
 import { findWorkspaceRoot } from "../source/workspace-root";
 import { checkOptions } from "./check-options";
+import { type EvaluatedFolder, evaluateFolder, type LoadOptions } from "./evaluate-folder";
 import { findPluginFolders, partsAtRoot } from "./find-members";
-import type { LoadOptions } from "./load-plugin";
-import { type EvaluatedFolder, evaluateFolder, type LoadedPlugin, loadPlugin } from "./load-plugin";
+import { type LoadedPlugin, loadPlugin } from "./load-plugin";
 import { codeOptions, originOf } from "./loading";
 import { marketplaceOptions } from "./option-schemas";
 

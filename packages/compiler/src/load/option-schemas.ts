@@ -101,6 +101,8 @@ const namespace = z
   .string()
   .check(z.regex(/^[a-z\d-]+(\.[a-z\d-]+)+$/i, "a namespace is a reversed domain, such as com.example"));
 
+export const useOption = z.array(z.union([text, z.strictObject({ from: text, except: optional(texts) })]));
+
 export const pluginOptions = perHostSet((hosts) =>
   z.strictObject({
     ...blockOptions(hosts, "plugin"),
@@ -112,6 +114,7 @@ export const pluginOptions = perHostSet((hosts) =>
     server: optional(z.strictObject({ name: optional(serverName), instructions: optional(text), url: optional(url) })),
     mcpServers: optional(z.record(serverName, mcpServer(hostOptions(hosts, "mcpServer")))),
     extensions: optional(z.record(namespace, object)),
+    use: optional(useOption),
     allowSecrets: optional(texts),
     whenNodeIsMissing: optional(z.enum(["deny", "warn"])),
     check,

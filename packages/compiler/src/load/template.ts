@@ -10,16 +10,19 @@ export interface Template {
   text: string;
   /** The file's line on which `text` starts. */
   firstLine: number;
+  /** The folder of the library that it comes from. */
+  library?: string;
 }
 
 const HELPERS = [...REFERENCE_KINDS, "argument", "arguments", "shell", "box"];
 
 /** `partials/<name>.hbs` for the whole plugin, and `_<name>.hbs` beside the template. */
-function readPartials(tree: SourceTree, file: string): Record<string, string> {
-  const shared =
-    tree.list("").some(({ name, isFolder }) => isFolder && name === "partials") && tree.mayFollow("partials");
+function readPartials(tree: SourceTree, { file, library = "" }: Template): Record<string, string> {
+  const shared = tree
+    .list(library)
+    .find(({ name, path, isFolder }) => isFolder && name === "partials" && tree.mayFollow(path));
   const beside = tree.list(file.slice(0, file.lastIndexOf("/"))).filter(({ name }) => name.startsWith("_"));
-  const entries = [...(shared ? tree.list("partials") : []), ...beside].filter(
+  const entries = [...(shared ? tree.list(shared.path) : []), ...beside].filter(
     ({ name, isFolder }) => !isFolder && name.endsWith(".hbs"),
   );
   return Object.fromEntries(
@@ -60,8 +63,9 @@ function helpersFor(
 export async function renderTemplate(
   { tree, hosts }: Loading,
   boxes: readonly BoxName[],
-  { file, text, firstLine }: Template,
+  template: Template,
 ): Promise<ProsePart["body"]> {
+  const { file, text, firstLine } = template;
   // The package's main entry adds source-map support and a require hook, which we have no use for.
   const handlebars = (await import("handlebars/dist/cjs/handlebars.js" as string)).default as typeof Handlebars;
   const options = {
@@ -70,7 +74,7 @@ export async function renderTemplate(
     knownHelpersOnly: true,
     knownHelpers: Object.fromEntries(HELPERS.map((name) => [name, true])),
   };
-  const partials = Object.entries(readPartials(tree, file)).map(([name, partial]) => [
+  const partials = Object.entries(readPartials(tree, template)).map(([name, partial]) => [
     name,
     handlebars.compile(partial, options),
   ]);

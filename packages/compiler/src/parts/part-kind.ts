@@ -14,6 +14,10 @@ export interface PartSource {
   folder?: string;
   /** A skill's `scripts/*.ts`. */
   scripts?: string[];
+  /** `code` exports a record of parts, and `name` is this one's key. */
+  inRecord?: boolean;
+  /** The folder of the library that it comes from. */
+  library?: string;
 }
 
 /** Where one kind of part lies in a source tree, and how it becomes part of the model. */
@@ -24,6 +28,7 @@ export interface PartLoader<Kind extends PartKind> {
   hasAsciiName?: boolean;
   /** Its code is a script and no definition, so the build must not run it. */
   isScript?: boolean;
+
   /** Its files that are bundled, each by itself. */
   programs?(source: PartSource): string[];
   /** Gives nothing when the part has a fault, which it adds to the loading's diagnostics. */

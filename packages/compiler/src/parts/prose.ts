@@ -58,12 +58,12 @@ function forEachBox(boxes: readonly BoxName[], pieces: (box: BoxName) => Piece[]
 async function markdownBody(
   loading: Loading,
   boxes: readonly BoxName[],
-  file: string,
+  { markdown: file = "", library }: PartSource,
   { body, bodyLine }: MarkdownFile,
 ): Promise<Bodies | undefined> {
   if (!/\.hbs$/i.test(file)) return forEachBox(boxes, () => [{ kind: "raw", text: body }]);
   try {
-    return await renderTemplate(loading, boxes, { file, text: body, firstLine: bodyLine });
+    return await renderTemplate(loading, boxes, { file, text: body, firstLine: bodyLine, library });
   } catch (thrown) {
     if (!(thrown instanceof DiagnosticError)) throw thrown;
     loading.diagnostics.push(...thrown.diagnostics);
@@ -124,7 +124,7 @@ export async function loadProse<Options extends ProseOptions>(
     : { file: mainFile(source), lineOf: ([key]) => markdown?.keyLines[String(key)] };
   const given = { ...(code ? {} : { description: NO_DESCRIPTION }), ...fromMarkdown, ...fromCode };
   const options = checkOptions(schema, given, origin, diagnostics);
-  const bodyFromFile = file && markdown && (await markdownBody(loading, boxes, file, markdown));
+  const bodyFromFile = file && markdown && (await markdownBody(loading, boxes, source, markdown));
   if (!options || (file && !bodyFromFile)) return undefined;
 
   const piecesFor = (box: BoxName): Piece[] => {

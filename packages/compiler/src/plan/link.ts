@@ -76,11 +76,16 @@ function moduleBeside(file: string): { file: string; specifier: string } {
  * throws.
  */
 export function linkHook(file: string, head: string, program: Program, source: string): BoxFile[] {
-  if (program.format === "cjs")
-    return programFiles(file, program, source, `${head}function __load(__exports){\n`, "}\n");
+  // A record's hooks share one program, and the runtime asks for one by its name.
+  const pick = (module: string): string => `{default:${module}.default[__hook]}`;
+  if (program.format === "cjs") {
+    const end = program.isRecord ? `;Object.assign(__exports,${pick("__exports")})}\n` : "}\n";
+    return programFiles(file, program, source, `${head}function __load(__exports,__hook){\n`, end);
+  }
+  const picked = program.isRecord ? `.then(all=>(${pick("all")}))` : "";
   const beside = moduleBeside(file);
   return [
-    textFile(file, `${head}function __load(){return import(${beside.specifier})}\n`, source),
+    textFile(file, `${head}function __load(e,__hook){return import(${beside.specifier})${picked}}\n`, source),
     ...programFiles(beside.file, program, source),
   ];
 }
@@ -96,7 +101,7 @@ export function linkHooks(
 ): BoxFile[] {
   const entry = JSON.stringify(`./${path.posix.basename(file)}`);
   return [
-    textFile(file, `${head}function __load(e,hook){return require("./"+hook+".cjs").load(e)}\n`),
+    textFile(file, `${head}function __load(e,hook){return require("./"+hook+".cjs").load(e,hook)}\n`),
     ...hooks.flatMap(({ name, program, source }) => {
       const alone = `globalThis.__hostpackOnly=${JSON.stringify(name)},require(${entry})`;
       const own = `exports.load=__load;if(!globalThis.__hostpack)${alone};\n`;

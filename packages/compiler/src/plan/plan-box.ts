@@ -12,7 +12,7 @@ import {
 } from "@hostpack/core";
 import type { LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { packBox } from "@hostpack/host-kit";
-import { distinctPackages, NOTICES_FILE, noticesText } from "../bundle/packages";
+import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "../bundle/packages";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { checkContextCaps } from "./check-context";
 import { checkLimits, checkPaths } from "./check-paths";
@@ -34,9 +34,9 @@ export interface PlannedBox {
   packages: BundledPackage[];
 }
 
-/** A file that a command names is copied from the same path in the source tree, unless the box has it already. */
+/** A file that a command names is copied from the same path in its own source tree, unless the box has it already. */
 function addNamedFiles(
-  { tree }: LoadedPlugin,
+  { tree, sources }: LoadedPlugin,
   { namedFiles }: PackedBox,
   files: Map<string, BoxFile>,
   box: BoxName,
@@ -44,8 +44,9 @@ function addNamedFiles(
   return namedFiles.flatMap(({ path: given, namedIn }) => {
     const file = path.posix.normalize(given).replace(/\/$/, "");
     if (file === "." || files.has(file) || [...files.keys()].some((each) => each.startsWith(`${file}/`))) return [];
-    const isSource = !file.startsWith("../") && fs.statSync(tree.absolute(file), { throwIfNoEntry: false })?.isFile();
-    const [found] = isSource ? tree.ship(file, file) : [];
+    const source = path.posix.join(sources.find(({ code }) => code === namedIn)?.library ?? "", file);
+    const isSource = !file.startsWith("../") && fs.statSync(tree.absolute(source), { throwIfNoEntry: false })?.isFile();
+    const [found] = isSource ? tree.ship(source, file) : [];
     if (found) files.set(file, found);
     const fix = `Correct the path, or add ${file} to the plugin's folder or to public/.`;
     return found
@@ -64,7 +65,12 @@ export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics:
   const { plugin } = loaded;
   const packed = packBox(plugin, box, loaded.hosts.all);
   const code = await new CodeFiles(loaded, box, packed).addAll();
-  const packages = distinctPackages(code.packages);
+  // A library's text is its author's work too, and no bundle holds it.
+  const libraries = packagesOf(
+    loaded.tree.dir,
+    loaded.libraries.map(({ folder }) => `${folder}/`),
+  );
+  const packages = distinctPackages([...code.packages, ...libraries]);
   diagnostics.push(...packed.diagnostics, ...code.diagnostics, ...checkContextCaps(loaded, packed, box.name));
 
   const byPath = overlay(

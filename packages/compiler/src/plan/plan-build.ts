@@ -16,7 +16,8 @@ import {
 import { hostsDeciding } from "@hostpack/host-kit";
 import { writeJson } from "@hostpack/text";
 import { DEFAULT_HOSTS, type HostSet } from "../hosts";
-import type { LoadedPlugin, LoadOptions } from "../load/load-plugin";
+import type { LoadOptions } from "../load/evaluate-folder";
+import type { LoadedPlugin } from "../load/load-plugin";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
@@ -34,6 +35,8 @@ export interface PlannedPlugin {
   hosts: HostSet;
   /** Its source folder, relative to the plan's `dir`; empty for a plugin on its own. */
   folder: string;
+  /** The real folders of the libraries that it uses. */
+  libraries: string[];
   boxes: PlannedBox[];
   /** The author's code, before our runtime is joined to it. */
   code: Pick<Workspace["plugins"][number], "programs" | "toolsProgram">;
@@ -109,6 +112,7 @@ async function planPlugin(
     plugin,
     hosts,
     folder,
+    libraries: loaded.libraries.map((library) => tree.absolute(library.folder)),
     boxes,
     code: loaded,
     secrets: inFolder(folder, gate.secrets),

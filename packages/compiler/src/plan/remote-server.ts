@@ -49,11 +49,9 @@ async function bundleProgram(
   authorize: Authorize | undefined,
   diagnostics: Diagnostic[],
 ): Promise<Program | undefined> {
-  const loader = (file: string): string => `() => import(${JSON.stringify(`./${file}`)})`;
-  const loaders = tools.map(({ name, file }) => `${JSON.stringify(name)}: ${loader(file)}`);
-  const contents = `export const tools = { ${loaders.join(", ")} };
-    ${authorize ? `export const authorize = ${loader(authorize.file)};` : ""}`;
   const bundler = new ProgramBundler(tree.dir, sources);
+  const contents = `export const tools = ${bundler.loadersOf(tools)};
+    ${authorize ? `export const authorize = () => import(${JSON.stringify(`./${authorize.file}`)});` : ""}`;
   const [program] = await bundler.bundle([{ contents }]);
   diagnostics.push(...bundler.diagnostics);
   return program;

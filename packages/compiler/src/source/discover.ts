@@ -22,7 +22,8 @@ export function isPartName(name: string): boolean {
   return name.split("/").every((step) => NAME.test(step));
 }
 
-function checkNames(parts: readonly PartSource[], diagnostics: Diagnostic[]): PartSource[] {
+/** Reports the names that no part can have, and leaves out a part whose name an earlier one has. */
+export function checkNames(parts: readonly PartSource[], diagnostics: Diagnostic[]): PartSource[] {
   const seen = new Map<string, PartSource>();
   return parts.filter((part) => {
     const { kind, name } = part;

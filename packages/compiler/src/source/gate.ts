@@ -118,7 +118,7 @@ export class Gate {
   private reportIgnored(config: string): void {
     const ignored = ignoredByGit([...this.entered.keys()], config);
     for (const [real, file] of this.entered) {
-      if (!ignored.has(real) || this.isAllowed(file) || this.hasReported(file)) continue;
+      if (!ignored.has(real) || IN_PACKAGE.test(file) || this.isAllowed(file) || this.hasReported(file)) continue;
       const message = `Git ignores ${file}, yet the boxes are made from it.`;
       const fix = "Commit it, or take it out of the plugin if it is private.";
       this.diagnostics.push(warning("file-uncommitted", message, fix, { file }));

@@ -21,6 +21,7 @@ export class SourceTree {
   readonly diagnostics: Diagnostic[] = [];
   readonly gate: Gate;
   private gitModes?: Map<string, string>;
+  private readonly libraries: string[] = [];
   private bytesRead = 0;
   private filesRead = 0;
 
@@ -29,6 +30,11 @@ export class SourceTree {
     private readonly workspaceRoot: string,
   ) {
     this.gate = new Gate(dir);
+  }
+
+  /** Lets the plugin take files from a library's folder, given by its real path. */
+  admitLibrary(folder: string): void {
+    this.libraries.push(folder);
   }
 
   absolute(file: string): string {
@@ -61,7 +67,8 @@ export class SourceTree {
     } catch (thrown) {
       return (thrown as NodeJS.ErrnoException).code === "ELOOP" ? "leads in a loop" : "leads nowhere";
     }
-    if (!isInside(this.workspaceRoot, target)) return "leads outside the workspace";
+    if (![this.workspaceRoot, ...this.libraries].some((root) => isInside(root, target)))
+      return "leads outside the workspace";
     for (let parent = file; parent !== "."; ) {
       parent = path.posix.dirname(parent);
       if (isInside(target, fs.realpathSync(this.absolute(parent)))) return "leads in a loop";

@@ -195,6 +195,11 @@ export interface PluginDefinition {
   mcpServers?: Readonly<Record<string, McpServer>>;
   /** Extra entries for the Agent Plugins manifest, by reverse-domain namespace. */
   extensions?: Readonly<Record<string, JsonObject>>;
+  /**
+   * Other source trees whose parts this plugin takes: npm packages, or paths that start with `./` or `../`.
+   * @example use: ["@acme/guards", { from: "../kit", except: ["hooks/audit"] }]
+   */
+  use?: readonly (string | { from: string; except?: readonly string[] })[];
   /** Files that look like secrets and that every user may have, such as a test key, by their paths from this folder. */
   allowSecrets?: readonly string[];
   /** What a guard does on a machine without Node 20. `"warn"` lets calls through. Both tell the user. Default: `"deny"`. */

@@ -44,6 +44,8 @@ export const BUILD_CODES = {
     "A host cannot do something that the plugin uses. For a hook or tool this is an error, until its `hosts` option leaves that host out.",
   "adapter-invalid": "A host adapter in `boxes` cannot be loaded, or does not fit this version of hostpack.",
   "adapter-incomplete": "A host's adapter leaves out what this command needs, such as its reader or its installer.",
+  "library-invalid": "A library in `use` is missing or uses itself, or `except` names a part that it lacks.",
+  "library-left-out": "A library has something that `use` does not take, such as `mcpServers`.",
   "part-in-no-box": "A part's `hosts` option names only hosts that the plugin builds no box for.",
   "link-invalid": "A symbolic link leads outside the workspace, nowhere, or in a loop.",
   "path-not-portable": "A file's name cannot be checked out on Windows, or differs from another only by case.",

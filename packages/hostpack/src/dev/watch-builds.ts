@@ -59,7 +59,11 @@ export async function* watchBuilds(given: string, out: string, signal: AbortSign
 
   async function watchWhatWasRead({ plugins }: BuildPlan, since: number): Promise<void> {
     const members = plugins.map(({ folder }) => realPath(path.join(dir, folder)));
-    await watcher.addTrees(members, since);
+    // An installed library changes with the lockfile, which is watched anyway.
+    const libraries = plugins
+      .flatMap((plugin) => plugin.libraries)
+      .filter((folder) => !folder.includes("node_modules"));
+    await watcher.addTrees([...members, ...libraries], since);
     const imported = [...memory.imported].filter((file) => !isInside(realOut, file));
     const outside = new Set(imported.filter((file) => !isInside(dir, file)).map((file) => path.dirname(file)));
     const steering = [dir, ...outside].flatMap((folder) => steeringFiles(folder, boundary));

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { PlannedPlugin, Program } from "@hostpack/compiler";
-import { type HostSet, isAuthorFile } from "@hostpack/compiler";
+import type { HostSet, PlannedPlugin, Program } from "@hostpack/compiler";
 import type { BoxFile, ProsePart } from "@hostpack/core";
 import { fileEntry, fingerprint } from "./hash";
 
@@ -15,9 +14,7 @@ export function canRun({ path: file, data, executable }: BoxFile): boolean {
 
 /** From the author's own files and not from the bundle, so that a newer hostpack or bundler leaves it as it is. */
 export function programPrint(dir: string, program: Program | undefined): string {
-  const files = (program?.inputs ?? []).map((input) => input.replace(/^text:/, "").replace(/ with \{.*\}$/, ""));
-  const sources = files
-    .filter(isAuthorFile)
+  const sources = (program?.sources ?? [])
     .map((file) => path.resolve(dir, file))
     .filter((file) => fs.existsSync(file))
     .map((file) => fingerprint(fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n")));
@@ -76,12 +73,17 @@ function declaredCode({ plugin, hosts }: PlannedPlugin): [string, unknown][] {
 export async function codeOf(dir: string, planned: PlannedPlugin): Promise<Record<string, string>> {
   const { plugin, code } = planned;
   const entries = new Map(declaredCode(planned).map(([label, value]) => [label, fingerprint(value)]));
-  const owners = new Map([...plugin.hooks, ...plugin.bins].map((part) => [part.file, `${part.kind} ${part.name}`]));
-  for (const [file, program] of code.programs) entries.set(owners.get(file) ?? file, programPrint(dir, program));
+  const owners = [...plugin.hooks, ...plugin.bins];
+  // The hooks of a record share a file.
+  const setFor = (file: string, print: string): void => {
+    const labels = owners.filter((part) => part.file === file).map(({ kind, name }) => `${kind} ${name}`);
+    for (const label of labels.length ? labels : [file.replace(/^.*node_modules\//, "")]) entries.set(label, print);
+  };
+  for (const [file, program] of code.programs) setFor(file, programPrint(dir, program));
   for (const { name, command } of plugin.hooks) if (command) entries.set(`hook ${name}`, fingerprint(command));
   if (plugin.tools.length) entries.set("tools", programPrint(dir, await code.toolsProgram(plugin.tools)));
   for (const [source, file] of copiedFiles(planned)) {
-    if (canRun(file)) entries.set(owners.get(source) ?? source, fingerprint(fileEntry(file)));
+    if (canRun(file)) setFor(source, fingerprint(fileEntry(file)));
   }
   return Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,21 +1,28 @@
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
-import { building, type Reference } from "@hostpack/core";
+import { building, isObject, type Reference } from "@hostpack/core";
 import { readStdin } from "@hostpack/runtime/process";
-import type { Failure, Job, Report } from "./protocol";
+import type { Failure, Job, RecordData, Report } from "./protocol";
 import { textBoxes } from "./protocol";
 import { definitionToData, OptionFailure } from "./to-data";
 import { trackDefinitions } from "./track-definitions";
 
 type Loaders = (() => Promise<{ default?: unknown }>)[];
 
-function toFailure(thrown: unknown): Failure {
+function toFailure(thrown: unknown, member: string | undefined): Failure {
   const { message = thrown, stack = "" } = Object(thrown) as Partial<Error>;
   return {
     message: String(message),
     stack: String(stack),
+    member,
     option: thrown instanceof OptionFailure ? thrown.option : undefined,
   };
+}
+
+/** A definition has a `kind` of its own. A record holds values that do. */
+function isRecord(value: unknown): value is Record<string, unknown> {
+  const isDefinition = (each: unknown): boolean => typeof Object(each).kind === "string";
+  return isObject(value) && !isDefinition(value) && Object.values(value).some(isDefinition);
 }
 
 /** The main function of the process in which the author's modules run. */
@@ -40,7 +47,11 @@ export async function evaluateModules(): Promise<void> {
 
   const unusedBesides = trackDefinitions();
 
-  const attempt = async <T>(file: string, work: () => Promise<T>): Promise<{ value: T } | undefined> => {
+  const attempt = async <T>(
+    file: string,
+    work: () => Promise<T>,
+    member?: string,
+  ): Promise<{ value: T } | undefined> => {
     report({ type: "working", file });
     try {
       const value = await new Promise<T>((resolve, reject) => {
@@ -49,7 +60,7 @@ export async function evaluateModules(): Promise<void> {
       });
       return { value };
     } catch (thrown) {
-      report({ type: "failed", file, failure: toFailure(thrown) });
+      report({ type: "failed", file, failure: toFailure(thrown, member) });
       return undefined;
     }
   };
@@ -59,33 +70,42 @@ export async function evaluateModules(): Promise<void> {
     () => import(pathToFileURL(job.bundle).href),
   );
   const definitions = new Map<string, unknown>();
+  const records = new Map<string, Record<string, unknown>>();
   const names = new Map<unknown, Pick<Reference, "to" | "name">>();
   for (const [index, load] of (bundle?.value.loaders ?? []).entries()) {
-    const { file, kind, name } = job.modules[index] as Job["modules"][number];
+    const { file, kind, name, takesRecord } = job.modules[index] as Job["modules"][number];
     const loaded = await attempt(file, load);
     if (!loaded) continue;
     const definition = loaded.value.default;
     definitions.set(file, definition);
+    if (takesRecord && isRecord(definition)) records.set(file, definition);
     if (kind === "tool" || kind === "skill" || kind === "agent" || kind === "command")
-      names.set(definition, { to: kind, name });
+      for (const [key, part] of Object.entries(records.get(file) ?? { [name]: definition }))
+        names.set(part, { to: kind, name: key });
   }
   const config = definitions.get(job.modules[0]?.file ?? "");
-  for (const [file, definition] of definitions) {
-    await attempt(file, async () =>
-      report({
-        type: "loaded",
-        file,
-        definition: await definitionToData(
-          definition,
-          names,
-          job.dir,
-          textBoxes(config, Object(definition).kind, job.boxes),
-        ),
-      }),
+  const toData = (file: string, definition: unknown, member?: string): Promise<{ value: unknown } | undefined> =>
+    attempt(
+      file,
+      () => definitionToData(definition, names, job.dir, textBoxes(config, Object(definition).kind, job.boxes)),
+      member,
     );
+  const recordToData = async (file: string, record: object): Promise<{ value: RecordData }> => {
+    const members: [string, unknown][] = [];
+    for (const [key, part] of Object.entries(record)) {
+      const data = await toData(file, part, key);
+      if (data) members.push([key, data.value ?? {}]);
+    }
+    return { value: { kind: "record", members: Object.fromEntries(members) } };
+  };
+  for (const [file, definition] of definitions) {
+    const record = records.get(file);
+    const data = await (record ? recordToData(file, record) : toData(file, definition));
+    if (data) report({ type: "loaded", file, definition: data.value });
   }
+  const used = [...definitions.values(), ...[...records.values()].flatMap(Object.values)];
   // A module that failed may have been about to export what it defined.
-  if (definitions.size === job.modules.length) unusedBesides(definitions.values()).forEach(report);
+  if (definitions.size === job.modules.length) unusedBesides(used).forEach(report);
   report({ type: "finished" });
   exit(0);
 }

@@ -7,6 +7,13 @@ export interface ModuleToLoad {
   file: string;
   kind: PartKind | "config";
   name: string;
+  takesRecord?: boolean;
+}
+
+/** What a module that exports a record of parts becomes. */
+export interface RecordData {
+  kind: "record";
+  members: Record<string, unknown>;
 }
 
 export interface BoxChoice {
@@ -48,6 +55,8 @@ export interface Job {
 export interface Failure {
   message: string;
   stack: string;
+  /** The key of the part that it is about, in a record. */
+  member?: string;
   /** The option that it is about, for a schema that cannot be converted. */
   option?: string;
 }
