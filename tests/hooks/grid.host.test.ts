@@ -78,11 +78,11 @@ function sessionsIn(host: HostName) {
     steps: [step.say("one"), step.say("two"), step.say("three")],
   });
   const starters = {
-    speaking: () => play(host, speaking, calls().working, {}, [step.compact()]),
+    speaking: () => play(host, speaking, calls().working, {}, [calls().compacting ?? step.compact()]),
     failing: () => play(host, { PostToolUseFailure: CONTEXT_AND_MESSAGE }, calls().failing),
     "PreToolUse deny": () => onPreToolUse({ deny: "REASON-%" }),
     "PreToolUse ask": () => onPreToolUse({ ask: "REASON-%" }),
-    "PreToolUse allow": () => onPreToolUse({ allow: true }, { permissions: "ask" }),
+    "PreToolUse allow": () => onPreToolUse({ allow: true }, { permissions: "ask", args: calls().askingArgs }),
     "PreToolUse rewrite": () =>
       play(
         host,

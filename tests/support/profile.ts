@@ -15,6 +15,10 @@ export interface GridCalls {
   prompting?: ByKind<Step>;
   /** Settings that make it ask about the others. */
   askingConfig?: JsonObject;
+  /** Arguments without which it would not even offer the tools that it has to ask about. */
+  askingArgs?: string[];
+  /** What makes it fire the events of a compaction. Default: a full context. */
+  compacting?: Step;
 }
 
 /**

@@ -2,8 +2,8 @@ import type { FoundServer } from "./read/model";
 
 /** The host on this machine. Each call throws when it fails, hangs or answers in a form that `read` throws on. */
 export interface HostProgram {
-  /** Runs one of its commands, and gives what it printed. */
-  run(args: readonly string[]): Promise<string>;
+  /** Runs one of its commands, and gives what it printed: on stdout, or else on stderr. */
+  run(args: readonly string[], env?: Record<string, string>): Promise<string>;
   /** Runs one of its commands, and gives the JSON that it printed to `read`. */
   query<Answer, Result>(args: readonly string[], read: (answer: Answer) => Result): Promise<Result>;
   /** Sends JSON-RPC messages to one of its commands, and gives the result of the last to `read`. */
@@ -74,6 +74,10 @@ export interface HostInstaller {
   };
   /** Installs or refreshes a plugin, and keeps its data and settings. `installed` is the copy that it replaces. */
   install(plugin: PluginToInstall, installed: ListedPlugin | undefined): string[][];
+  /** Variables for the commands of `install`, where the host would otherwise stop to ask something. */
+  installEnv?: Record<string, string>;
+  /** A file in the installed folder in which the host keeps the user's settings. hostpack carries it over to a new copy. */
+  settingsFile?: string;
   /** Keeps the data folder. */
   uninstall(plugin: PluginId): string[][];
   /** Left out when the host gives plugins none, so that they use hostpack's own. */

@@ -10,7 +10,8 @@ import { anyText, context, input } from "../claude-style-answers";
 function offeringAllTools() {
   const folder = tempFolder();
   const tools = ["run_shell_command", "write_file", "activate_skill", "mcp_kit_echo"];
-  const rule = (tool: string) => `[[rule]]\ntoolName = "${tool}"\nargsPattern = "no-such-call"\ndecision = "allow"\npriority = 100\n`;
+  const rule = (tool: string) =>
+    `[[rule]]\ntoolName = "${tool}"\nargsPattern = "no-such-call"\ndecision = "allow"\npriority = 100\n`;
   writeFiles(folder, { "offer.toml": tools.map(rule).join("") });
   return ["--policy", path.join(folder, "offer.toml")];
 }

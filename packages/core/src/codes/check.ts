@@ -30,6 +30,8 @@ export const CHECK_CODES = {
   "tool-missing": "A hook or a part's text names a tool or server that the plugin lacks.",
   "link-broken": "A part's text names a file that the plugin lacks.",
   "hook-invalid": "A hook has the wrong shape or an unknown type.",
+  "agent-dropped": "A host skips an agent.",
+  "command-dropped": "A host skips a command.",
   "hook-dropped": "A host never runs a hook, and says nothing.",
   "hook-key-ignored": "A hook has a key that the host ignores.",
   "matcher-invalid": "A hook's matcher is not a valid regular expression.",

@@ -1,6 +1,8 @@
+import fs from "node:fs";
+import path from "node:path";
 import { applyPlan, planBuild } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
-import type { HostState } from "@hostpack/host-kit";
+import type { HostState, ListedPlugin } from "@hostpack/host-kit";
 import { type Built, boxFolder, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
 import {
@@ -61,9 +63,10 @@ export async function runCommands(
   commands: readonly string[][],
   change: HostChange,
   dryRun: boolean,
+  env?: Record<string, string>,
 ): Promise<void> {
   for (const args of commands) {
-    if (!dryRun) await host.run(args);
+    if (!dryRun) await host.run(args, env);
     change.commands.push(host.commandLine(args));
   }
 }
@@ -99,6 +102,14 @@ async function verify(host: LocalHost, built: Built): Promise<Diagnostic[]> {
   return [...found, ...(await checkApproval(host, built, warning))];
 }
 
+/** Gives a function that puts the user's settings back, after the host has replaced the folder that held them. */
+function rememberSettings({ installer }: LocalHost, listed: ListedPlugin | undefined): (() => void) | undefined {
+  const file = installer.settingsFile && listed?.folder && path.join(listed.folder, installer.settingsFile);
+  if (!file || !fs.existsSync(file)) return undefined;
+  const settings = fs.readFileSync(file);
+  return () => fs.writeFileSync(file, settings, { mode: 0o600 });
+}
+
 /** Puts a build that has been written into one host. */
 export async function installInto(
   host: LocalHost,
@@ -124,7 +135,9 @@ export async function installInto(
       const listed = findListed(state, marketplace, name) ?? findRival(host, state, name);
       const plugin = { name, marketplace, version, folder: boxFolder(built, host.box, name) };
       const commands = host.installer.install(plugin, listed?.scope ? undefined : listed);
-      await runCommands(host, commands, change, dryRun);
+      const restoreSettings = dryRun ? undefined : rememberSettings(host, listed);
+      await runCommands(host, commands, change, dryRun, host.installer.installEnv);
+      restoreSettings?.();
       change.plugins.push(name);
     }
     if (dryRun) return;

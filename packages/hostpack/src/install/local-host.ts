@@ -54,7 +54,8 @@ export class LocalHost implements HostProgram {
     }
   }
 
-  readonly run: HostProgram["run"] = (args) => this.attempt(args, runProgram);
+  readonly run: HostProgram["run"] = (args, env) =>
+    this.attempt(args, (launch) => runProgram({ ...launch, env: env && { ...process.env, ...env } }));
 
   readonly query: HostProgram["query"] = (args, read) =>
     this.attempt(args, async (launch) => {

@@ -37,12 +37,15 @@ function tooSlow({ timeoutSeconds }: Launch, stderr: string): ProgramFailure {
   return new ProgramFailure(`gave no answer in ${timeoutSeconds} s, and was stopped`, stderr, true);
 }
 
-/** Runs a program, which may be a `.cmd` shim, and gives its stdout. Throws a `ProgramFailure` unless it exits with 0. */
+/**
+ * Runs a program, which may be a `.cmd` shim, and gives its stdout, or its stderr if that is all.
+ * Throws a `ProgramFailure` unless it exits with 0.
+ */
 export async function runProgram(launch: Launch): Promise<string> {
   const { exitCode, signal, stdout, stderr, timedOut } = await execute(launch, ({ stdin }) => stdin.end());
   if (timedOut) throw tooSlow(launch, stderr);
   if (exitCode !== 0) throw new ProgramFailure(`ended with ${exitCode ?? signal}`, stderr.trim() || stdout);
-  return stdout;
+  return stdout || stderr;
 }
 
 function parsed(line: string): Record<string, unknown> {

@@ -23,7 +23,9 @@ function mcpName(server: string, tool: string | undefined): string {
 }
 
 function leaveOut(packing: Packing, agent: Agent, tool: string): string[] {
-  packing.report(agent, unsupported("a subagent cannot be given that, so it is left out"), { option: `the tool ${tool}` });
+  packing.report(agent, unsupported("a subagent cannot be given that, so it is left out"), {
+    option: `the tool ${tool}`,
+  });
   return [];
 }
 

@@ -59,7 +59,10 @@ function writeManifest(packing: Packing): void {
     packing.error("name-invalid", plugin.configFile, message, "Use only letters, digits and hyphens.");
   }
   const env = forwarding(
-    Object.keys(plugin.settings).map((key) => [FORWARDED_SETTINGS.prefix + key.toUpperCase(), settingVariable(name, key)]),
+    Object.keys(plugin.settings).map((key) => [
+      FORWARDED_SETTINGS.prefix + key.toUpperCase(),
+      settingVariable(name, key),
+    ]),
   );
   const mcpServers = allServers(packing, { command: "node", args: [`${EXTENSION_PATH}/${SERVER_ENTRY}`], env });
   packing.addJson(GEMINI_MANIFEST, { name, version, description, settings: declaredSettings(plugin), mcpServers });

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { type DecodedEvent, type Payload, shared } from "@hostpack/core";
 
 function noteFile({ session_id }: Payload, topic: string): string | undefined {
-  const folder = session_id && shared.__hostpack?.dataDir();
+  const folder = session_id ? shared.__hostpack?.dataDir() : undefined;
   return folder ? join(folder, ".continuing", encodeURIComponent(`${session_id}-${topic}`)) : undefined;
 }
 

@@ -38,11 +38,16 @@ export function packHooks(hooks: Hook[], packing: Packing): void {
       ? launchHook(packing, { hook, path, root: EXTENSION_PATH, codec }).portable
       : scriptLine(packing, hook, hook.command ?? "");
     // The host shows the name while the hook runs, and would otherwise show the whole command.
-    const handler = { type: "command", name: `${packing.plugin.name}:${hook.name}`, command, timeout: timeout * 1000 };
+    const name = `${packing.plugin.name}:${hook.name}`;
+    const handler = { type: "command", name, description: hook.event, command, timeout: timeout * 1000 };
     return { hook, event: GEMINI_EVENTS[hook.event as EventName], matcher: matcherOf(hook, patterns), handler };
   });
   const isBriefing = ({ hook }: HookEntry): number => Number(hook.event === "SubagentStart");
-  addClaudeStyleHooks(packing, GEMINI_HOOKS, entries.toSorted((a, b) => isBriefing(a) - isBriefing(b)));
+  addClaudeStyleHooks(
+    packing,
+    GEMINI_HOOKS,
+    entries.toSorted((a, b) => isBriefing(a) - isBriefing(b)),
+  );
   // Of two new inputs the host keeps the last. So a briefing comes last, and waits for the input that the others leave.
   const { BeforeTool: groups = [] } = Object(packing.json.get(GEMINI_HOOKS)?.hooks);
   for (const group of groups) if (group.matcher === NARROWED.SubagentStart) group.sequential = true;

@@ -1,4 +1,13 @@
-import { type Command, emulated, type Piece, type Plugin, type ProsePart, type Reference, type Skill, unsupported } from "@hostpack/core";
+import {
+  type Command,
+  emulated,
+  type Piece,
+  type Plugin,
+  type ProsePart,
+  type Reference,
+  type Skill,
+  unsupported,
+} from "@hostpack/core";
 import {
   addSkillFolder,
   binCommand,
@@ -13,6 +22,7 @@ import {
   standardKeys,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
+import { stringify as writeToml } from "smol-toml";
 import { agentTools } from "./agent-tools";
 import type { GeminiBlocks } from "./descriptor";
 import { facts } from "./facts";
@@ -25,7 +35,9 @@ const COMMAND_SYNTAX = /[!@](?=\{)|\{(?=\{args\}\})/g;
 const AGENT_SYNTAX = /\$(?=\{(?!extensionPath\})\w+\})/g;
 
 function agentName(name: string): string {
-  return flatName(name).toLowerCase().replace(/[^\w-]/g, "-");
+  return flatName(name)
+    .toLowerCase()
+    .replace(/[^\w-]/g, "-");
 }
 
 /** `root` stands for the plugin's folder. */
@@ -62,9 +74,11 @@ function commandPieces(packing: Packing, command: Command): Piece[] {
   const literal = (text: string): string => keptLiteral(packing, command, text, COMMAND_SYNTAX);
   const pieces = (command.body.gemini ?? []).map((piece): Piece => {
     if (typeof piece === "string") return literal(piece);
-    if (piece.kind === "raw") return { ...piece, text: literal(piece.text).replace(/\$ARGUMENTS(?![\w[])/g, "{{args}}") };
+    if (piece.kind === "raw")
+      return { ...piece, text: literal(piece.text).replace(/\$ARGUMENTS(?![\w[])/g, "{{args}}") };
     // It ends a command at the first brace that has no partner.
-    if (piece.kind === "shell") return /[{}]/.test(piece.command) ? { ...piece, command: literal(piece.command) } : `!{${piece.command}}`;
+    if (piece.kind === "shell")
+      return /[{}]/.test(piece.command) ? { ...piece, command: literal(piece.command) } : `!{${piece.command}}`;
     return piece;
   });
   // It does not split the arguments. It appends them only to a text that has no place for them.
@@ -73,14 +87,15 @@ function commandPieces(packing: Packing, command: Command): Piece[] {
   return pieces.map((piece) => (takesWhole(piece) ? "{{args}}" : piece));
 }
 
-/** A JSON string is a TOML string too, but for DEL. */
-const tomlString = (text: string): string => JSON.stringify(text.toWellFormed()).replaceAll("\x7f", "\\u007f");
-
 export const proseEmitters: Emitters = {
   skill(skills, packing) {
     for (const skill of skills) {
       const body = textOf(packing, skill);
-      const frontmatter = { name: skill.name, description: fullDescription(packing, skill, body), ...standardKeys(skill) };
+      const frontmatter = {
+        name: skill.name,
+        description: fullDescription(packing, skill, body),
+        ...standardKeys(skill),
+      };
       if (skill.invocation !== "both") {
         const why = unsupported("both the user and the model can start every skill");
         packing.report(skill, why, { option: `invocation: "${skill.invocation}"` });
@@ -113,7 +128,7 @@ export const proseEmitters: Emitters = {
       const description = fullDescription(packing, command, prompt);
       // The model can start no command.
       reportUnusedKeys(packing, command, { description, "disable-model-invocation": true });
-      const toml = `description = ${tomlString(description)}\nprompt = ${tomlString(prompt)}\n`;
+      const toml = writeToml({ description, prompt });
       packing.addText(`commands/${command.name}.toml`, toml, command.file);
     }
     reportShadowedCommands(packing);

@@ -1,4 +1,12 @@
-import type { CheckedResult, DecodedEvent, HookCodec, HostSettings, JsonObject, Payload, ServerHost } from "@hostpack/core";
+import type {
+  CheckedResult,
+  DecodedEvent,
+  HookCodec,
+  HostSettings,
+  JsonObject,
+  Payload,
+  ServerHost,
+} from "@hostpack/core";
 import { decodeEvent, optionalText, responseText, unlessEmpty } from "@hostpack/host-kit/runtime";
 import { isOwnReason, noteStop, saidSinceKeptGoing, saidSoFar } from "./continuation";
 import { toolCall } from "./tool-call";

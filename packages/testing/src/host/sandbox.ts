@@ -171,7 +171,7 @@ export async function openSandbox(
     const { stdout, stderr } = await exec(driver.list.args, { env: extraEnv });
     try {
       return driver.list
-        .parse(stdout)
+        .parse(stdout, stderr)
         .map((plugin) => ({ ...plugin, ...installed.get(`${plugin.name}@${plugin.marketplace}`) }));
     } catch {
       throw new HostRunError(`${title} could not list its plugins.${tail("Its output", stdout + stderr)}`);

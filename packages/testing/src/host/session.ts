@@ -118,7 +118,7 @@ class Session {
       const request = { ...parsed, time, text: parsed.messages.map(({ text }) => text).join("\n\n"), headers, body };
       this.requests.push(request);
       if (this.stage.relay) return await this.stage.relay(path, request);
-      return this.driver.encode(this.player.reply(request));
+      return this.driver.encode(this.player.reply(request), request);
     } catch (error) {
       // Hosts retry an HTTP error for a long time, so end the turn and throw afterwards.
       this.fault ??= error;

@@ -52,10 +52,15 @@ interface Use {
   isPlain: boolean;
 }
 
+/** For a host whose name for the plugin's folder is unlike the others'. */
+function ownRoot(text: string, { roots }: LaunchRules): RegExpExecArray | undefined {
+  return [...text.matchAll(/\$\{(\w+)\}/g)].find(([, name = ""]) => roots.includes(name));
+}
+
 function checkWord(use: Use): void {
   const { launch, rules, report, word, role, isPlain } = use;
   const { subject, place } = launch;
-  const root = ROOT.exec(word.text);
+  const root = ROOT.exec(word.text) ?? ownRoot(word.text, rules);
   const remedy = rules.roots[0]
     ? `Start the path with \${${rules.roots[0]}}/.`
     : 'Set "cwd": "." and use a path that starts with ./.';

@@ -119,13 +119,13 @@ export interface HostDriver {
   /** Relative to the home folder. */
   logFolders: string[];
   /** The command that lists the enabled plugins. */
-  list: { args: string[]; reportsErrors?: boolean; parse(stdout: string): InstalledPlugin[] };
+  list: { args: string[]; reportsErrors?: boolean; parse(stdout: string, stderr: string): InstalledPlugin[] };
   launch(options: LaunchOptions): SessionLaunch;
 
   /** Undefined for a request that is not one to the model. */
   parse(path: string, headers: RequestHeaders, body: unknown): ParsedRequest | undefined;
-  /** A reply as a stream of server-sent events. */
-  encode(reply: Reply): string;
+  /** A reply as a stream of server-sent events, or in the other form that `request` calls for. */
+  encode(reply: Reply, request?: ParsedRequest): string;
 
   perform(step: CallStep, context: StepContext): Performance;
   /** What a user types to invoke a skill or a command. */

@@ -1,5 +1,14 @@
 import type { FoundHook, HostChecks, Report } from "@hostpack/host-kit/read";
-import { atMatcher, atMember, checkDropped, checkHookLaunch, checkMatcherSyntax, checkServerLaunch, checkSkillFolders, checkText } from "@hostpack/host-kit/read";
+import {
+  atMatcher,
+  atMember,
+  checkDropped,
+  checkHookLaunch,
+  checkMatcherSyntax,
+  checkServerLaunch,
+  checkSkillFolders,
+  checkText,
+} from "@hostpack/host-kit/read";
 import * as z from "zod";
 import { WRITTEN_TOOLS } from "../agent-tools";
 import { facts } from "../facts";
@@ -16,7 +25,12 @@ function checkHook(hook: FoundHook, report: Report): void {
   const { event, matcher = "", value } = hook;
   checkHookLaunch({ ...hook, args: undefined }, LAUNCH, report);
   if (hook.args?.length) {
-    report.error("hook-dropped", `${HOST} runs this ${event} hook without its "args".`, 'Put them into "command".', atMember(hook, "args"));
+    report.error(
+      "hook-dropped",
+      `${HOST} runs this ${event} hook without its "args".`,
+      'Put them into "command".',
+      atMember(hook, "args"),
+    );
   }
   if (typeof value.timeout === "number" && value.timeout < 100) {
     const message = `${HOST} counts a timeout in milliseconds, so it stops this ${event} hook before it can answer.`;
@@ -25,7 +39,8 @@ function checkHook(hook: FoundHook, report: Report): void {
   const unmatched = (fix: string): void =>
     report.warning("matcher-unmatched", `"${matcher}" matches nothing in ${HOST}.`, fix, atMatcher(hook));
   if (!event.endsWith("Tool")) {
-    if (/^(Session|PreCompress)/.test(event) && /[^\w*]/.test(matcher.trim())) unmatched("It is compared as it is on this event. Give each value a group of its own.");
+    if (/^(Session|PreCompress)/.test(event) && /[^\w*]/.test(matcher.trim()))
+      unmatched("It is compared as it is on this event. Give each value a group of its own.");
   } else if (checkMatcherSyntax(hook, HOST, report) && matcher.split("|").every((name) => WRITTEN_TOOLS.has(name))) {
     unmatched(`Write ${matcher.replace(/\w+/g, (name) => WRITTEN_TOOLS.get(name) ?? name)}.`);
   }
@@ -41,7 +56,12 @@ export const geminiChecks: HostChecks = {
     checkSkillFolders(plugin, report);
     for (const kind of ["agent", "command"] as const) {
       for (const { name, file, dropped: reason } of dropped[`${kind}s`])
-        report.error(`${kind}-dropped`, `${HOST} skips the ${kind} "${name}", because ${reason}.`, "Correct the cause, or remove it from the plugin.", { file });
+        report.error(
+          `${kind}-dropped`,
+          `${HOST} skips the ${kind} "${name}", because ${reason}.`,
+          "Correct the cause, or remove it from the plugin.",
+          { file },
+        );
     }
     for (const server of plugin.servers) checkServerLaunch(server, LAUNCH, report);
     for (const hook of plugin.hooks) checkHook(hook, report);

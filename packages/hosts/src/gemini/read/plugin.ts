@@ -1,15 +1,46 @@
 import { posix } from "node:path";
 import { error, type JsonObject } from "@hostpack/core";
 import type { FoundMarkdown, HostView, PluginFiles } from "@hostpack/host-kit/read";
-import { asText, asTexts, child, dropIf, FileTree, findHooks, findMarkdown, findServers, findSkills, insidePath, openSources, readPart, toPlugin } from "@hostpack/host-kit/read";
+import {
+  asText,
+  asTexts,
+  child,
+  dropIf,
+  FileTree,
+  findHooks,
+  findMarkdown,
+  findServers,
+  findSkills,
+  insidePath,
+  openSources,
+  readPart,
+  toPlugin,
+} from "@hostpack/host-kit/read";
 import { decodeText } from "@hostpack/text";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { GEMINI_EVENTS } from "../hook-support";
 import { AGENT_NAME, GEMINI_HOOKS, GEMINI_MANIFEST } from "../layout";
 import { GEMINI_TOOLS } from "../tool-names";
 
-export const EVENTS = [...new Set(Object.values(GEMINI_EVENTS)), "Notification", "BeforeModel", "AfterModel", "BeforeToolSelection"];
-const AGENT_KEYS = ["kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins"];
+export const EVENTS = [
+  ...new Set(Object.values(GEMINI_EVENTS)),
+  "Notification",
+  "BeforeModel",
+  "AfterModel",
+  "BeforeToolSelection",
+];
+const AGENT_KEYS = [
+  "kind",
+  "name",
+  "description",
+  "display_name",
+  "tools",
+  "mcp_servers",
+  "model",
+  "temperature",
+  "max_turns",
+  "timeout_mins",
+];
 const OWN_TOOLS: readonly string[] = Object.values(GEMINI_TOOLS).flat();
 /** The other names that an agent's `tools` may hold. */
 const OTHER_TOOLS =
@@ -29,10 +60,19 @@ function agentFault({ frontmatter }: FoundMarkdown): string | undefined {
 
 function readCommand(tree: FileTree, file: string): FoundMarkdown[] {
   try {
-    const { prompt, ...frontmatter } = parseToml(decodeText(tree.file(file)?.data ?? new Uint8Array(), file)) as JsonObject;
+    const { prompt, ...frontmatter } = parseToml(
+      decodeText(tree.file(file)?.data ?? new Uint8Array(), file),
+    ) as JsonObject;
     const name = file.slice("commands/".length, -".toml".length).replaceAll("/", ":");
     const description = asText(frontmatter.description);
-    const text = { frontmatter, body: asText(prompt) ?? "", hasFrontmatter: true, repairs: [], bodyLine: 1 };
+    const text = {
+      frontmatter,
+      body: asText(prompt) ?? "",
+      hasFrontmatter: true,
+      repairs: [],
+      bodyLine: 1,
+      keyLines: {},
+    };
     return [dropIf({ file, name, description, ...text }, typeof prompt !== "string" && "it has no prompt")];
   } catch (thrown) {
     if (!(thrown instanceof TomlError)) throw thrown;
@@ -53,7 +93,10 @@ export function readGemini({ entry: _, ...files }: PluginFiles): HostView | unde
   return toPlugin(tree, {
     ...{ host: "gemini", layout: "gemini", manifest, hookSources },
     skills: findSkills(tree, ["skills"], { nested: "nowhere", namedByFrontmatter: true }).map((skill) =>
-      dropIf({ ...skill, modelInvocable: true }, !(skill.frontmatter.name && skill.description) && "it lacks a name or a description"),
+      dropIf(
+        { ...skill, modelInvocable: true },
+        !(skill.frontmatter.name && skill.description) && "it lacks a name or a description",
+      ),
     ),
     agents: findMarkdown(tree, ["agents"])
       .filter(({ file }) => /^agents\/[^_/][^/]*$/.test(file))
@@ -63,6 +106,9 @@ export function readGemini({ entry: _, ...files }: PluginFiles): HostView | unde
     hooks: hookSources
       .flatMap((source) => findHooks(child(source, "hooks")))
       .map((hook) => dropIf(hook, !EVENTS.includes(hook.event) && "it has no such event")),
-    servers: findServers(servers ? [servers] : []).map((server) => ({ ...server, url: server.url ?? asText(server.value.httpUrl) })),
+    servers: findServers(servers ? [servers] : []).map((server) => ({
+      ...server,
+      url: server.url ?? asText(server.value.httpUrl),
+    })),
   });
 }

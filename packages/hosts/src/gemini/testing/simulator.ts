@@ -1,6 +1,14 @@
 import { HOME_DATA_FOLDER, type Payload } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
-import type { Delivery, Ended, HookReading, HostSimulator, NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
+import type {
+  Delivery,
+  Ended,
+  Handler,
+  HookReading,
+  HostSimulator,
+  NeutralCall,
+  NeutralEvent,
+} from "@hostpack/host-kit/testing";
 import { endedBadly, expand, parseObject, settingsAsVariables, testsAs } from "@hostpack/host-kit/testing";
 import { facts } from "../facts";
 import { GEMINI_EVENTS } from "../hook-support";
@@ -15,7 +23,10 @@ function spell(call: NeutralCall): [name: string, input: Payload] {
     case "edit":
       return call.oldText === undefined
         ? ["write_file", { file_path: call.path, content: call.content }]
-        : ["replace", { file_path: call.path, old_string: call.oldText, new_string: call.content, instruction: "Edit." }];
+        : [
+            "replace",
+            { file_path: call.path, old_string: call.oldText, new_string: call.content, instruction: "Edit." },
+          ];
     case "read":
       return ["read_file", { file_path: call.path }];
     case "search":
@@ -59,7 +70,8 @@ function deliver(neutral: NeutralEvent): Delivery {
   const common = { session_id: sessionId, cwd, hook_event_name: event, timestamp: new Date().toISOString(), ...rest };
   // The host says this of no subagent. It stands for the note that the hook left itself at the earlier stop.
   const payload: Payload = { ...common, stop_hook_active: continued };
-  if (event === "AfterAgent") Object.assign(payload, { prompt: `${Math.random()}`, prompt_response: lastMessage ?? "[no response text]" });
+  if (event === "AfterAgent")
+    Object.assign(payload, { prompt: `${Math.random()}`, prompt_response: lastMessage ?? "[no response text]" });
   const [name, input] = callOf(neutral) ?? [];
   if (!name) return { event, payload, names: event === "PreCompress" ? [String(fields.trigger)] : undefined };
   Object.assign(payload, {
@@ -78,15 +90,17 @@ function answerOf({ stdout, stderr, exitCode, timedOut }: Ended): Payload {
   return parseObject(text) ?? (exitCode > 1 ? { decision: "deny", reason: text } : { systemMessage: text });
 }
 
-function read(_event: string, ended: Ended, _handler: unknown, neutral?: NeutralEvent): HookReading {
-  const event = neutral?.event ?? "";
+/** Several of hostpack's events share one of the host's, so each handler's description names its own. */
+function read(_event: string, ended: Ended, handler: Handler): HookReading {
+  const event = String(Object(handler).description);
   const answer = answerOf(ended);
   const specific = asObject(answer.hookSpecificOutput) ?? {};
   const blocks = answer.decision === "deny" || answer.decision === "block";
   const reason = blocks ? (asText(answer.reason) ?? "") : undefined;
   const context = asText(specific.additionalContext);
   const common = { message: asText(answer.systemMessage), failure: blocks ? undefined : endedBadly(ended) };
-  if (event === "PreToolUse") return { ...common, deny: reason, rewrite: blocks ? undefined : asObject(specific.tool_input) };
+  if (event === "PreToolUse")
+    return { ...common, deny: reason, rewrite: blocks ? undefined : asObject(specific.tool_input) };
   if (event === "SubagentStart") return { ...common, context: asText(asObject(specific.tool_input)?.prompt)?.trim() };
   if (event.endsWith("Stop")) return { ...common, keepGoing: reason };
   if (event === "UserPromptSubmit") return { ...common, deny: reason, context };
@@ -117,7 +131,11 @@ export const geminiSimulator: HostSimulator = {
   startServer({ command, args = [], env = {} }, installation, user) {
     const settings = settingsAsVariables(installation);
     const values = { ...user, ...settings, extensionPath: installation.root };
-    const fill = (text: string): string => expand(text.replace(/\$\{(\w+):-\}/g, (_all, name) => Object(values)[name] ?? ""), values);
+    const fill = (text: string): string =>
+      expand(
+        text.replace(/\$\{(\w+):-\}/g, (_all, name) => Object(values)[name] ?? ""),
+        values,
+      );
     const inherited = Object.entries(user).filter(([name]) => !SECRET_NAME.test(name));
     const asked = Object.entries(env).map(([name, value]) => [name, fill(value)]);
     return {

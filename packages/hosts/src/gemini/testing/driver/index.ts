@@ -1,7 +1,7 @@
 import type { CallResult, HostDriver, LaunchOptions, SessionLaunch, Transcript } from "@hostpack/host-kit/testing";
-import { GEMINI_MANIFEST } from "../../layout";
-import { installCommands, LIST_EXTENSIONS, readListing, TRUSTING } from "../../install";
 import { facts } from "../../facts";
+import { installCommands, LIST_EXTENSIONS, readListing, TRUSTING } from "../../install";
+import { GEMINI_MANIFEST } from "../../layout";
 import { perform } from "./steps";
 import { encode, parse } from "./wire";
 
@@ -13,7 +13,14 @@ const SETTINGS = {
   model: { disableLoopDetection: true },
 };
 
-function launch({ prompt, resume, model = "gemini-2.5-flash", permissions, args, config }: LaunchOptions): SessionLaunch {
+function launch({
+  prompt,
+  resume,
+  model = "gemini-2.5-flash",
+  permissions,
+  args,
+  config,
+}: LaunchOptions): SessionLaunch {
   return {
     args: [
       // Without a model it asks another one which to use.
@@ -27,14 +34,20 @@ function launch({ prompt, resume, model = "gemini-2.5-flash", permissions, args,
 }
 
 function judge({ call, output, isError }: CallResult): "ok" | "failed" | "denied" {
-  if (isError) return /^Tool execution (blocked:|.*(denied by policy|requires user confirmation))/.test(output) ? "denied" : "failed";
+  if (isError)
+    return /^Tool execution (blocked:|.*(denied by policy|requires user confirmation))/.test(output)
+      ? "denied"
+      : "failed";
   // Gemini CLI 0.72.0 counts these as successes.
-  const failure = { run_shell_command: /^(Exit Code|Signal): \w+$/m, invoke_agent: /^Termination Reason: (?!GOAL)/m }[call.name];
+  const failure = { run_shell_command: /^(Exit Code|Signal): \w+$/m, invoke_agent: /^Termination Reason: (?!GOAL)/m }[
+    call.name
+  ];
   return failure?.test(output) ? "failed" : "ok";
 }
 
 function loadProblems({ stderr, requests, plugins }: Transcript): string[] {
-  const complaint = /Skipping extension|Failed to load extension|Invalid hook|Error loading agent|\[FileCommandLoader\]/;
+  const complaint =
+    /Skipping extension|Failed to load extension|Invalid hook|Error loading agent|\[FileCommandLoader\]/;
   const problems = stderr.split("\n").filter((line) => complaint.test(line));
   const offered = requests.find(({ purpose }) => purpose === "turn")?.offered;
   for (const { name, skills = [], servers } of offered ? plugins : []) {
@@ -46,7 +59,8 @@ function loadProblems({ stderr, requests, plugins }: Transcript): string[] {
     // It says only that some server has trouble.
     for (const server of stderr.includes("MCP issues detected") ? servers : []) {
       const own = new RegExp(`^${facts.mcpPattern(server)}`);
-      if (!offered?.tools.some((tool) => own.test(tool.name))) problems.push(`The MCP server "${server}" of "${name}" did not start.`);
+      if (!offered?.tools.some((tool) => own.test(tool.name)))
+        problems.push(`The MCP server "${server}" of "${name}" did not start.`);
     }
   }
   return problems;
@@ -83,7 +97,11 @@ export const geminiDriver: HostDriver = {
   invocation: (_plugin, name, args) => [`/${name.replaceAll("/", ":")}`, args].filter(Boolean).join(" "),
   // What it does not expand, it sends as typed.
   wasInvoked: (_plugin, name, { requests }) =>
-    !requests[0]?.messages.slice(-2).some(({ text }) => text.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, "").startsWith(`/${name.replaceAll("/", ":")}`)),
+    !requests[0]?.messages
+      .slice(-2)
+      .some(({ text }) =>
+        text.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, "").startsWith(`/${name.replaceAll("/", ":")}`),
+      ),
   judge,
   loadProblems,
 };

@@ -1,5 +1,14 @@
 import type { CallStep, OfferedTool, Performance, StepContext, ToolStep } from "@hostpack/host-kit/testing";
-import { callIfOffered, DEFAULT_TASK, findPart, isRefusal, pickOne, rawCall, serversOf, unsupportedStep } from "@hostpack/host-kit/testing";
+import {
+  callIfOffered,
+  DEFAULT_TASK,
+  findPart,
+  isRefusal,
+  pickOne,
+  rawCall,
+  serversOf,
+  unsupportedStep,
+} from "@hostpack/host-kit/testing";
 import { facts } from "../../facts";
 
 function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepContext): Performance {
@@ -31,7 +40,11 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     case "read":
       return yield* call("read_file", { file_path: resolve(step.path) });
     case "search":
-      return yield* call("grep_search", { pattern: step.pattern, dir_path: resolve(step.path ?? "."), include_pattern: step.glob });
+      return yield* call("grep_search", {
+        pattern: step.pattern,
+        dir_path: resolve(step.path ?? "."),
+        include_pattern: step.glob,
+      });
     case "fetch":
       return unsupportedStep("Gemini CLI refuses to fetch from this machine, and tests stay off the network.");
     case "tool":

@@ -1,5 +1,14 @@
 // The Gemini API, as Gemini CLI 0.72.0 speaks it.
-import type { ModelMessage, Offered, OfferedPart, OfferedTool, ParsedRequest, Reply, RequestHeaders, SkillDetection } from "@hostpack/host-kit/testing";
+import type {
+  ModelMessage,
+  Offered,
+  OfferedPart,
+  OfferedTool,
+  ParsedRequest,
+  Reply,
+  RequestHeaders,
+  SkillDetection,
+} from "@hostpack/host-kit/testing";
 import { dataLines, objectsIn } from "@hostpack/host-kit/testing";
 import { FINISH_TOOL } from "../../tool-names";
 
@@ -35,12 +44,22 @@ function toMessage(role: string, { text = "", functionResponse }: Part): ModelMe
 
 function listed(system: string, tag: string, isPlugins: (name: string, listing: string) => boolean): OfferedPart[] {
   const entries = system.matchAll(new RegExp(`  <${tag}>\\n\\s*<name>(.*?)</name>.*?</${tag}>`, "gs"));
-  return [...entries].map(([listing, name = ""]) => ({ name, id: name, listing, fromPlugin: isPlugins(name, listing) }));
+  return [...entries].map(([listing, name = ""]) => ({
+    name,
+    id: name,
+    listing,
+    fromPlugin: isPlugins(name, listing),
+  }));
 }
 
 function readOffered(system: string, typed: string, tools: OfferedTool[]): Offered {
-  const ownerOf = (listing: string): string | undefined => /<location>.*[\\/]extensions[\\/]([^\\/]+)/.exec(listing)?.[1];
-  const skills = listed(system, "skill", (_name, listing) => !/[\\/]builtin[\\/]|[\\/]\.(gemini|agents)[\\/]skills[\\/]/.test(listing));
+  const ownerOf = (listing: string): string | undefined =>
+    /<location>.*[\\/]extensions[\\/]([^\\/]+)/.exec(listing)?.[1];
+  const skills = listed(
+    system,
+    "skill",
+    (_name, listing) => !/[\\/]builtin[\\/]|[\\/]\.(gemini|agents)[\\/]skills[\\/]/.test(listing),
+  );
   const servers = typed.matchAll(/tool server '(.*?)':\n---\[start of server instructions\]---\n(.*?)\n---\[end of/gs);
   return {
     skills: skills.map((skill) => ({ ...skill, plugin: ownerOf(skill.listing) })),
@@ -57,7 +76,12 @@ export function parse(path: string, _headers: RequestHeaders, json: unknown): Pa
   const said = contents.flatMap(({ role, parts }) => parts.map((part) => toMessage(role, part)));
   const tools = groups
     .flatMap(({ functionDeclarations = [] }) => functionDeclarations)
-    .map(({ name, description, parametersJsonSchema }) => ({ name, deferred: false, description, inputSchema: parametersJsonSchema }));
+    .map(({ name, description, parametersJsonSchema }) => ({
+      name,
+      deferred: false,
+      description,
+      inputSchema: parametersJsonSchema,
+    }));
   const opening = contents[0]?.parts.map(({ text }) => text).join("\n") ?? "";
   const isTurn = path.endsWith(":streamGenerateContent");
   // Only its role and its task tell one subagent's requests from another's.
@@ -75,7 +99,8 @@ function toPart(reply: Reply, request: ParsedRequest | undefined): object {
   const finish = request?.offered.tools.find(({ name }) => name === FINISH_TOOL);
   if (!finish) return { text: reply.text };
   // A subagent's last words are a call. The general one wants them in an object.
-  const result = Object(finish.inputSchema).properties.result?.type === "object" ? { response: reply.text } : reply.text;
+  const result =
+    Object(finish.inputSchema).properties.result?.type === "object" ? { response: reply.text } : reply.text;
   return { functionCall: { id: reply.id, name: FINISH_TOOL, args: { result } } };
 }
 
