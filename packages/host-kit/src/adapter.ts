@@ -23,6 +23,8 @@ export interface HostAdapter {
    * `server`, a `ServerHost`. Each is bundled only for a plugin that has hooks or tools.
    */
   runtime: string;
+  /** Likewise, for a host that loads a plugin as a module: the code that runs in its process. See `addEntryModule`. */
+  entry?: string;
   /** For `check`, `inspect` and `import`. */
   read?(): Promise<HostReader>;
   /** For `install`, `uninstall`, `doctor` and `dev`. */

@@ -17,6 +17,7 @@ import type {
 import type { Host } from "./adapter";
 import type { Packing, SupportSubject } from "./packing/packing";
 import type { OtherServer } from "./packing/servers";
+import type { InProcessHook } from "./runtime/entry-box";
 
 export const SERVER_ENTRY = "server/index.cjs";
 
@@ -85,6 +86,10 @@ export interface PackedBox {
   plugin: Plugin;
   files: BoxFile[];
   hookPrograms: HookProgram[];
+  /** The bundles that an entry module reaches through the hook runner. */
+  inProcessHooks: InProcessHook[];
+  /** Where each host's `entry` goes, and what it is told. */
+  entryModules: { host: Host; path: string; data: unknown }[];
   /** Whether the manifests name `SERVER_ENTRY`. */
   hasServer: boolean;
   /** Files that a command in the box names, with the source file that names them. */

@@ -19,3 +19,4 @@ export * from "./packing/references";
 export * from "./packing/servers";
 export * from "./packing/skills";
 export * from "./packing/tools";
+export * from "./packing/in-process";

@@ -5,7 +5,7 @@ import type { BuildFailure, Plugin } from "esbuild";
 import { toPosix } from "../source/paths";
 import { bundleWithEsbuild } from "./esbuild";
 import { type LicensedPackage, packagesOf } from "./packages";
-import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
+import { type AdapterCode, adapterEntry } from "./runtime-entry";
 import { shipped } from "./shipped";
 
 export interface HostRuntime {
@@ -13,7 +13,7 @@ export interface HostRuntime {
   packages: LicensedPackage[];
 }
 
-/** Inside a box, `hostpack/host` is only the helpers for codecs, and this CLI's own copy of them. */
+/** Inside a box, `hostpack/host` is only the helpers for codecs and entries, and this CLI's own copy of them. */
 const hostKitInBox: Plugin = {
   name: "host-kit",
   setup(build): void {
@@ -22,10 +22,10 @@ const hostKitInBox: Plugin = {
   },
 };
 
-async function bundleRuntime(host: Host, folder: string, wanted: RuntimeExport): Promise<HostRuntime> {
+async function bundleRuntime(host: Host, folder: string, wanted: AdapterCode): Promise<HostRuntime> {
   try {
     const { outputFiles, metafile } = await bundleWithEsbuild({
-      stdin: { contents: runtimeEntry(path.resolve(folder, host.adapter.runtime), wanted), resolveDir: folder },
+      stdin: { contents: adapterEntry(folder, host.adapter, wanted), resolveDir: folder },
       absWorkingDir: folder,
       tsconfigRaw: {},
       plugins: [hostKitInBox],
@@ -33,7 +33,7 @@ async function bundleRuntime(host: Host, folder: string, wanted: RuntimeExport):
       write: false,
       metafile: true,
       minify: true,
-      format: "cjs",
+      format: wanted === "entry" ? "esm" : "cjs",
       platform: "node",
       target: "node20",
       legalComments: "none",
@@ -57,10 +57,10 @@ async function bundleRuntime(host: Host, folder: string, wanted: RuntimeExport):
   }
 }
 
-const bundled = new WeakMap<Host, Partial<Record<RuntimeExport, Promise<HostRuntime>>>>();
+const bundled = new WeakMap<Host, Partial<Record<AdapterCode, Promise<HostRuntime>>>>();
 
-/** One export of a host's runtime module, as code for a box. The built-in hosts' are bundled in advance. */
-export async function hostRuntime(host: Host, wanted: RuntimeExport): Promise<HostRuntime> {
+/** One export of a host's runtime module, or its entry, as code for a box. The built-in hosts' are bundled in advance. */
+export async function hostRuntime(host: Host, wanted: AdapterCode): Promise<HostRuntime> {
   if (!host.module) return { code: await shipped(`${wanted}-of-${host.name}`), packages: [] };
   const known = bundled.get(host) ?? {};
   bundled.set(host, known);

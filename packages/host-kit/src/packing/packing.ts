@@ -44,6 +44,8 @@ export class Packing implements PackedBox {
   /** The hooks behind each hook that `placeHooks` has made of several. */
   readonly joined = new Map<Part, readonly Part[]>();
   readonly hookPrograms: HookProgram[] = [];
+  readonly inProcessHooks: PackedBox["inProcessHooks"] = [];
+  readonly entryModules: PackedBox["entryModules"] = [];
   readonly namedFiles: PackedBox["namedFiles"] = [];
   readonly support: SupportEntry[] = [];
   readonly judged: PackedBox["judged"] = [];

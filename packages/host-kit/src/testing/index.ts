@@ -9,3 +9,4 @@ export * from "./simulator/patch";
 export * from "./simulator/shared";
 export * from "./simulator/simulator";
 export * from "./skill-detection";
+export * from "./simulator/in-process";

@@ -1,0 +1,3 @@
+import { startRunner } from "@hostpack/runtime/runner";
+
+startRunner(`${__dirname}/../..`);
