@@ -6,7 +6,10 @@ export type {
   CheckedResult,
   Command,
   DecodedEvent,
+  EditEvent,
   Environment,
+  FieldReaders,
+  FileChange,
   Hook,
   HookCodec,
   HookFacts,
@@ -23,6 +26,7 @@ export type {
   Plugin,
   ProsePart,
   Reference,
+  Rule,
   Selector,
   ServerHost,
   Skill,
@@ -30,6 +34,7 @@ export type {
   Tool,
   ToolCall,
   ToolKind,
+  TranscriptEntry,
 } from "@hostpack/core";
 export {
   compareText,
