@@ -18,10 +18,10 @@ const ACME = {
         mcpToolName: (_, server, tool) => server + tool, mcpPattern: (server) => server },
       box: { name: "acme", manifestPath: "acme.json", runtimeName: (_, { name }) => name, emit: { hook: inProcessHooks },
         finish(packing) { packing.addJson("acme.json", { name: "kit" }); addEntryModule(packing, "in/index.mjs", { word: "hi" }); } } };`,
-  "acme/runtime.mjs": `import { describeCall } from "hostpack/host";
+  "acme/runtime.mjs": `import { describeCall, unlessEmpty } from "hostpack/host";
     export const codec = { host: "acme", projectDir: () => undefined, dataDir: () => undefined,
       decode: ({ event }, raw) => ({ event, raw, cwd: ".", tool: describeCall("shell", "sh", { command: raw.line }) }),
-      encode: (_, result) => (Object.keys(result).length ? result : undefined) };`,
+      encode: (_, result) => unlessEmpty(result) };`,
   "acme/entry.mjs": `import { entryBox, hookRunner } from "hostpack/host"; import { codec } from "./runtime.mjs";
     export default (cwd) => ({ box: entryBox(), hooks: hookRunner(entryBox(), { codec, cwd, environment: { ADDED: "yes" } }) });`,
 };
@@ -65,7 +65,9 @@ async function inHost(code: string, box = root) {
 function isRunning(pid: number) {
   try {
     // Where nothing collects an orphan's exit code, Linux goes on listing it.
-    return process.kill(pid, 0) && !(fs.existsSync("/proc") && / Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8")));
+    return (
+      process.kill(pid, 0) && !(fs.existsSync("/proc") && / Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8")))
+    );
   } catch {
     return false;
   }
@@ -95,7 +97,10 @@ test("a hook that stops its thread fails alone, and holds up no other call", asy
   const { result } = await inHost(
     'const order = []; await Promise.all(["both", "ls"].map(async (line) => order.push(await sh(line)))); return order;',
   );
-  expect(result).toEqual([null, { context: "waited", message: "The hook lenient of kit failed: it took more than 1 s" }]);
+  expect(result).toEqual([
+    null,
+    { context: "waited", message: "The hook lenient of kit failed: it took more than 1 s" },
+  ]);
 });
 
 test("when the process dies the call is denied with a remedy, and another process takes the next", async () => {

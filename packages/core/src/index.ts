@@ -13,6 +13,7 @@ export * from "./hooks/codec";
 export * from "./hooks/events";
 export * from "./hooks/fields";
 export * from "./hooks/results";
+export type * from "./hooks/runner";
 export * from "./hooks/tool-call";
 export * from "./limits";
 export * from "./log";

@@ -5,7 +5,7 @@ import type { BuildFailure, Plugin } from "esbuild";
 import { toPosix } from "../source/paths";
 import { bundleWithEsbuild } from "./esbuild";
 import { type LicensedPackage, packagesOf } from "./packages";
-import { type AdapterCode, adapterEntry } from "./runtime-entry";
+import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { shipped } from "./shipped";
 
 export interface HostRuntime {
@@ -22,10 +22,10 @@ const hostKitInBox: Plugin = {
   },
 };
 
-async function bundleRuntime(host: Host, folder: string, wanted: AdapterCode): Promise<HostRuntime> {
+async function bundleRuntime(host: Host, folder: string, wanted: RuntimeExport): Promise<HostRuntime> {
   try {
     const { outputFiles, metafile } = await bundleWithEsbuild({
-      stdin: { contents: adapterEntry(folder, host.adapter, wanted), resolveDir: folder },
+      stdin: { contents: runtimeEntry(folder, host.adapter, wanted), resolveDir: folder },
       absWorkingDir: folder,
       tsconfigRaw: {},
       plugins: [hostKitInBox],
@@ -57,10 +57,10 @@ async function bundleRuntime(host: Host, folder: string, wanted: AdapterCode): P
   }
 }
 
-const bundled = new WeakMap<Host, Partial<Record<AdapterCode, Promise<HostRuntime>>>>();
+const bundled = new WeakMap<Host, Partial<Record<RuntimeExport, Promise<HostRuntime>>>>();
 
 /** One export of a host's runtime module, or its entry, as code for a box. The built-in hosts' are bundled in advance. */
-export async function hostRuntime(host: Host, wanted: AdapterCode): Promise<HostRuntime> {
+export async function hostRuntime(host: Host, wanted: RuntimeExport): Promise<HostRuntime> {
   if (!host.module) return { code: await shipped(`${wanted}-of-${host.name}`), packages: [] };
   const known = bundled.get(host) ?? {};
   bundled.set(host, known);

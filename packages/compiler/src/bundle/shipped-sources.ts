@@ -3,14 +3,14 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { BUILT_IN_ADAPTERS } from "@hostpack/hosts";
 import { type BuildOptions, build } from "esbuild";
-import type { RuntimeExport } from "./runtime-entry";
-import { runtimeEntry } from "./runtime-entry";
+import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
 import { bundleShell, SHELL_NAMES } from "./shipped-shell";
 
 const ENTRIES = [
   "hook",
   "hook-extras",
+  "hook-runner",
   "server",
   "resident",
   "script",
@@ -32,6 +32,7 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...BUILT_IN_ADAPTERS.flatMap(({ name, facts }) =>
     (["codec", "server", ...(facts.fieldReaders ?? [])] as const).map((wanted) => `${wanted}-of-${name}` as const),
   ),
+  ...BUILT_IN_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
 ];
 
 const LIBRARY = /-in-(box|build)$/;
@@ -41,7 +42,7 @@ function entryOf(name: ShippedName): string {
   const adapter = BUILT_IN_ADAPTERS.find((each) => each.name === host);
   if (!adapter) return LIBRARY.test(name) ? `export * from "./${name}";` : `import "./${name}";`;
   const hostsIndex = createRequire(import.meta.url).resolve("@hostpack/hosts");
-  return runtimeEntry(path.join(hostsIndex, "..", adapter.name, adapter.runtime), wanted as RuntimeExport);
+  return runtimeEntry(path.join(hostsIndex, "..", adapter.name), adapter, wanted as RuntimeExport);
 }
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
@@ -53,7 +54,7 @@ export async function bundleShipped(name: ShippedName): Promise<string> {
   // A library is bundled again with the code that imports it, which drops what is unused and minifies the rest.
   const form: BuildOptions = LIBRARY.test(name)
     ? { format: "esm", minifySyntax: true }
-    : { format: "cjs", minify: true };
+    : { format: name.startsWith("entry-of-") ? "esm" : "cjs", minify: true };
   const folder = fileURLToPath(new URL("../entries/", import.meta.url));
   const { outputFiles } = await build({
     ...form,

@@ -9,6 +9,7 @@ import {
 } from "@hostpack/core";
 import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
+import { type EntryFacts, HOOK_RUNNER } from "@hostpack/host-kit/runtime";
 import type { Program } from "../bundle/bundle-programs";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
@@ -48,6 +49,8 @@ export class CodeFiles {
     const { plugin, hookPrograms, hasServer } = this.packed;
     for (const program of hookPrograms) await this.addHooks(program);
     if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
+    if (this.packed.inProcessHooks.length) this.files.push(textFile(HOOK_RUNNER, await shipped("hook-runner")));
+    for (const module of this.packed.entryModules) await this.addEntry(module);
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
@@ -111,6 +114,16 @@ export class CodeFiles {
       const [code] = await this.runtimesOf([host], field);
       this.files.push(textFile(file, `var __hosts=[];(()=>{${code}})();module.exports=__hosts[0];\n`));
     }
+  }
+
+  private async addEntry({ host, path, data }: PackedBox["entryModules"][number]): Promise<void> {
+    const { plugin, inProcessHooks: hooks } = this.packed;
+    const how = host.switchOff ? ` (in ${host.title}: ${host.switchOff(plugin.name)})` : "";
+    const remedy = `If this goes on, the user can install the plugin again, or switch it off${how}.`;
+    const facts: EntryFacts = { plugin: plugin.name, hooks, remedy, data };
+    const [code] = await this.runtimesOf([host], "entry");
+    const head = `var __box={...${JSON.stringify({ ...facts, toRoot: toRoot(path) })},url:import.meta.url};\n`;
+    this.files.push(textFile(path, head + code));
   }
 
   private async addServer(): Promise<void> {

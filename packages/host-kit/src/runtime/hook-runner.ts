@@ -1,6 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { join } from "node:path";
-import { type Environment, type HookCodec, type JsonObject, MAX_MESSAGE_BYTES, type RunnerRequest, type RunnerResponse } from "@hostpack/core";
+import {
+  type Environment,
+  type HookCodec,
+  type JsonObject,
+  MAX_MESSAGE_BYTES,
+  type RunnerRequest,
+  type RunnerResponse,
+} from "@hostpack/core";
 import { type EntryBox, HOOK_RUNNER, type InProcessHook } from "./entry-box";
 
 /** The runner times the hooks, and may try one twice. This much more is for a runner that has itself stopped. */
@@ -60,7 +67,8 @@ function connect(root: string, { cwd, environment }: HookRunnerOptions, onEnd: (
   child.on("error", ({ message }) => end(`its process could not be reached (${message})`));
   child.on("exit", (code, signal) => end(`its process ended with ${signal ?? `exit code ${code}`}`));
   child.unref();
-  child.channel?.unref();
+  // In Bun 1.4 the channel has no such method, and needs none.
+  child.channel?.unref?.();
   return { child, waiting, end };
 }
 
@@ -83,7 +91,8 @@ export function hookRunner<Answer = JsonObject>(box: EntryBox, options: HookRunn
       connection = undefined;
     });
     const used = connection;
-    used.child.send(request);
+    // One that did not start reports that in a moment.
+    if (used.child.pid) used.child.send(request);
     return used;
   }
 
