@@ -203,6 +203,7 @@ const emit = {
 export const box = {
   name: "qwen",
   manifestPath: MANIFEST,
+  ownBranch: true,
   runtimeName: nameOf,
   emit,
   finish(packing) {

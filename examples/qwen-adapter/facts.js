@@ -31,7 +31,9 @@ export const facts = {
   title: "Qwen Code",
   command: "qwen",
   testedVersion: "0.24.4",
-  installCommands: ({ folder }) => [["extensions", "install", folder]],
+  installCommands: ({ source, branch, folder }) => [
+    ["extensions", "install", ...(branch ? [source, "--ref", branch] : [folder])],
+  ],
   updateCommands: ({ plugin }) => [["extensions", "update", plugin]],
   ownFiles: /^\.qwen-extension-install\.json$/,
   blocks: { agent: option.block({ model: option.text, tools: option.texts }) },

@@ -117,7 +117,7 @@ test("what the host would lose or misread is reported", async () => {
   ]);
 });
 
-test("a release is installed from a clone, and a copy of its box verifies", async () => {
+test("a release is installed from its own branch, and a copy of its box verifies", async () => {
   const files = { ".gitignore": "node_modules\ndist\n", "skills/hello/SKILL.md": skill("Say hello.") };
   const dir = initRepository({}, qwenProject(files));
   expect((await release({ dir })).plugins[0].hosts).toEqual([
@@ -130,9 +130,7 @@ test("a release is installed from a clone, and a copy of its box verifies", asyn
   commit(dir, { "package.json": manifest("1.0.1") });
   const [{ install, update }] = (await release({ dir })).plugins[0].hosts;
   expect([...install, ...update].map((words) => words.join(" "))).toEqual([
-    "git clone https://example.com/team/kits.git ./kits",
-    "qwen extensions install ./kits/releases/qwen/kit",
-    "git -C ./kits pull",
+    "qwen extensions install https://example.com/team/kits.git --ref qwen/kit",
     "qwen extensions update kit",
   ]);
 

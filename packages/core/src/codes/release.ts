@@ -11,6 +11,9 @@ export const RELEASE_CODES = {
   "plugin-orphaned": "The marketplace still offers a plugin that is no longer in the source.",
   "repository-unfit": "The folder is no git checkout, is not on a branch, or cannot hold a marketplace.",
   "branch-not-default": "The release is on a branch that hosts do not read.",
+  "branch-taken":
+    "A box needs a branch of its own, and that name clashes with another branch, holds other work or is checked out.",
+  "branch-missing": "A box's own branch is missing, or cannot be verified in this checkout.",
   "catalogue-seeded":
     "The release adds a catalogue for a host that used to read another host's, and copies the existing entries into it.",
   "marketplace-renamed": "The config names the marketplace differently from its published catalogues.",

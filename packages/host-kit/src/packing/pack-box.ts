@@ -90,6 +90,8 @@ export function packBox(plugin: Plugin, box: LoadedBox, knownHosts: readonly Hos
     packing.host = host;
     packShare(packing, shareOf(host, box));
   }
+  // At a branch's root nothing else keeps a user's `core.autocrlf` from changing the files.
+  if (box.ownBranch) packing.addText(".gitattributes", "* -text\n");
   for (const [path, value] of packing.json) {
     const file: BoxFile = { path, data: Buffer.from(writeJson(value)), executable: false };
     packing.files.push({ ...file, origins: originsIn(packing, value) });

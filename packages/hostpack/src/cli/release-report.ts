@@ -44,7 +44,7 @@ function pluginLines(plugin: ReleasedPlugin, { dryRun, unpushed }: ReleaseResult
 }
 
 export function printReleaseReport(result: ReleaseResult, wantsPush: boolean): void {
-  const { ok, dryRun, marketplace, plugins, files, commit, pushed, unpushed, diagnostics } = result;
+  const { ok, dryRun, marketplace, plugins, files, branches, commit, pushed, unpushed, diagnostics } = result;
   printProblems(diagnostics);
   if (!ok || !marketplace) {
     console.error(
@@ -59,13 +59,15 @@ export function printReleaseReport(result: ReleaseResult, wantsPush: boolean): v
   const lines = plugins.flatMap((each) => pluginLines(each, result));
   const what = `${counted(files.written.length + files.removed.length, "file")} to ${branch} in ${printable(marketplace.dir)}`;
   if (changed.length) lines.push(dryRun ? `Would commit ${what}.` : `Committed ${what} as ${commit?.slice(0, 7)}.`);
-  else if (!pushed && !unpushed.length) lines.push("Nothing to publish.");
-  if (pushed) lines.push(`Pushed ${branch} and the release tags to ${remote}.`);
+  else if (!pushed && !unpushed.length && !branches.length) lines.push("Nothing to publish.");
+  if (branches.length)
+    lines.push(`${dryRun ? "Would move" : "Moved"} ${printable(branches.join(", "))} to the release.`);
+  if (pushed) lines.push(`Pushed ${printable([branch, ...branches].join(", "))} and the release tags to ${remote}.`);
   else if (dryRun)
     lines.push(
       `${wantsPush && unpushed.length ? `Would push to ${remote}. ` : ""}This was a dry run: nothing has changed.`,
     );
-  else if (unpushed.length) {
+  else if (unpushed.length || branches.length) {
     const first = marketplace.remote ? "" : "give that repository a remote and ";
     lines.push(`Nothing has left this machine. To publish it, ${first}run the same command with --push.`);
   }

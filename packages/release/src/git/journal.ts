@@ -120,7 +120,7 @@ export async function catchUp(repository: Repository, landing: Landing): Promise
 
 /** Whether the checkout's branch has the commit that an interrupted run made. */
 export async function hasLanded(repository: Repository, { landing }: Journal): Promise<boolean> {
-  return !!landing && (await repository.attempt(["merge-base", "--is-ancestor", landing.commit, "HEAD"])).ok;
+  return !!landing && (await repository.isInHead(landing.commit));
 }
 
 /** Cleans up after an interrupted run. True when that run had made its commit. */

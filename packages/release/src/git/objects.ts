@@ -26,6 +26,15 @@ export function indexInfo(entries: Iterable<readonly [string, TreeEntry | undefi
   return [...entries].map(([file, { mode, id } = gone]) => `${mode} ${id}\t${file}\0`).join("");
 }
 
+export function commitTree(
+  repository: Repository,
+  tree: string,
+  { parents, message, sign }: { parents: readonly string[]; message: string; sign: boolean },
+): Promise<string> {
+  const flags = [...parents.flatMap((parent) => ["-p", parent]), ...(sign ? ["-S"] : [])];
+  return repository.run(["commit-tree", ...flags, tree], { input: message });
+}
+
 /**
  * Makes a commit that no branch points to yet. The bytes go straight from memory into git, so no line-ending setting,
  * filter, ignore rule, commit hook or file system without exec bits can change them.
@@ -53,8 +62,7 @@ export async function writeCommit(
     await repository.run(["read-tree", parent ?? "--empty"], { env });
     await repository.run(["update-index", "-z", "--index-info"], { env, input: indexInfo(entries, sample) });
     const tree = await repository.run(["write-tree"], { env });
-    const flags = [...(parent ? ["-p", parent] : []), ...(sign ? ["-S"] : [])];
-    return await repository.run(["commit-tree", ...flags, tree], { input: message });
+    return await commitTree(repository, tree, { parents: parent ? [parent] : [], message, sign });
   } finally {
     clear();
   }

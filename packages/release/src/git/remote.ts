@@ -27,6 +27,13 @@ export function installSource({ url }: Remote): string {
   return /^github\.com\/([^/]+\/[^/]+)$/.exec(addressOf(url) ?? "")?.[1] ?? url;
 }
 
+/** The same as a whole URL, which is all that a host takes beside a branch. */
+export function installUrl(remote: Remote): string {
+  const source = installSource(remote);
+  if (source !== remote.url) return `https://github.com/${source}.git`;
+  return source.includes("://") ? source : `ssh://${source.replace(/:\/?/, "/")}`;
+}
+
 /** The folder of a user's clone, and the commands that make it and bring it up to date. */
 export function cloneOf({ url }: Remote): { folder: string; create: string[]; refresh: string[] } {
   const folder = `./${addressOf(url)?.split("/").at(-1)}`;

@@ -107,6 +107,10 @@ export class Repository {
     return this.ask(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
   }
 
+  async isInHead(commit: string): Promise<boolean> {
+    return (await this.attempt(["merge-base", "--is-ancestor", commit, "HEAD"])).ok;
+  }
+
   /** Every file of a commit, by path. */
   async tree(commit: string | undefined): Promise<Map<string, TreeEntry>> {
     const lines = commit ? await this.list(["ls-tree", "-r", "-z", commit]) : [];
@@ -122,6 +126,20 @@ export class Repository {
   async fileAt(revision: string, file: string): Promise<Buffer | undefined> {
     const { ok, stdout } = await this.attempt(["cat-file", "blob", `${revision}:${file}`]);
     return ok ? stdout : undefined;
+  }
+
+  /** The bytes of many files, by id, from one run of git. */
+  async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const input = ids.map((id) => `${id}\n`).join("");
+    const output = await this.bytes(["cat-file", "--batch=%(objectsize)"], { input });
+    let end = -1;
+    return new Map(
+      ids.map((id) => {
+        const start = output.indexOf("\n", end + 1) + 1;
+        end = start + Number(output.subarray(end + 1, start));
+        return [id, output.subarray(start, end)];
+      }),
+    );
   }
 
   /** Every tag, with the commit that it names. */

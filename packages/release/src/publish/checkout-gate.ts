@@ -3,6 +3,7 @@ import path from "node:path";
 import { findConfig } from "@hostpack/compiler";
 import { type Diagnostic, error, warning } from "@hostpack/core";
 import { listed } from "../diff/change";
+import { defaultBranch } from "../git/branches";
 import { hasLanded, indexLock, readJournal } from "../git/journal";
 import type { Repository } from "../git/repository";
 import { ASSETS, recordPath } from "../layout";
@@ -33,8 +34,7 @@ async function checkBranch({ target: { repository, branch, remote } }: Site): Pr
     const message = `Another git command is running in ${repository.root}.`;
     return [error("repository-unfit", message, `Let it end. If it has crashed, remove ${indexLock(repository)}.`)];
   }
-  const prefix = `refs/remotes/${remote?.name}/`;
-  const usual = remote && (await repository.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]))?.slice(prefix.length);
+  const usual = await defaultBranch(repository, remote);
   if (!usual || usual === branch) return [];
   const message = `This is the branch ${branch}, and hosts install from ${usual}.`;
   return [warning("branch-not-default", message, `Users get the release once it is merged into ${usual}.`)];

@@ -1,26 +1,43 @@
 import { type Diagnostic, DiagnosticError, error } from "@hostpack/core";
+import type { Branches } from "../git/branches";
 import type { Candidate } from "./plugin-gate";
 import type { Site } from "./site";
 
-/** What the remote has: each ref with its commit. */
-export type RemoteRefs = ReadonlyMap<string, string>;
+/** What the remote has. */
+export interface RemoteRefs {
+  branches: Branches;
+  /** Each with its commit. */
+  tags: ReadonlyMap<string, string>;
+  defaultBranch?: string;
+}
 
 const PULL = "Run git pull --no-rebase, then hostpack release --push again.";
 
-export async function readRemote({ target: { repository, remote, branch } }: Site): Promise<RemoteRefs> {
+export async function readRemote({ target: { repository, remote } }: Site): Promise<RemoteRefs> {
   if (!remote) {
     const message = `${repository.root} has no remote to push to.`;
     throw new DiagnosticError(error("push-failed", message, "Add one with: git remote add origin URL"));
   }
-  const asked = ["ls-remote", "--", remote.name, `refs/heads/${branch}`, "refs/tags/*--v*"];
+  const asked = ["ls-remote", "--symref", "--", remote.name, "HEAD", "refs/heads/*", "refs/tags/*--v*"];
   const { ok, stdout, complaint } = await repository.attempt(asked);
   if (!ok) {
     const message = `The remote ${remote.name} cannot be reached: ${complaint}`;
     throw new DiagnosticError(error("push-failed", message, "Check its address and your access, or leave out --push."));
   }
+  const text = stdout.toString();
   // An annotated tag's second line gives its commit.
-  const lines = stdout.toString().split("\n").filter(Boolean);
-  return new Map(lines.map((line) => line.split("\t")).map(([id = "", ref = ""]) => [ref.replace("^{}", ""), id]));
+  const under = (folder: string): Map<string, string> => {
+    const rows = text.matchAll(new RegExp(`^([\\da-f]+)\trefs/${folder}/([^^\n]+)`, "gm"));
+    return new Map([...rows].map(([, id = "", name = ""]) => [name, id]));
+  };
+  const defaultBranch = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(text)?.[1];
+  return { branches: under("heads"), tags: under("tags"), defaultBranch };
+}
+
+/** Gets the commits of some of the remote's branches, and moves no ref. */
+export async function fetchCommits({ target: { repository, remote } }: Site, branches: string[]): Promise<void> {
+  const only = ["--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+  await repository.run(["fetch", ...only, "--", remote?.name ?? "", ...branches.map((name) => `refs/heads/${name}`)]);
 }
 
 /** Finds, before anything is committed, why the push would be refused. */
@@ -32,16 +49,15 @@ export async function checkPush(
   const { repository, remote, branch, tags } = target;
   if (
     candidates.every(
-      ({ isNew, tag }) =>
-        !isNew && refs.has(`refs/tags/${tag}`) && [undefined, refs.get(`refs/tags/${tag}`)].includes(tags.get(tag)),
+      ({ isNew, tag }) => !isNew && refs.tags.has(tag) && [undefined, refs.tags.get(tag)].includes(tags.get(tag)),
     )
   )
     return [];
-  const tip = refs.get(`refs/heads/${branch}`);
-  if (tip && !(await repository.attempt(["merge-base", "--is-ancestor", tip, "HEAD"])).ok)
+  const tip = refs.branches.get(branch ?? "");
+  if (tip && !(await repository.isInHead(tip)))
     return [error("push-failed", `${remote?.name}/${branch} has commits that this checkout lacks.`, PULL)];
   return candidates.flatMap(({ tag, isNew }) => {
-    const [ours, theirs] = [tags.get(tag), refs.get(`refs/tags/${tag}`)];
+    const [ours, theirs] = [tags.get(tag), refs.tags.get(tag)];
     if (!theirs || theirs === ours || (!ours && !isNew)) return [];
     return [error("tag-taken", `${remote?.name} has the tag ${tag} already, on another commit.`, "Raise the version.")];
   });
@@ -56,7 +72,7 @@ export async function findUnpushed(
   const isUnpushed = async ({ tag, isNew }: Candidate): Promise<boolean> => {
     const commit = tags.get(tag);
     if (isNew || !commit || !remote) return isNew;
-    if (refs) return !refs.has(`refs/tags/${tag}`);
+    if (refs) return !refs.tags.has(tag);
     return !!(await repository.ask(["rev-list", "-1", commit, "--not", `--remotes=${remote.name}`]));
   };
   const unpushed: string[] = [];
@@ -64,18 +80,24 @@ export async function findUnpushed(
   return unpushed;
 }
 
-/** Sends the branch and the release tags that the remote lacks: all or none, and never by force. */
-export async function push({ target }: Site, candidates: readonly Candidate[], refs: RemoteRefs): Promise<boolean> {
+/** Sends the branch, and the boxes' branches and release tags that the remote lacks: all or none, and never by force. */
+export async function push(
+  { target }: Site,
+  candidates: readonly Candidate[],
+  refs: RemoteRefs,
+  boxBranches: Branches,
+): Promise<boolean> {
   const { repository, remote, branch } = target;
   const [all, merged] = await Promise.all([repository.tags(), repository.tags("--merged=HEAD")]);
   const names = [...target.published.plugins(), ...candidates.map(({ record }) => record.plugin)];
   // Earlier releases that were never pushed go too, since their commits do.
   const earlier = [...merged.keys()].filter((tag) => names.some((name) => tag.startsWith(`${name}--v`)));
   const tags = [...new Set([...earlier, ...candidates.map(({ tag }) => tag).filter((tag) => all.has(tag))])]
-    .map((tag) => `refs/tags/${tag}`)
-    .filter((ref) => !refs.has(ref));
-  if (!tags.length && !candidates.some(({ isNew }) => isNew)) return false;
+    .filter((tag) => !refs.tags.has(tag))
+    .map((tag) => `refs/tags/${tag}`);
+  if (!tags.length && !boxBranches.size && !candidates.some(({ isNew }) => isNew)) return false;
   const specs = [`refs/heads/${branch}`, ...tags].map((ref) => `${ref}:${ref}`);
+  for (const [name, commit] of boxBranches) specs.push(`${commit}:refs/heads/${name}`);
   const { ok, complaint } = await repository.attempt([
     "push",
     "--atomic",

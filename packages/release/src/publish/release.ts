@@ -8,6 +8,7 @@ import { Repository } from "../git/repository";
 import { openCheckout } from "../marketplace";
 import { selectPlugins } from "../select";
 import { writeAssets } from "./assets";
+import { planBranches } from "./box-branches";
 import { checkCheckouts, checkRoom, findOrphans } from "./checkout-gate";
 import { addMissingTags, checkOut, commitRelease } from "./commit";
 import { planEdits } from "./edits";
@@ -79,15 +80,18 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   const remoteRefs = options.push ? await readRemote(site) : undefined;
   if (remoteRefs) diagnostics.push(...(await checkPush(site, candidates, remoteRefs)));
   if (hasErrors(diagnostics)) return;
+  const moves = await planBranches(site, fresh, { refs: remoteRefs, dryRun: options.dryRun }, diagnostics);
+  if (hasErrors(diagnostics)) return;
 
   for (const [file, data] of edits) result.files[data ? "written" : "removed"].push(file);
   diagnostics.push(...fresh.flatMap((each) => approvalWarnings(site, each)));
   result.unpushed = await findUnpushed(site, candidates, remoteRefs);
+  result.branches = moves.map(({ name }) => name);
   if (options.dryRun) return;
 
   for (const each of candidates) writeAssets(plan.dir, each);
-  if (fresh.length) {
-    const landing = await commitRelease(site, fresh, edits);
+  const { landing, boxBranches } = await commitRelease(site, fresh, edits, moves);
+  if (landing) {
     result.commit = landing.commit;
     await checkOut(repository, landing);
   }
@@ -95,7 +99,7 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   for (const tag of late)
     diagnostics.push(note("release-resumed", `The tag ${tag} was missing, and has been made.`, "Nothing more to do."));
   if (!remoteRefs) return;
-  result.pushed = await push(site, candidates, remoteRefs);
+  result.pushed = await push(site, candidates, remoteRefs, boxBranches);
   result.unpushed = [];
 }
 
@@ -103,7 +107,16 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
 export async function release(options: ReleaseOptions, hostpack: string): Promise<ReleaseResult> {
   const dryRun = !!options.dryRun;
   const files = { written: [], removed: [] };
-  const result: ReleaseResult = { ok: false, dryRun, plugins: [], files, pushed: false, unpushed: [], diagnostics: [] };
+  const result: ReleaseResult = {
+    ok: false,
+    dryRun,
+    plugins: [],
+    files,
+    branches: [],
+    pushed: false,
+    unpushed: [],
+    diagnostics: [],
+  };
   try {
     const plan = selectPlugins(await planBuild({ dir: options.dir }), options.plugin);
     if (!plan.plugins.length) throw new DiagnosticError(...plan.diagnostics);

@@ -1,7 +1,7 @@
 import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
 import type { PluginDiff } from "../diff/compare";
-import { addressOf, cloneOf, installSource } from "../git/remote";
-import { boxFolder } from "../layout";
+import { addressOf, cloneOf, installSource, installUrl } from "../git/remote";
+import { boxBranch, boxFolder } from "../layout";
 import { assetPaths } from "./assets";
 import { publishedName } from "./catalogues";
 import type { Candidate } from "./plugin-gate";
@@ -17,8 +17,8 @@ export interface ReleasedPlugin {
   tag: string;
   /** False when the marketplace had this very content already. */
   changed: boolean;
-  /** `path` is from the marketplace's root. */
-  boxes: { name: BoxName; path: string; hash: string }[];
+  /** `path` is from the marketplace's root. `branch` is for a box that has one of its own. */
+  boxes: { name: BoxName; path: string; hash: string; branch?: string }[];
   /** The absolute paths of the zips and of their checksums. */
   assets: string[];
   diff: PluginDiff;
@@ -41,6 +41,8 @@ export interface ReleaseResult {
   files: { written: string[]; removed: string[] };
   /** The commit that this run made. */
   commit?: string;
+  /** The boxes' own branches that this run moves, here or on the remote. */
+  branches: string[];
   pushed: boolean;
   /** The tags of the releases that still wait for a push. */
   unpushed: string[];
@@ -55,10 +57,11 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
   const hosts = planned.hosts
     .installing(Object.keys(record.boxes))
     .map(({ name: host, box, command, installCommands, updateCommands }) => {
-      // With no catalogue to send the host to the box, users install its folder from a clone of their own.
-      const clone = server && !planned.hosts.box(box).catalogue ? cloneOf(server) : undefined;
+      const { catalogue, ownBranch } = planned.hosts.box(box);
+      // With neither to send the host to the box, users install its folder from a clone of their own.
+      const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
       const what = {
-        source,
+        ...(server && ownBranch ? { source: installUrl(server), branch: boxBranch(box, record.plugin) } : { source }),
         marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
         plugin: record.plugin,
         folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, record.plugin)}`,
@@ -69,10 +72,11 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
       if (!clone) return { host, install, update };
       return { host, install: [clone.create, ...install], update: [clone.refresh, ...update] };
     });
-  const boxes = planned.boxes.map(({ name }) => ({
+  const boxes = planned.boxes.map(({ name, layout }) => ({
     name,
     path: boxFolder(name, record.plugin),
     hash: record.boxes[name]?.hash ?? "",
+    ...(layout.ownBranch && { branch: boxBranch(name, record.plugin) }),
   }));
   const { zips, checksums } = assetPaths(plan.dir, candidate);
   return {

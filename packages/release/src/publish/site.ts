@@ -3,19 +3,15 @@ import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
 import { Readers } from "@hostpack/compiler/open";
 import type { Marketplace } from "@hostpack/core";
-import { addressOf, findRemote, type Remote } from "../git/remote";
+import { type CheckoutState, readCheckout } from "../git/checkout";
+import { addressOf } from "../git/remote";
 import type { Repository } from "../git/repository";
 import { Published } from "../marketplace";
 import { type Catalogues, publishedName, readCatalogues } from "./catalogues";
 
 /** One checkout, as it stands when the release begins. */
-export interface Checkout {
-  repository: Repository;
+export interface Checkout extends CheckoutState {
   published: Published;
-  config: ReadonlyMap<string, string>;
-  /** Absent when HEAD is detached. */
-  branch?: string;
-  remote?: Remote;
 }
 
 /** Where a release comes from, and where it goes. */
@@ -30,14 +26,9 @@ export interface Site {
   marketplace: Marketplace;
 }
 
-async function readCheckout(repository: Repository): Promise<Checkout> {
-  const [published, config, ref] = await Promise.all([
-    Published.read(repository),
-    repository.config(),
-    repository.ask(["symbolic-ref", "--quiet", "HEAD"]),
-  ]);
-  const branch = ref?.replace(/^refs\/heads\//, "");
-  return { repository, published, config, branch, remote: findRemote(config, branch) };
+async function readPublished(repository: Repository): Promise<Checkout> {
+  const [state, published] = await Promise.all([readCheckout(repository), Published.read(repository)]);
+  return { ...state, published };
 }
 
 async function isSameRepository(source: Checkout, target: Checkout): Promise<boolean> {
@@ -55,8 +46,8 @@ function nameForNew({ remote, repository }: Checkout, own: string): string {
 }
 
 export async function readSite(plan: BuildPlan, from: Repository, to: Repository): Promise<Site> {
-  const source = await readCheckout(from);
-  const target = to.root === from.root ? source : await readCheckout(to);
+  const source = await readPublished(from);
+  const target = to.root === from.root ? source : await readPublished(to);
   const readers = await Readers.load(plan.hosts);
   const [catalogues, tags] = await Promise.all([readCatalogues(target.published, readers), to.tags()]);
   const isOwn = await isSameRepository(source, target);

@@ -79,6 +79,7 @@ const recordShape = z.object({
     z.object({
       hash: text,
       files: z.record(text, text.check(z.regex(/^(644|755) [\da-f]{64}$/))),
+      ownBranch: z.optional(z.boolean()),
       /** What `verify` must know of a host that is not built in, since it loads no adapter. */
       manifest: z.optional(text),
       hostFiles: z.optional(z.array(text.check(z.refine(isPattern)))),

@@ -109,8 +109,9 @@ export async function takeSnapshot(plan: BuildPlan, planned: PlannedPlugin, host
     const files = Object.fromEntries(box.files.map((file) => [file.path, fileEntry(file)]));
     const added = box.layout.readers.filter(({ module }) => module);
     const hostFiles = added.flatMap(({ ownFiles }) => ownFiles?.source ?? []);
-    const forVerify = added.length > 0 && { manifest: box.layout.manifestPath, hostFiles };
-    return [box.name, { hash: boxHash(files), files, ...forVerify }];
+    const { manifestPath: manifest, ownBranch } = box.layout;
+    const forVerify = added.length > 0 && { manifest, hostFiles };
+    return [box.name, { hash: boxHash(files), files, ...forVerify, ...(ownBranch && { ownBranch, manifest }) }];
   });
   const surface: Surface = {
     parts: describeParts(plugin, code),

@@ -8,6 +8,7 @@ import { toDiagnostics } from "../failure";
 import { Repository } from "../git/repository";
 import { boxFolder, pluginOfRecord, RECORDS, recordPath } from "../layout";
 import { parseRecord, type ReleaseRecord } from "../record/record";
+import { verifyBranches } from "./branches";
 import { type Difference, findDifferences } from "./files";
 
 export interface VerifyOptions {
@@ -22,6 +23,8 @@ export interface VerifiedBox {
   version: string;
   box: string;
   dir: string;
+  /** Set when this is about the box's own branch in the checkout at `dir`, and not about a folder. */
+  branch?: string;
   /** As recorded. */
   hash: string;
   /** Empty when the box matches. */
@@ -130,7 +133,11 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   if (manifest && (isBox || !root)) await collect(() => verifyOne(dir, manifest, options.from));
   else if (root && options.from === undefined) {
     for (const plugin of recordedPlugins(root))
-      await collect(() => verifyBoxes(readRecord(root, plugin), (box) => path.join(root, boxFolder(box, plugin))));
+      await collect(async () => {
+        const record = readRecord(root, plugin);
+        const folders = verifyBoxes(record, (box) => path.join(root, boxFolder(box, plugin)));
+        return [...folders, ...(await verifyBranches(root, record, diagnostics))];
+      });
   }
   if (!boxes.length && !diagnostics.length) {
     const lacks = options.from ? "has no plugin manifest" : `has neither ${RECORDS}/ nor a plugin manifest`;
@@ -142,10 +149,11 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
     const fix = "Give the root of a released marketplace, or the folder of one box with its marketplace as --from.";
     diagnostics.push(...missing(`${dir} ${why}.`, fix).diagnostics);
   }
-  for (const { plugin, version, box, differences } of boxes.filter((each) => each.differences.length)) {
-    const message = `The ${box} box of ${plugin} ${version} differs from its record: ${listed(differences.map((each) => each.path))}.`;
-    const fix =
-      "Install it again. In a marketplace, restore the files from the release's tag or release a new version.";
+  for (const { plugin, version, box, branch, differences } of boxes.filter((each) => each.differences.length)) {
+    const message = `The ${branch ? `branch ${branch}` : `${box} box`} of ${plugin} ${version} differs from its record: ${listed(differences.map((each) => each.path))}.`;
+    const fix = branch
+      ? "Run git pull. If it still differs, hostpack release --push puts the released box back."
+      : "Install it again. In a marketplace, restore the files from the release's tag or release a new version.";
     diagnostics.push(error("release-altered", message, fix));
   }
   return { ok: !hasErrors(diagnostics), boxes, diagnostics };

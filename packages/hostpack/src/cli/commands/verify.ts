@@ -2,10 +2,10 @@ import { type VerifiedBox, verify } from "@hostpack/release";
 import type { Run } from "../command";
 import { printable, printDiagnostics, printJson, styled } from "../output";
 
-function boxLines({ plugin, version, box, hash, differences }: VerifiedBox): string[] {
+function boxLines({ plugin, version, box, branch, hash, differences }: VerifiedBox): string[] {
   const verdict = differences.length ? styled("red", "differs from") : styled("green", "matches");
   return [
-    `${printable(`${plugin} ${version}, ${box}`)}: ${verdict} ${hash.slice(0, 19)}`,
+    `${printable(`${plugin} ${version}, ${branch ? `branch ${branch}` : box}`)}: ${verdict} ${hash.slice(0, 19)}`,
     ...differences.map(({ kind, path }) => `  ${kind.padEnd(13)}${printable(path)}`),
   ];
 }
