@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import { check } from "../../packages/compiler/src/check/check";
 import { pluginHosts } from "../../packages/hostpack/dist/testing.js";
+import { git, makeRepository, release } from "../release/support";
 import {
   buildProject,
   config,
@@ -134,4 +135,15 @@ test.each([
   });
   const codes = (await check({ dir })).diagnostics.map(({ code }) => code);
   expect(codes).toEqual([isRefused ? "name-invalid" : "plugin-name-reserved"]);
+});
+
+test("a box with neither a catalogue nor a branch is installed from a clone", async () => {
+  const dir = makeRepository({ ...acme(), "hostpack.config.ts": config(`boxes: [${ACME}]`) });
+  git(dir, "remote", "add", "origin", "https://example.com/team/kits.git");
+  const [{ install, update }] = (await release({ dir })).plugins[0].hosts;
+  expect([...install, ...update].map((words) => words.join(" "))).toEqual([
+    "git clone https://example.com/team/kits.git ./kits",
+    "acme add ./kits/releases/acme/kit",
+    "git -C ./kits pull",
+  ]);
 });

@@ -1,9 +1,8 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { verify } from "../../packages/release/src";
-import { hostpack, tempFolder, writeFiles } from "../support/project";
+import { tempFolder, writeFiles } from "../support/project";
 import {
   addRemote,
   cloneOf,
@@ -11,15 +10,15 @@ import {
   commit,
   copyOf,
   git,
+  KILL,
   makeRepository,
   manifest,
   read,
   release,
+  releaseWith,
   skill,
 } from "./support";
 
-const REAL_GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-const KILL = "kill -9 $PPID; exit 1";
 const TEXT = "releases/claude/kit/skills/hello/SKILL.md";
 /** Every git command of a release that writes, in order. A kill at any other is the same as one between two of these. */
 const WRITERS = [
@@ -34,17 +33,6 @@ const WRITERS = [
   "read-tree -m",
   "push",
 ];
-
-/** Runs `hostpack release --push` with a git that runs `script` in place of the command that starts with `words`. */
-function releaseWith(dir: string, words: string, script: string) {
-  const bin = tempFolder();
-  const shim = `#!/bin/sh\ngit() { "${REAL_GIT}" "$@"; }\ncase "$*" in "${words}"*) ${script};; esac\nexec "${REAL_GIT}" "$@"\n`;
-  fs.writeFileSync(path.join(bin, "git"), shim, { mode: 0o755 });
-  return hostpack(["release", "--push", "--json"], {
-    cwd: dir,
-    env: { ...process.env, PATH: `${bin}:${process.env.PATH}` },
-  });
-}
 
 let template: { dir: string; remote: string };
 beforeAll(async () => {

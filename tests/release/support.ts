@@ -4,8 +4,8 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { afterAll } from "vitest";
-import { diff as diffWith, release as releaseWith } from "../../packages/release/src";
-import { type Files, listFiles, makeProject, tempFolder, writeFiles } from "../support/project";
+import { diff as diffAs, release as releaseAs } from "../../packages/release/src";
+import { type Files, hostpack, listFiles, makeProject, tempFolder, writeFiles } from "../support/project";
 
 // No test may depend on, or reach through, this machine's own git settings.
 Object.assign(process.env, {
@@ -19,8 +19,8 @@ fs.writeFileSync(
   "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n",
 );
 
-export const release = (options: Parameters<typeof releaseWith>[0]) => releaseWith(options, "0.1.0");
-export const diff = (options: Parameters<typeof diffWith>[0], hostpack = "0.1.0") => diffWith(options, hostpack);
+export const release = (options: Parameters<typeof releaseAs>[0]) => releaseAs(options, "0.1.0");
+export const diff = (options: Parameters<typeof diffAs>[0], hostpack = "0.1.0") => diffAs(options, hostpack);
 
 export function git(dir: string, ...args: string[]): string {
   return execFileSync("git", args, { cwd: dir, encoding: "utf8", stdio: "pipe" }).trimEnd();
@@ -90,6 +90,20 @@ export function stateOf(dir: string): Record<string, string> {
 
 export function codesOf({ diagnostics }: { diagnostics: { severity: string; code: string }[] }, severity = "error") {
   return diagnostics.filter((each) => each.severity === severity).map(({ code }) => code);
+}
+
+const REAL_GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+export const KILL = "kill -9 $PPID; exit 1";
+
+/** Runs `hostpack release --push` with a git that runs `script` in place of the command that starts with `words`. */
+export function releaseWith(dir: string, words: string, script: string) {
+  const bin = tempFolder();
+  const shim = `#!/bin/sh\ngit() { "${REAL_GIT}" "$@"; }\ncase "$*" in "${words}"*) ${script};; esac\nexec "${REAL_GIT}" "$@"\n`;
+  fs.writeFileSync(path.join(bin, "git"), shim, { mode: 0o755 });
+  return hostpack(["release", "--push", "--json"], {
+    cwd: dir,
+    env: { ...process.env, PATH: `${bin}:${process.env.PATH}` },
+  });
 }
 
 const servers: http.Server[] = [];

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { createHostSandbox, type HostSandbox, step } from "../../packages/testing/src";
 import { allHosts } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS } from "../support/hosts";
 import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
-import { commit, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
+import { commit, copyOf, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
 
 const CHANGESETS = path.join(REPOSITORY, "node_modules/@changesets/cli/bin.js");
 
@@ -15,9 +15,10 @@ async function releaseAndPush(dir: string, ...flags: string[]) {
   return JSON.parse(stdout);
 }
 
+/** As a user would, who agrees when the host asks. */
 async function type(sandbox: HostSandbox, commands: string[][]) {
   for (const [, ...args] of commands) {
-    const { exitCode, stdout, stderr } = await sandbox.exec(args);
+    const { exitCode, stdout, stderr } = await sandbox.exec(args, { input: "y\n" });
     expect(exitCode, `${sandbox.host} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
   }
 }
@@ -30,61 +31,75 @@ function installedBox({ home }: HostSandbox, version: string): string {
   return path.dirname(path.join(home, log as string));
 }
 
-test("a release installs from a git server in every host, and an update brings the new text to the model", async () => {
-  const server = await serveGit("kit");
-  const dir = makeRepository({
-    ...configForAll(),
-    "skills/hello/SKILL.md": skill("The word is FIRST-TEXT."),
-    "tools/stamp.ts": part("Tool", 'description: "Stamps.", effect: "read-only", run: () => "STAMPED"'),
-    "hooks/guard.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], run: () => ({ deny: "GUARDED" })'),
-  });
-  git(dir, "remote", "add", "origin", server.url);
-  const first = await releaseAndPush(dir);
-  expect(first).toMatchObject({ ok: true, pushed: true });
-  const commands = (result: typeof first, { host }: HostSandbox) =>
-    result.plugins[0].hosts.find((each: { host: string }) => each.host === host);
+describe("from a git server", () => {
+  let dir: string;
+  let bare: string;
+  /** What each of two releases printed, and the server's repository after it. */
+  const releases: { hosts: { host: string; install: string[][]; update: string[][] }[]; copy: string }[] = [];
 
-  const steps = [step.skill("hello"), step.tool("stamp"), step.write("a.txt", "a\n", { expect: "denied" })];
-  const sandboxes: HostSandbox[] = [];
-  for (const host of HOST_NAMES) {
-    const sandbox = await createHostSandbox(host);
-    onTestFinished(() => sandbox.dispose());
-    sandboxes.push(sandbox);
-    // As on Windows, where git converts line ends unless the repository says otherwise.
-    fs.appendFileSync(path.join(sandbox.home, ".gitconfig"), "[core]\n\tautocrlf = true\n");
-    await type(sandbox, commands(first, sandbox).install);
-    const run = await sandbox.run({ steps });
-    expect(run.steps.map(({ text }) => text).join(), host).toMatch(/FIRST-TEXT.*STAMPED.*GUARDED/s);
+  beforeAll(async () => {
+    const server = await serveGit("kit");
+    bare = server.bare;
+    dir = makeRepository({
+      ...configForAll(),
+      "skills/hello/SKILL.md": skill("The word is FIRST-TEXT."),
+      "tools/stamp.ts": part("Tool", 'description: "Stamps.", effect: "read-only", run: () => "STAMPED"'),
+      "hooks/guard.ts": part("Hook", 'event: "PreToolUse", tools: ["edit"], run: () => ({ deny: "GUARDED" })'),
+    });
+    git(dir, "remote", "add", "origin", server.url);
+    git(bare, "symbolic-ref", "HEAD", "refs/heads/main");
+    const first = await releaseAndPush(dir);
+    expect(first).toMatchObject({ ok: true, pushed: true });
+    releases.push({ hosts: first.plugins[0].hosts, copy: copyOf(bare) });
+
+    commit(dir, { "skills/hello/SKILL.md": skill("The word is SECOND-TEXT.") });
+    const refused = await hostpack(["release", "--push"], { cwd: dir });
+    expect(refused.code).toBe(1);
+    expect(refused.stderr).toContain("[version-reused]");
+    expect(git(bare, "rev-parse", "main")).toBe(first.commit);
+
+    expect((await hostpack(["diff", "--changeset"], { cwd: dir })).stdout).toContain("patch, to 1.0.1");
+    const versioned = await runProgram(process.execPath, [CHANGESETS, "version"], { cwd: dir });
+    expect(versioned.code, versioned.stdout + versioned.stderr).toBe(0);
+    commit(dir, {});
+    const second = await releaseAndPush(dir);
+    expect(second.plugins[0].tag).toBe("kit--v1.0.1");
+    expect(git(bare, "tag")).toBe("kit--v1.0.0\nkit--v1.0.1");
+    releases.push({ hosts: second.plugins[0].hosts, copy: copyOf(bare) });
+  }, 300_000);
+
+  /** Puts the server where it was after a release, and gives that release's commands for a host. */
+  function serve(index: number, host: string) {
+    const { hosts, copy } = releases[index];
+    git(bare, "fetch", "--quiet", "--prune", copy, "+refs/*:refs/*");
+    return hosts.filter((each) => each.host === host)[0];
   }
 
-  commit(dir, { "skills/hello/SKILL.md": skill("The word is SECOND-TEXT.") });
-  const refused = await hostpack(["release", "--push"], { cwd: dir });
-  expect(refused.code).toBe(1);
-  expect(refused.stderr).toContain("[version-reused]");
-  expect(git(server.bare, "rev-parse", "main")).toBe(first.commit);
+  test.each(DRIVEN_HOSTS)(
+    "%s installs a release, and an update brings the new text to the model",
+    async (host) => {
+      const steps = [step.skill("hello"), step.tool("stamp"), step.write("a.txt", "a\n", { expect: "denied" })];
+      const sandbox = await createHostSandbox(host);
+      onTestFinished(() => sandbox.dispose());
+      // As on Windows, where git converts line ends unless the repository says otherwise.
+      fs.appendFileSync(path.join(sandbox.home, ".gitconfig"), "[core]\n\tautocrlf = true\n");
+      await type(sandbox, serve(0, host).install);
+      const before = await sandbox.run({ steps });
+      expect(before.steps.map(({ text }) => text).join()).toMatch(/FIRST-TEXT.*STAMPED.*GUARDED/s);
 
-  expect((await hostpack(["diff", "--changeset"], { cwd: dir })).stdout).toContain("patch, to 1.0.1");
-  const versioned = await runProgram(process.execPath, [CHANGESETS, "version"], { cwd: dir });
-  expect(versioned.code, versioned.stdout + versioned.stderr).toBe(0);
-  commit(dir, {});
-  const second = await releaseAndPush(dir);
-  expect(second.plugins[0].tag).toBe("kit--v1.0.1");
-  expect(git(server.bare, "tag")).toBe("kit--v1.0.0\nkit--v1.0.1");
+      await type(sandbox, serve(1, host).update);
+      const after = await sandbox.run({ steps });
+      expect(after.steps.map(({ text }) => text).join()).toMatch(/SECOND-TEXT.*STAMPED.*GUARDED/s);
+      expect(after.received).not.toContain("FIRST-TEXT");
 
-  for (const sandbox of sandboxes) {
-    await type(sandbox, commands(second, sandbox).update);
-    const run = await sandbox.run({ steps });
-    expect(run.steps.map(({ text }) => text).join(), sandbox.host).toMatch(/SECOND-TEXT.*STAMPED.*GUARDED/s);
-    expect(run.received).not.toContain("FIRST-TEXT");
-
-    const box = installedBox(sandbox, "1.0.1");
-    expect(read(box, "CHANGELOG.md")).toContain("Changed the text of the skill hello.");
-    const verified = await hostpack(["verify", box], { cwd: dir });
-    expect
-      .soft(verified, sandbox.host)
-      .toMatchObject({ code: 0, stdout: expect.stringMatching(/^kit 1.0.1, .*: matches/) });
-  }
-}, 600_000);
+      const box = installedBox(sandbox, "1.0.1");
+      expect(read(box, "CHANGELOG.md")).toContain("Changed the text of the skill hello.");
+      const verified = await hostpack(["verify", box], { cwd: dir });
+      expect(verified).toMatchObject({ code: 0, stdout: expect.stringMatching(/^kit 1.0.1, .*: matches/) });
+    },
+    600_000,
+  );
+});
 
 // These read the catalogue that the library was made with.
 test.each(allHosts)("after --to a library made by hand, %s installs the old plugin and the new", async (host) => {

@@ -5,6 +5,9 @@ import type { HostProfile } from "./profile";
 import { config } from "./project";
 
 export const HOST_NAMES = BUILT_IN_HOSTS.names;
+const drivers = await Promise.all(BUILT_IN_HOSTS.all.map(async ({ adapter }) => (await adapter.testing?.())?.driver));
+/** The hosts that a test can run for real. */
+export const DRIVEN_HOSTS = HOST_NAMES.filter((_, index) => drivers[index]);
 export const HOSTS_AND_BOXES = BUILT_IN_HOSTS.all.flatMap(({ name, boxes }) =>
   boxes.map((box) => ({ host: name, box })),
 );

@@ -152,7 +152,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   for (const { plugin, version, box, branch, differences } of boxes.filter((each) => each.differences.length)) {
     const message = `The ${branch ? `branch ${branch}` : `${box} box`} of ${plugin} ${version} differs from its record: ${listed(differences.map((each) => each.path))}.`;
     const fix = branch
-      ? "Run git pull. If it still differs, hostpack release --push puts the released box back."
+      ? "Run git fetch and git pull. If it still differs, hostpack release --push puts the released box back."
       : "Install it again. In a marketplace, restore the files from the release's tag or release a new version.";
     diagnostics.push(error("release-altered", message, fix));
   }
