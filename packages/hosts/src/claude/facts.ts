@@ -54,7 +54,7 @@ export const facts = {
   blocks: CLAUDE_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],
   hookSupport: CLAUDE_HOOK_SUPPORT,
-  fieldReaders: ["changes"],
+  fieldReaders: ["changes", "transcript"],
   ownEvents: CLAUDE_EVENTS,
   toolPatterns: {
     ...CLAUDE_TOOLS,

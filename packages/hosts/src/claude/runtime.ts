@@ -22,6 +22,7 @@ import { CLAUDE_SETTINGS } from "./settings-source";
 import { knows, toolCall } from "./tool-call";
 
 export { changes } from "./changes";
+export { transcript } from "./transcript";
 
 function outputOf({ kind }: ToolCall, response: Payload): string | undefined {
   if (kind === "shell") return [response.stdout, response.stderr].filter(Boolean).join("\n");

@@ -31,7 +31,7 @@ export const facts: HostFacts = {
   blocks: CODEX_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],
   hookSupport: CODEX_HOOK_SUPPORT,
-  fieldReaders: ["changes"],
+  fieldReaders: ["changes", "transcript"],
 
   toolPatterns: {
     shell: ["Bash"],

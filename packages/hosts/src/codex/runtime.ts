@@ -22,6 +22,8 @@ import {
   withSpecificOutput,
 } from "@hostpack/host-kit/runtime";
 
+export { transcript } from "./transcript";
+
 /** 0.177.3 drops a tab or a CR from a path, and takes `~` for a folder's name. */
 function asCodexReads(path: string): string {
   return path.replaceAll("\t", "").replaceAll("\r", "");

@@ -42,7 +42,7 @@ export const facts: HostFacts = {
     agent: option.block<CopilotBlocks["agent"]>({ name, description: text, model: text, tools: texts }),
   },
   hookSupport: COPILOT_HOOK_SUPPORT,
-  fieldReaders: ["changes"],
+  fieldReaders: ["changes", "transcript", "lastMessage"],
 
   toolPatterns: { ...COPILOT_TOOLS, mcp: [".+-.+"] },
 

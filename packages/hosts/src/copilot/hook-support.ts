@@ -20,6 +20,16 @@ export const COPILOT_HOOK_SUPPORT: HookSupportTable = [
     kinds: ["skill"],
     support: unsupported("it sends a skill's text apart from the result"),
   },
+  {
+    events: ["Stop"],
+    fields: ["lastMessage"],
+    support: emulated("it is read from the end of the session's record, which takes about 0.1 s"),
+  },
+  {
+    events: ["SessionStart"],
+    fields: ["source"],
+    support: nativeBut('it is never "compact", since no session starts after a compaction'),
+  },
   { kinds: ["web"], support: NATIVE, untested: "Copilot CLI has no web tool without an account" },
   { results: ["message"], support: unsupported("a hook has no way to address the user") },
   {

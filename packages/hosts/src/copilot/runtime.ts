@@ -13,9 +13,11 @@ import {
   unlessEmpty,
 } from "@hostpack/host-kit/runtime";
 import { patchIn } from "./changes";
+import { useUsersSession } from "./session";
 import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
 
 export { changes } from "./changes";
+export { lastMessage, transcript } from "./transcript";
 
 /** str_replace_editor arrives as Edit, also when it only views. So does `edit`, which would ignore a stray `command`. */
 function onlyViews(name: string, input: Payload): boolean {
@@ -65,6 +67,7 @@ export const codec: HookCodec = {
     const event = decodeEvent(facts, spelled, toolCall);
     if (!event) return undefined;
     event.raw = payload;
+    if (typeof payload.parent_agent_id === "string") useUsersSession(event, payload.parent_agent_id);
     if (!payload.tool_result || facts.event !== "PostToolUseFailure") return event;
     // The host counts a command that exits non-zero as a success, so a failure hook listens to those too, and keeps these.
     const output = optionalText(spelled.tool_response) ?? "";

@@ -5,7 +5,7 @@ import type { HookCell } from "@hostpack/host-kit";
 import { hookSupport } from "@hostpack/host-kit";
 import type { Delivery, Handler, HookReading } from "@hostpack/host-kit/testing";
 import { tail } from "../host/errors";
-import { readJson } from "../host/files";
+import { readJson, writeFiles } from "../host/files";
 import { PluginTestError } from "./errors";
 import { kindOf, neutralEvent } from "./neutral-event";
 import { type Run, runAsProcess, runInServer } from "./run-handler";
@@ -127,6 +127,7 @@ export async function fireHooks(
   const cell = { event: first.event, kind: event.tool && kindOf(host, event.tool) };
   requireSupport(stage, first, cell);
   const delivery = simulator.deliver(event);
+  writeFiles(stage.home, delivery.files ?? {});
   const payload = JSON.parse(JSON.stringify({ ...delivery.payload, ...sample.raw })) as Payload;
   if (sample.cwd && event.cwd.startsWith(stage.project)) mkdirSync(event.cwd, { recursive: true });
 

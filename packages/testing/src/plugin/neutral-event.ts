@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
-import { type Hook, isToolEvent, type Payload, type ToolKind } from "@hostpack/core";
+import { type Hook, isToolEvent, type Payload, type ToolKind, type TranscriptEntry } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
 import type { Installation, NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
 import { PluginTestError } from "./errors";
 import { findPart } from "./parts";
+import type { Stage } from "./stage";
 import type { SampleCall, SampleEvent } from "./types";
 
 const STOPPING = { continued: false, lastMessage: "Done." };
@@ -56,9 +57,35 @@ export function kindOf(host: Host, call: NeutralCall): ToolKind {
   return (Object.entries(host.toolPatterns).find(([, patterns]) => patterns.some(isNamed))?.[0] as ToolKind) ?? "other";
 }
 
+/** On Stop the agent's last words are the end of the transcript, so a test need give only one of them. */
+function conversation(
+  event: string,
+  given: readonly TranscriptEntry[] | undefined,
+  fields: Payload,
+): Pick<NeutralEvent, "transcript" | "fields"> {
+  const transcript = given ?? [];
+  const all = { ...DEFAULT_FIELDS[event], ...fields };
+  if (event !== "Stop") return { transcript, fields: all };
+  const said = transcript.findLast(({ role }) => role === "assistant")?.text;
+  if (given && !("lastMessage" in fields)) all.lastMessage = said;
+  const text = String(all.lastMessage ?? "");
+  return {
+    transcript: all.lastMessage === said ? transcript : [...transcript, { role: "assistant", text }],
+    fields: all,
+  };
+}
+
 /** Fills in what the test left out. */
-export function neutralEvent({ event, name }: Hook, sample: SampleEvent, installation: Installation): NeutralEvent {
-  const { sessionId = "test-session", cwd: folder = ".", agent, tool, raw: _raw, ...fields } = sample;
+export function neutralEvent({ event, name }: Hook, sample: SampleEvent, stage: Stage): NeutralEvent {
+  const {
+    sessionId = "test-session",
+    cwd: folder = ".",
+    agent,
+    tool,
+    transcript = stage.transcript,
+    raw: _raw,
+    ...fields
+  } = sample;
   if (isToolEvent(event) !== (tool !== undefined)) {
     throw new PluginTestError(
       tool
@@ -66,14 +93,15 @@ export function neutralEvent({ event, name }: Hook, sample: SampleEvent, install
         : `The hook ${name} is on ${event}. Give it a call, such as { tool: { kind: "shell", command: "ls" } }.`,
     );
   }
-  const cwd = resolve(installation.project, folder);
+  const cwd = resolve(stage.project, folder);
   const hasAgent = agent !== undefined || event.startsWith("Subagent");
   return {
     event,
     sessionId,
     cwd,
     agent: hasAgent ? { id: "test-agent", type: "default", ...agent } : undefined,
-    tool: tool && neutralCall(tool, cwd, installation),
-    fields: { ...DEFAULT_FIELDS[event], ...fields },
+    tool: tool && neutralCall(tool, cwd, stage),
+    home: stage.home,
+    ...conversation(event, transcript, fields),
   };
 }

@@ -29,6 +29,7 @@ export interface Stage extends Installation {
   /** For the kit's own files. */
   scratch: string;
   user: Environment;
+  transcript: TestPluginOptions["transcript"];
   groups: Set<number>;
   isDisposed: boolean;
   dispose(): void;
@@ -86,6 +87,7 @@ export async function openStage(plan: BuildPlan, host: Host, options: TestPlugin
     root: join(home, folders.root),
     data: join(home, folders.data),
     user: { ...userEnvironment(home, temp), ...options.env },
+    transcript: options.transcript,
     groups: new Set(),
     isDisposed: false,
     dispose(): void {

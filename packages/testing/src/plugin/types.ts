@@ -9,6 +9,7 @@ import type {
   SchemaInput,
   SchemaOutput,
   ToolKind,
+  TranscriptEntry,
 } from "@hostpack/core";
 import type { HookReading } from "@hostpack/host-kit/testing";
 
@@ -59,6 +60,8 @@ interface SampleCommon {
   cwd?: string;
   /** Makes it an event inside a subagent. */
   agent?: { id?: string; type: string };
+  /** What `context.transcript()` finds. Default: the `transcript` that `testPlugin` was given. */
+  transcript?: readonly TranscriptEntry[];
   /** Fields to add to the host's payload, or to replace in it. */
   raw?: Record<string, unknown>;
 }
@@ -184,6 +187,8 @@ export interface TestPluginOptions {
   settings?: Record<string, string | number | boolean | readonly string[]>;
   /** Written into the project first, by relative path. */
   files?: Record<string, string | Uint8Array>;
+  /** The conversation so far, which is written in the host's own format for `context.transcript()`. */
+  transcript?: readonly TranscriptEntry[];
   /** The user's variables. Only `PATH` is inherited. */
   env?: Record<string, string>;
 }

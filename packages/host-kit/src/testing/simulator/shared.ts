@@ -79,3 +79,7 @@ export function preToolReading({ permissionDecision, permissionDecisionReason }:
   if (permissionDecision !== "deny" && permissionDecision !== "ask") return {};
   return { [permissionDecision]: asText(permissionDecisionReason) ?? "" };
 }
+
+export function jsonLines(records: readonly object[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}

@@ -1,4 +1,4 @@
-import type { BoxName, Environment, JsonObject, Payload, Plugin } from "@hostpack/core";
+import type { BoxName, Environment, JsonObject, Payload, Plugin, TranscriptEntry } from "@hostpack/core";
 
 /** A call of the model in no host's words. Paths are absolute. */
 export type NeutralCall = { input?: Payload } & (
@@ -22,6 +22,10 @@ export interface NeutralEvent {
   tool?: NeutralCall;
   /** The event's other fields, as a hook's `run` would receive them. */
   fields: Payload;
+  /** The user's conversation so far. */
+  transcript: readonly TranscriptEntry[];
+  /** The user's home folder. */
+  home: string;
 }
 
 export interface Delivery {
@@ -30,6 +34,8 @@ export interface Delivery {
   payload: Payload;
   /** The names that a matcher is tried on. Absent: the matcher is not consulted. */
   names?: string[];
+  /** What the host has on disk by then, such as its transcript, by path from the home folder. */
+  files?: Record<string, string>;
 }
 
 /** A plugin as installed for a test. */

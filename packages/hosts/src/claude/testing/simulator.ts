@@ -1,4 +1,5 @@
-import type { Environment, Json, JsonObject, Payload } from "@hostpack/core";
+import { join } from "node:path";
+import type { Environment, Json, JsonObject, Payload, TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type { Ended, Handler, HookReading, HostSimulator, Installation, NeutralCall } from "@hostpack/host-kit/testing";
 import {
@@ -7,6 +8,7 @@ import {
   endedBadly,
   expand,
   failed,
+  jsonLines,
   matcherSubject,
   matchesNameOrPattern,
   parseObject,
@@ -92,6 +94,12 @@ function read(event: string, ended: Ended, handler: Handler): HookReading {
   };
 }
 
+function recordOf({ role, text }: TranscriptEntry): object {
+  const type = role === "tool" ? "user" : role;
+  const block = role === "tool" ? { type: "tool_result", content: text } : { type: "text", text };
+  return { type, isSidechain: false, message: { role: type, content: role === "user" ? text : [block] } };
+}
+
 function variables({ root, data, project }: Installation): Environment {
   return { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
 }
@@ -110,12 +118,19 @@ export const claudeSimulator: HostSimulator = {
 
   deliver(neutral) {
     const { event, tool, fields } = neutral;
-    const payload = { ...commonPayload(neutral), transcript_path: "", permission_mode: "default" };
-    if (!tool) return { payload, names: matcherSubject(neutral) };
+    const file = `.claude/projects/project/${encodeURIComponent(neutral.sessionId)}.jsonl`;
+    const files = { [file]: jsonLines(neutral.transcript.map(recordOf)) };
+    const payload = {
+      ...commonPayload(neutral),
+      transcript_path: join(neutral.home, file),
+      permission_mode: "default",
+    };
+    if (!tool) return { payload, files, names: matcherSubject(neutral) };
     const [name, input, response] = spell(tool, String(fields.output));
     const call = { tool_name: name, tool_input: { ...input, ...tool.input }, tool_use_id: "toolu_0001" };
     return {
       payload: { ...payload, ...call, tool_response: event === "PostToolUse" ? response : undefined },
+      files,
       names: name === "Agent" ? [name, "Task"] : [name],
     };
   },

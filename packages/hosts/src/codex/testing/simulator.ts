@@ -1,6 +1,6 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Payload } from "@hostpack/core";
+import type { Payload, TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type { Ended, Handler, HookReading, HostSimulator, NeutralCall } from "@hostpack/host-kit/testing";
 import {
@@ -9,6 +9,7 @@ import {
   endedBadly,
   expand,
   failed,
+  jsonLines,
   matcherSubject,
   matchesNameOrPattern,
   parseObject,
@@ -37,6 +38,12 @@ function spell(call: NeutralCall, cwd: string, output: string): [name: string, i
   if (call.kind === "mcp")
     return [facts.mcpToolName("", call.server, call.tool), {}, { content: [{ type: "text", text: output }] }];
   return [call.kind === "other" ? call.name : call.kind, {}, output];
+}
+
+function recordOf({ role, text }: TranscriptEntry): object {
+  if (role === "tool") return { type: "response_item", payload: { type: "function_call_output", output: text } };
+  const item = { type: role === "user" ? "UserMessage" : "AgentMessage", content: [{ type: "text", text }] };
+  return { type: "event_msg", payload: { type: "item_completed", item } };
 }
 
 function read(event: string, ended: Ended, handler: Handler): HookReading {
@@ -90,12 +97,20 @@ export const codexSimulator: HostSimulator = {
 
   deliver(neutral) {
     const { event, tool, fields, cwd } = neutral;
-    const payload = { ...commonPayload(neutral), transcript_path: "", model: "gpt-5.5", permission_mode: "default" };
-    if (!tool) return { payload, names: matcherSubject(neutral) };
+    const file = `.codex/sessions/2026/01/01/rollout-${encodeURIComponent(neutral.sessionId)}.jsonl`;
+    const files = { [file]: jsonLines(neutral.transcript.map(recordOf)) };
+    const payload = {
+      ...commonPayload(neutral),
+      transcript_path: join(neutral.home, file),
+      model: "gpt-5.5",
+      permission_mode: "default",
+    };
+    if (!tool) return { payload, files, names: matcherSubject(neutral) };
     const [name, input, response] = spell(tool, cwd, String(fields.output));
     const call = { tool_name: name, tool_input: { ...input, ...tool.input }, tool_use_id: "call_1" };
     return {
       payload: { ...payload, ...call, tool_response: event === "PostToolUse" ? response : undefined },
+      files,
       names: [name, ...(ALIASES[name] ?? [])],
     };
   },

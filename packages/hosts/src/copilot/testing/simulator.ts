@@ -1,4 +1,5 @@
-import type { Payload } from "@hostpack/core";
+import { join } from "node:path";
+import type { Payload, TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type {
   Delivery,
@@ -13,6 +14,7 @@ import {
   commonPayload,
   endedBadly,
   expand,
+  jsonLines,
   parseObject,
   permissionReading,
   preToolReading,
@@ -64,9 +66,9 @@ function permissionRequest({ sessionId, cwd }: NeutralEvent, tool: NeutralCall):
   return { payload, names: [toolName] };
 }
 
-function deliver(neutral: NeutralEvent): Delivery {
+function spellEvent(neutral: NeutralEvent): Delivery {
   const { event, tool, fields, sessionId, agent } = neutral;
-  const payload: Payload = { ...commonPayload(neutral), timestamp: new Date().toISOString() };
+  const payload: Payload = commonPayload(neutral);
   if (fields.source === "startup") payload.source = "new";
   if (event === "Stop") payload.last_assistant_message = undefined;
   if (event === "SubagentStart")
@@ -87,6 +89,29 @@ function deliver(neutral: NeutralEvent): Delivery {
     payload: { ...payload, hook_event_name: "PostToolUse", error: undefined, tool_result },
     names: [name, native],
   };
+}
+
+function recordOf({ role, text }: TranscriptEntry): object {
+  return role === "tool"
+    ? { type: "tool.execution_complete", data: { success: true, result: { content: text } } }
+    : { type: `${role}.message`, data: { content: text } };
+}
+
+function deliver(neutral: NeutralEvent): Delivery {
+  const { event, sessionId, agent, transcript, home } = neutral;
+  const delivery = spellEvent(neutral);
+  const timestamp = new Date().toISOString();
+  const file = `.copilot/session-state/${sessionId}/events.jsonl`;
+  const records = [...transcript.map(recordOf), { type: "hook.start" }].map((record) => ({ ...record, timestamp }));
+  const payload = {
+    ...delivery.payload,
+    timestamp,
+    ...(agent && { agent_id: agent.id, agent_type: agent.type, parent_agent_id: sessionId }),
+    // A subagent's calls have its own id for a session's.
+    ...(agent && event.includes("ToolUse") && { session_id: agent.id }),
+    ...(event.endsWith("Stop") && { transcript_path: join(home, file) }),
+  };
+  return { ...delivery, payload, files: { [file]: jsonLines(records) } };
 }
 
 function read(event: string, ended: Ended): HookReading {
