@@ -12,6 +12,7 @@ export * from "./packing/caps";
 export * from "./packing/claude-style-hooks";
 export * from "./packing/commands";
 export * from "./packing/hooks";
+export * from "./packing/in-process";
 export * from "./packing/manifest";
 export * from "./packing/pack-box";
 export * from "./packing/packing";

@@ -5,6 +5,7 @@ export * from "./driver/patch";
 export * from "./driver/shared";
 export * from "./driver/steps";
 export * from "./host-testing";
+export * from "./simulator/in-process";
 export * from "./simulator/patch";
 export * from "./simulator/shared";
 export * from "./simulator/simulator";
