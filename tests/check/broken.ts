@@ -17,6 +17,10 @@ const withHook = (handler: object, matcher?: string): Contents => ({
   "hooks/hooks.json": hooks("PreToolUse", handler, matcher),
 });
 const withServer = (server: object): Contents => ({ ".mcp.json": { mcpServers: { stamp: server } } });
+const gemini = (files: Contents): Contents => ({
+  "gemini-extension.json": { name: "kit", version: "1.0.0" },
+  ...files,
+});
 const withAgent = (keys: string): Contents => ({ "agents/reviewer.md": skill("reviewer", keys) });
 
 /** Skills with descriptions of about 500 characters, no two alike. */
@@ -45,6 +49,8 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
   "layout-shadowed": ["error", standard(codex(withHook({ command: "true" })))],
   "part-misplaced": ["warning", claude({ ".claude-plugin/skills/greet/SKILL.md": skill("greet") })],
   "part-unsupported": ["warning", codex(withAgent(""))],
+  "agent-dropped": ["error", gemini(withAgent("color: red"))],
+  "command-dropped": ["error", gemini({ "commands/ship.toml": 'description = "Ships."' })],
   "part-missing": ["error", claude(withAgent("skills: [kit:absent]"))],
   "name-repeated": ["warning", claude({ ...withAgent(""), "agents/second.md": skill("reviewer") })],
   "name-shadowed": ["warning", claude({ ...withSkill(""), "commands/greet.md": skill("greet") })],

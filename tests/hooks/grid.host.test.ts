@@ -78,7 +78,8 @@ function sessionsIn(host: HostName) {
     steps: [step.say("one"), step.say("two"), step.say("three")],
   });
   const starters = {
-    speaking: () => play(host, speaking, calls().working, {}, [calls().compacting ?? step.compact()]),
+    speaking: () => play(host, speaking, calls().working, {}, [step.compact()]),
+    compacting: () => play(host, {}, {}, { prompt: "Begin." }, [calls().compacting as Step]),
     failing: () => play(host, { PostToolUseFailure: CONTEXT_AND_MESSAGE }, calls().failing),
     "PreToolUse deny": () => onPreToolUse({ deny: "REASON-%" }),
     "PreToolUse ask": () => onPreToolUse({ ask: "REASON-%" }),
@@ -108,7 +109,8 @@ function sessionsIn(host: HostName) {
   };
   const started = new Map<string, ReturnType<typeof play>>();
   return ({ event, result }: HookCell) => {
-    const plain = { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing" }[event] ?? "speaking";
+    const PreCompact = calls().compacting && "compacting";
+    const plain = { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing", PreCompact }[event] ?? "speaking";
     const name = (
       result === "keepGoing" ? result : `${event} ${result}` in starters ? `${event} ${result}` : plain
     ) as keyof typeof starters;
@@ -129,7 +131,8 @@ function assertResult(host: HostName, cell: HookCell, run: Run): void {
   const effects = { shell: "ran.txt", edit: "edited.txt" }[kind as string];
   if (result === "context") expect(run.received).toContain(`CONTEXT-${tag}`);
   if (result === "message") {
-    expect(JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"))).toContain(`MESSAGE-${tag}`);
+    const shown = JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"));
+    expect(profileOf(host).printsMessages ? run.stderr : shown).toContain(`MESSAGE-${tag}`);
     expect(run.received).not.toContain(`MESSAGE-${tag}`);
   }
   if (result === "deny" && !kind) expect(run.requests).toEqual([]);

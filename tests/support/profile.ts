@@ -17,7 +17,7 @@ export interface GridCalls {
   askingConfig?: JsonObject;
   /** Arguments without which it would not even offer the tools that it has to ask about. */
   askingArgs?: string[];
-  /** What makes it fire the events of a compaction. Default: a full context. */
+  /** What makes it fire PreCompact, where a full context does not. */
   compacting?: Step;
 }
 
@@ -54,6 +54,8 @@ export interface HostProfile {
   skillListing?: RegExp;
   /** The key of a tool's schema in its requests. Default: `parameters`. */
   schemaKey?: string;
+  /** Without a terminal, a hook's message goes to stderr and not into its events. */
+  printsMessages?: boolean;
   defersTools?: boolean;
   dropsServerInstructions?: boolean;
   listsUserOnlySkills?: boolean;

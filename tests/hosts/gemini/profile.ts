@@ -36,6 +36,7 @@ export const profile: HostProfile = {
       other: step.raw("update_topic", topic("ORIGINAL-other")),
     },
     failing: {
+      edit: step.edit("missing.txt", "old", "new"),
       search: step.raw("list_directory", { dir_path: "original.txt" }),
       web: step.raw("web_fetch", { prompt: `${site}/broken` }),
       skill: step.raw("activate_skill", { name: "missing" }),
@@ -68,6 +69,7 @@ export const profile: HostProfile = {
 
   lacks: ["fetch"],
   schemaKey: "parametersJsonSchema",
+  printsMessages: true,
   listsUserOnlySkills: true,
   runsSkillCommandsAnywhere: true,
 };

@@ -42,7 +42,7 @@ export const facts: HostFacts = {
   maxToolResultLength: 39_959,
 
   hookSupport: GEMINI_HOOK_SUPPORT,
-  fieldReaders: ["changes"],
+  fieldReaders: ["changes", "transcript"],
   eventName: (written) => Object.entries(GEMINI_EVENTS).find(([, own]) => own === written)?.[0] ?? written,
   ownEventSees: {
     BeforeModel: "every request to the model",

@@ -48,6 +48,18 @@ export const GEMINI_HOOK_SUPPORT: HookSupportTable = [
   },
   {
     events: ["SubagentStop"],
-    support: emulated("it runs before the call with which a subagent finishes, and is not told which subagent that is"),
+    support: emulated("it runs before the call with which a subagent finishes"),
   },
+  {
+    events: ["PreToolUse", "PostToolUse", "PostToolUseFailure"],
+    fields: ["agent"],
+    support: unsupported("it does not say that a call is a subagent's"),
+  },
+  {
+    events: ["SubagentStart", "SubagentStop"],
+    fields: ["agent"],
+    support: emulated("its id is its type, and at its stop both are empty if subagents of several types run at once"),
+  },
+  { fields: ["source"], support: nativeBut("it fires no such event after a compaction") },
+  { events: ["Stop"], fields: ["lastMessage"], support: nativeBut("it holds all that the agent said in this turn") },
 ];

@@ -32,7 +32,8 @@ function scriptLine(packing: Packing, hook: Hook, script: string): string {
 }
 
 export function packHooks(hooks: Hook[], packing: Packing): void {
-  const entries = placeHooks(packing, hooks, "hooks").map(({ hook, path, patterns, timeout }): HookEntry => {
+  const placed = placeHooks(packing, hooks, "hooks").filter(({ hook }) => hook.event in GEMINI_EVENTS);
+  const entries = placed.map(({ hook, path, patterns, timeout }): HookEntry => {
     // The same line goes to bash, and on Windows to PowerShell.
     const command = path
       ? launchHook(packing, { hook, path, root: EXTENSION_PATH, codec }).portable

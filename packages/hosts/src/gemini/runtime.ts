@@ -6,14 +6,18 @@ import type {
   JsonObject,
   Payload,
   ServerHost,
+  Subagent,
 } from "@hostpack/core";
 import { decodeEvent, optionalText, responseText, unlessEmpty } from "@hostpack/host-kit/runtime";
 import { isOwnReason, noteStop, saidSinceKeptGoing, saidSoFar } from "./continuation";
 import { toolCall } from "./tool-call";
+import { FINISH_TOOL } from "./tool-names";
+import { workingAgent } from "./transcript";
+import { asTyped, asUntrusted, isUntrusted, unwrapped } from "./wrappers";
 
 export { changes } from "./changes";
+export { transcript } from "./transcript";
 
-const UNTRUSTED = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
 const FAILED_COMMAND = /\n(?:Exit Code|Signal): .*(?:\nBackground PIDs: .*)?$/;
 
 /** The manifest hands a server each setting under this prefix as well, past the host's filter for secrets. */
@@ -31,15 +35,16 @@ function afterTool(decoded: DecodedEvent): DecodedEvent | undefined {
   const { event, raw, tool } = decoded;
   const { error, returnDisplay } = Object(raw.tool_response);
   const isShell = tool?.kind === "shell";
-  const text = modelParts(raw)
-    .map((part) => part.replace(UNTRUSTED, "$1"))
-    .join("\n");
+  const text = modelParts(raw).map(unwrapped).join("\n");
   const output = isShell ? text.replace(/^Output: |\nProcess Group PGID: \d+$/g, "") : text;
   if (event === "PostToolUse") return error && !isShell ? undefined : { ...decoded, output };
   const gaveUp = tool?.kind === "agent" && (returnDisplay?.terminateReason ?? "GOAL") !== "GOAL";
   const failed = error || gaveUp || (isShell && FAILED_COMMAND.test(output.slice(-1000)));
   return failed ? { ...decoded, error: optionalText(error?.message) ?? output } : undefined;
 }
+
+/** A hook is told no id, so the kind stands for it. */
+const subagent = (type = ""): Subagent => ({ id: type, type });
 
 function stopping(decoded: DecodedEvent): DecodedEvent {
   const { event, raw } = decoded;
@@ -48,7 +53,8 @@ function stopping(decoded: DecodedEvent): DecodedEvent {
   if (event === "Stop") return { ...decoded, continued, lastMessage: (since ?? saidSoFar(raw)).trim() || undefined };
   // The host's own subagents answer with an object.
   const [result] = Object.values(Object(raw.tool_input));
-  return { ...decoded, continued, agent: { id: "", type: "" }, lastMessage: responseText(result) };
+  const lastMessage = responseText(Object(result).response ?? result);
+  return { ...decoded, continued, agent: subagent(workingAgent(raw)), lastMessage };
 }
 
 function denialReason({ deny, ask }: CheckedResult): string | undefined {
@@ -59,8 +65,8 @@ function denialReason({ deny, ask }: CheckedResult): string | undefined {
 function newResult({ replaceOutput, context }: CheckedResult, decoded?: DecodedEvent): string | undefined {
   const raw = decoded?.raw ?? {};
   const error = context && optionalText(Object(raw.tool_response).error?.message);
-  const wasUntrusted = modelParts(raw).some((part) => UNTRUSTED.test(part));
-  const marked = wasUntrusted && replaceOutput && `<untrusted_context>\n${replaceOutput}\n</untrusted_context>`;
+  const wasUntrusted = modelParts(raw).some(isUntrusted);
+  const marked = wasUntrusted && replaceOutput && asUntrusted(replaceOutput);
   const text = marked || (replaceOutput ?? (error || undefined));
   return text === undefined ? undefined : [text, context].filter(Boolean).join("\n\n") || " ";
 }
@@ -77,15 +83,14 @@ export const codec: HookCodec = {
   decode(facts, payload) {
     const decoded = decodeEvent(facts, payload, (...call) => toolCall(...call, payload));
     const { event } = facts;
-    if (!decoded) return undefined;
+    // That call is the end of a subagent, and no use of a tool.
+    if (!decoded || decoded.tool?.name === FINISH_TOOL) return undefined;
     if (event.startsWith("PostToolUse")) return afterTool(decoded);
     if (event.endsWith("Stop")) return stopping(decoded);
     if (event === "SubagentStart")
-      return { ...decoded, agent: { id: "", type: optionalText(Object(payload.tool_input).agent_name) ?? "" } };
+      return { ...decoded, agent: subagent(optionalText(Object(payload.tool_input).agent_name)) };
     if (event !== "UserPromptSubmit") return decoded;
-    // Without a terminal, the context from the session's start is put in front of the prompt.
-    const prompt = String(decoded.prompt).replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, "");
-    return isOwnReason(payload) ? undefined : { ...decoded, prompt };
+    return isOwnReason(payload) ? undefined : { ...decoded, prompt: asTyped(String(decoded.prompt)) };
   },
 
   encode(event, result, decoded) {

@@ -91,8 +91,8 @@ function answerOf({ stdout, stderr, exitCode, timedOut }: Ended): Payload {
 }
 
 /** Several of hostpack's events share one of the host's, so each handler's description names its own. */
-function read(_event: string, ended: Ended, handler: Handler): HookReading {
-  const event = String(Object(handler).description);
+function read(sent: string, ended: Ended, handler: Handler): HookReading {
+  const event = String(Object(handler).description ?? sent);
   const answer = answerOf(ended);
   const specific = asObject(answer.hookSpecificOutput) ?? {};
   const blocks = answer.decision === "deny" || answer.decision === "block";

@@ -2,6 +2,7 @@ import type { CallResult, HostDriver, LaunchOptions, SessionLaunch, Transcript }
 import { facts } from "../../facts";
 import { installCommands, LIST_EXTENSIONS, readListing, TRUSTING } from "../../install";
 import { GEMINI_MANIFEST } from "../../layout";
+import { asTyped } from "../../wrappers";
 import { perform } from "./steps";
 import { encode, parse } from "./wire";
 
@@ -9,8 +10,6 @@ const SETTINGS = {
   security: { auth: { selectedType: "gemini-api-key" } },
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-  // A script may well repeat a call.
-  model: { disableLoopDetection: true },
 };
 
 function launch({
@@ -20,7 +19,10 @@ function launch({
   permissions,
   args,
   config,
+  steps,
 }: LaunchOptions): SessionLaunch {
+  // A script may well repeat a call.
+  const ofModel = { disableLoopDetection: true, skipNextSpeakerCheck: !steps.some(({ kind }) => kind === "compact") };
   return {
     args: [
       // Without a model it asks another one which to use.
@@ -29,7 +31,7 @@ function launch({
       ...(resume ? ["--resume=latest"] : []),
       ...args,
     ],
-    settings: { ".gemini/settings.json": { ...SETTINGS, ...config } },
+    settings: { ".gemini/settings.json": { ...SETTINGS, model: ofModel, ...config } },
   };
 }
 
@@ -97,11 +99,7 @@ export const geminiDriver: HostDriver = {
   invocation: (_plugin, name, args) => [`/${name.replaceAll("/", ":")}`, args].filter(Boolean).join(" "),
   // What it does not expand, it sends as typed.
   wasInvoked: (_plugin, name, { requests }) =>
-    !requests[0]?.messages
-      .slice(-2)
-      .some(({ text }) =>
-        text.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, "").startsWith(`/${name.replaceAll("/", ":")}`),
-      ),
+    !requests[0]?.messages.slice(-2).some(({ text }) => asTyped(text).startsWith(`/${name.replaceAll("/", ":")}`)),
   judge,
   loadProblems,
 };

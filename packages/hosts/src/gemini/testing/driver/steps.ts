@@ -10,6 +10,7 @@ import {
   unsupportedStep,
 } from "@hostpack/host-kit/testing";
 import { facts } from "../../facts";
+import { PAUSE } from "./wire";
 
 function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepContext): Performance {
   const isOn = (tool: OfferedTool, servers: string[] = []): boolean =>
@@ -63,9 +64,7 @@ export function* perform(step: CallStep, context: StepContext): Performance {
     case "find-tools":
       return undefined;
     case "compact":
-      // It compacts only what comes before a user's turn, and keeps the last third.
-      yield { name: "list_directory", input: { dir_path: resolve(".") } };
-      return yield { name: "glob", input: { pattern: "*" }, fillsContext: true };
+      return yield { name: PAUSE, input: {}, fillsContext: true };
     case "raw":
       return step.force ? yield rawCall(step) : yield* call(step.name, step.input);
     default:

@@ -9,7 +9,7 @@ import type {
   RequestHeaders,
   SkillDetection,
 } from "@hostpack/host-kit/testing";
-import { dataLines, objectsIn } from "@hostpack/host-kit/testing";
+import { dataLines, objectsIn, offeredPart } from "@hostpack/host-kit/testing";
 import { FINISH_TOOL } from "../../tool-names";
 
 interface Part {
@@ -27,8 +27,14 @@ const OWN_AGENTS = ["codebase_investigator", "cli_help", "generalist", "browser_
 /** Past the threshold for compacting, and short of the window, at which it would send nothing more. */
 const FULL_CONTEXT = 900_000;
 
+/**
+ * The host compacts only where a user's turn begins. So in place of this call the model stops with these words, and
+ * when the host asks who is to speak next, it has the host say "Please continue."
+ */
+export const PAUSE = "A pause for the compaction.";
+
 /** The host puts the tool's name in front of a call's id. */
-export const scriptedId = (id = ""): string => id.replace(/^.*__(?=call_)/s, "");
+const scriptedId = (id = ""): string => id.replace(/^.*__(?=call_)/s, "");
 
 function toMessage(role: string, { text = "", functionResponse }: Part): ModelMessage {
   if (!functionResponse) return { role: role === "model" ? "assistant" : "user", text };
@@ -42,28 +48,24 @@ function toMessage(role: string, { text = "", functionResponse }: Part): ModelMe
   };
 }
 
-function listed(system: string, tag: string, isPlugins: (name: string, listing: string) => boolean): OfferedPart[] {
+function listed(system: string, tag: string): OfferedPart[] {
   const entries = system.matchAll(new RegExp(`  <${tag}>\\n\\s*<name>(.*?)</name>.*?</${tag}>`, "gs"));
-  return [...entries].map(([listing, name = ""]) => ({
-    name,
-    id: name,
-    listing,
-    fromPlugin: isPlugins(name, listing),
-  }));
+  return [...entries].map(([listing, name = ""]) => offeredPart(name, listing));
+}
+
+/** Models before Gemini 3 get their agents in this form. */
+function listedPlainly(system: string): OfferedPart[] {
+  const list = /sub-agents are available:\n\n(.*?)\n\nRemember/s.exec(system)?.[1] ?? "";
+  return [...list.matchAll(/^- (\S+) -> .*/gm)].map(([listing, name = ""]) => offeredPart(name, listing));
 }
 
 function readOffered(system: string, typed: string, tools: OfferedTool[]): Offered {
   const ownerOf = (listing: string): string | undefined =>
     /<location>.*[\\/]extensions[\\/]([^\\/]+)/.exec(listing)?.[1];
-  const skills = listed(
-    system,
-    "skill",
-    (_name, listing) => !/[\\/]builtin[\\/]|[\\/]\.(gemini|agents)[\\/]skills[\\/]/.test(listing),
-  );
   const servers = typed.matchAll(/tool server '(.*?)':\n---\[start of server instructions\]---\n(.*?)\n---\[end of/gs);
   return {
-    skills: skills.map((skill) => ({ ...skill, plugin: ownerOf(skill.listing) })),
-    agents: listed(system, "subagent", (name) => !OWN_AGENTS.includes(name)),
+    skills: listed(system, "skill").map((skill) => ({ ...skill, plugin: ownerOf(skill.listing), fromPlugin: !!ownerOf(skill.listing) })),
+    agents: [...listed(system, "subagent"), ...listedPlainly(system)].map((agent) => ({ ...agent, fromPlugin: !OWN_AGENTS.includes(agent.id) })),
     tools,
     servers: [...servers].map(([, name = "", instructions = ""]) => ({ name, instructions })),
   };
@@ -86,15 +88,22 @@ export function parse(path: string, _headers: RequestHeaders, json: unknown): Pa
   const isTurn = path.endsWith(":streamGenerateContent");
   // Only its role and its task tell one subagent's requests from another's.
   const isSubagent = isTurn && tools.some(({ name }) => name === FINISH_TOOL);
+  const purpose = isTurn ? "turn" : system.includes("<state_snapshot>") ? "compaction" : "side";
   return {
-    purpose: isTurn ? "turn" : system.includes("<state_snapshot>") ? "compaction" : "side",
+    purpose,
     ...(isSubagent && { agent: system + opening }),
-    messages: [{ role: "system", text: system }, ...said],
+    // The scripted model echoes a request on the side, and a search would then find the whole system prompt.
+    messages: purpose === "side" ? said : [{ role: "system", text: system }, ...said],
     offered: readOffered(system, opening, tools),
   };
 }
 
 function toPart(reply: Reply, request: ParsedRequest | undefined): object {
+  if ("call" in reply && reply.call.name === PAUSE) return { text: PAUSE };
+  if (request?.purpose === "side" && request.messages.at(-1)?.text.includes("who should logically speak next")) {
+    const speaker = request.messages.at(-2)?.text === PAUSE ? "model" : "user";
+    return { text: JSON.stringify({ reasoning: "Scripted.", next_speaker: speaker }) };
+  }
   if ("call" in reply) return { functionCall: { id: reply.id, name: reply.call.name, args: reply.call.input } };
   const finish = request?.offered.tools.find(({ name }) => name === FINISH_TOOL);
   if (!finish) return { text: reply.text };
