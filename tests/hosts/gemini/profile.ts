@@ -54,7 +54,7 @@ export const profile: HostProfile = {
     compacting: step.prompt("/compress"),
   }),
 
-  models: [{ model: "gemini-2.5-flash" }],
+  models: [{ model: "gemini-3.5-flash" }],
   ownOptions: { model: "gemini-2.5-pro", received: /Gemini CLI/ },
   modelCalls: {
     skill: ({ id }) => ({ name: "activate_skill", input: { name: id } }),

@@ -15,7 +15,7 @@ const SETTINGS = {
 function launch({
   prompt,
   resume,
-  model = "gemini-2.5-flash",
+  model = "gemini-3.5-flash",
   permissions,
   args,
   config,
