@@ -61,7 +61,7 @@ export function readableBy(origin: string | null, response: Response): Response 
   if (!origin) return response;
   const copy = new Response(response.body, response);
   copy.headers.set("Access-Control-Allow-Origin", origin);
-  copy.headers.set("Access-Control-Expose-Headers", "WWW-Authenticate");
+  copy.headers.set("Access-Control-Expose-Headers", "WWW-Authenticate, Mcp-Session-Id");
   copy.headers.append("Vary", "Origin");
   return copy;
 }

@@ -11,6 +11,8 @@ export interface HttpFacts extends BoxFacts, ToolListing {
   hasAuthorize: boolean;
   oauth?: OAuthFacts;
   wrappedOutputs: string[];
+  /** A tool may ask its user. */
+  asks?: boolean;
   /** The variables of the required settings. */
   requiredVariables: string[];
 }

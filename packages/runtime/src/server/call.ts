@@ -31,7 +31,7 @@ export interface ProgressReport {
   message?: string;
 }
 
-interface CallState {
+export interface CallState {
   readonly signal: AbortSignal;
   readonly over: boolean;
 }
@@ -69,6 +69,9 @@ export function createToolContext(
     pluginRoot: running.root,
     log,
     auth,
+    // A transport that can ask replaces these.
+    confirm: async () => "unavailable",
+    ask: async () => undefined,
     progress(progress: number, total?: number, message?: string): void {
       // The protocol wants a rising value, and silence after the answer.
       if (!report || call.over || !Number.isFinite(progress) || progress <= reached) return;

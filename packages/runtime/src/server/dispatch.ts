@@ -57,8 +57,9 @@ export function createDispatcher(methods: Methods, send: (line: string) => void)
       result,
       error,
     } = isObject(message) ? message : ({} as Record<string, unknown>);
-    // We send no requests, and answering a stray response could start an endless exchange.
-    if (method === undefined && (result !== undefined || error !== undefined)) return undefined;
+    // Answering a stray response could start an endless exchange.
+    if (method === undefined && (result !== undefined || error !== undefined))
+      return void methods.desk?.receive({ id, result });
     if (jsonrpc !== "2.0" || typeof method !== "string" || (id !== undefined && !isRequestId(id))) {
       return errorLine(isRequestId(id) ? id : undefined, new ProtocolError(INVALID_REQUEST, "Not a JSON-RPC request."));
     }

@@ -1,8 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isObject, type Payload, RESIDENT_TOOL, type ServerFacts, type ServerHost } from "@hostpack/core";
+import { isObject, type Payload, type Questions, RESIDENT_TOOL, type ServerFacts, type ServerHost } from "@hostpack/core";
 import { record } from "../process/log";
 import { startRunning } from "../process/running";
+import type { createDesk, Desk } from "../questions/desk";
+import type { resourceMethod } from "../resources/index";
+import type { ResourceListing } from "../resources/read-resource";
 import { createToolCaller, type ToolLoaders } from "../tools/call-tool";
 import type { ToolResult } from "../tools/results";
 import { type Call, createToolContext, type ProgressReport } from "./call";
@@ -16,33 +19,41 @@ import {
   METHOD_NOT_FOUND,
   MODERN_VERSION,
   ProtocolError,
+  type Refuse,
 } from "./protocol";
 import { callResidentHook } from "./resident";
 
 /** `tools.json`, which the build computes so that listing runs none of the author's code. */
-export interface ToolListing {
+export interface ToolListing extends ResourceListing {
   instructions?: string;
   tools: { name: string }[];
 }
 
 export interface Methods {
-  /** Throws a `ProtocolError`. Only `tools/call` gives a promise. */
+  /** Throws a `ProtocolError`. Only what runs the author's code gives a promise. */
   handle(method: string, params: Payload, call: Call): object | Promise<object>;
   /** The version that `initialize` agreed on. */
   legacyVersion?: string;
+  /** Present once a tool that may ask has been called. */
+  desk?: Desk;
 }
 
 // The list never changes while a box is installed, but a client must not keep it across an update.
 const CACHE_HINTS = { ttlMs: 0, cacheScope: "private" };
+
+const refuse: Refuse = (code, message, data) => {
+  throw new ProtocolError(code, message, data);
+};
 
 /** The MCP methods of the server in `folder`, in both protocol eras. */
 export function createMethods(
   facts: ServerFacts,
   hosts: readonly ServerHost[],
   folder: string,
-  notify: (method: string, params: object) => void,
+  send: (message: object) => void,
 ): Methods {
-  const { instructions, tools }: ToolListing = JSON.parse(fs.readFileSync(path.join(folder, "tools.json"), "utf8"));
+  const listing: ToolListing = JSON.parse(fs.readFileSync(path.join(folder, "tools.json"), "utf8"));
+  const { instructions, tools } = listing;
   const toolNames = new Set(tools.map(({ name }) => name));
   const serverInfo = { name: facts.server, version: facts.version };
   const modernFields = { resultType: "complete", _meta: { [`${META}serverInfo`]: serverInfo } };
@@ -62,17 +73,19 @@ export function createMethods(
     running.environmentWithheld = host?.withholdsEnvironment?.(process.env);
   };
   recognise(undefined);
-  const capabilities = (): object => ({ tools: {}, ...host?.capabilities });
+  const capabilities = (): object => ({ tools: {}, resources: listing.resources && {}, ...host?.capabilities });
+  let legacyCapabilities: unknown;
 
   const toolsFile = path.join(folder, facts.toolsFile);
+  async function loadTools(): Promise<ToolLoaders> {
+    if (toolsFile.endsWith(".cjs")) return require(toolsFile).tools;
+    const { pathToFileURL } = require("node:url") as typeof import("node:url");
+    return (await import(pathToFileURL(toolsFile).href)).tools;
+  }
   const callTool = createToolCaller({
     wrappedOutputs: facts.wrappedOutputs,
     onFailure: (name, failure) => record("error", `tool ${name}`, failure),
-    loadTools: async (): Promise<ToolLoaders> => {
-      if (toolsFile.endsWith(".cjs")) return require(toolsFile).tools;
-      const { pathToFileURL } = require("node:url") as typeof import("node:url");
-      return (await import(pathToFileURL(toolsFile).href)).tools;
-    },
+    loadTools,
   });
 
   function traceLength(tool: string, result: ToolResult): ToolResult {
@@ -86,17 +99,31 @@ export function createMethods(
     return result;
   }
 
-  function startCall({ name, arguments: input = {} }: Payload, meta: Payload, call: Call): Promise<object> {
+  function startCall(params: Payload, meta: Payload, modern: boolean, call: Call): Promise<object> {
+    const { name, arguments: input = {} } = params;
     if (!isObject(input)) throw new ProtocolError(INVALID_PARAMS, "arguments must be an object.");
     if (name === RESIDENT_TOOL && facts.resident) return callResidentHook(facts, running.root, input);
     if (typeof name !== "string") throw new ProtocolError(INVALID_PARAMS, "name must be a string.");
     if (!toolNames.has(name)) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${name}`);
     const { progressToken } = meta;
     const report = isRequestId(progressToken)
-      ? (progress: ProgressReport): void => notify("notifications/progress", { progressToken, ...progress })
+      ? (progress: ProgressReport): void => send({ method: "notifications/progress", params: { progressToken, ...progress } })
       : undefined;
-    const context = createToolContext(running, call, host?.projectDir(process.env, meta), report);
-    return callTool(name, input, context, call).then((result) => traceLength(name, result));
+    const start = (run: Call, reportTo: typeof report, questions?: Questions): Promise<object> => {
+      const context = createToolContext(running, run, host?.projectDir(process.env, meta), reportTo);
+      return callTool(name, input, Object.assign(context, questions), run).then((result) => traceLength(name, result));
+    };
+    if (!facts.asks) return start(call, report);
+    methods.desk ??= (require(path.join(folder, "questions.cjs")).createDesk as typeof createDesk)(refuse);
+    const capabilities = modern ? meta[`${META}clientCapabilities`] : legacyCapabilities;
+    return methods.desk.call({ params, modern, capabilities, signal: call.signal, report, send }, start);
+  }
+
+  function serveResources(method: string, params: Payload, meta: Payload, call: Call): object | Promise<object> {
+    const onFailure = (name: string, failure: string): void => record("error", `resource ${name}`, failure);
+    const context = createToolContext(running, call, host?.projectDir(process.env, meta));
+    const serve: typeof resourceMethod = require(path.join(folder, "resources.cjs")).resourceMethod;
+    return serve({ listing, loadTools, onFailure }, method, params, context, refuse);
   }
 
   const methods: Methods = {
@@ -104,14 +131,20 @@ export function createMethods(
       const meta = isObject(params._meta) ? params._meta : {};
       if (method === "initialize") {
         recognise(params.clientInfo);
+        legacyCapabilities = params.capabilities;
         methods.legacyVersion = LEGACY_VERSIONS.find((each) => each === params.protocolVersion) ?? LEGACY_VERSIONS[0];
         return { protocolVersion: methods.legacyVersion, capabilities: capabilities(), serverInfo, instructions };
       }
       const modern = isModern(meta);
       if (modern && !host) recognise(meta[`${META}clientInfo`]);
       if (method === "tools/call") {
-        const result = startCall(params, meta, call);
-        return modern ? result.then((fields) => Object.assign(fields, modernFields)) : result;
+        const result = startCall(params, meta, modern, call);
+        return modern ? result.then((fields) => ({ ...modernFields, ...fields })) : result;
+      }
+      if (listing.resources && method.startsWith("resources/")) {
+        const result = serveResources(method, params, meta, call);
+        const dress = (fields: object): object => (modern ? { ...fields, ...CACHE_HINTS, ...modernFields } : fields);
+        return result instanceof Promise ? result.then(dress) : dress(result);
       }
       if (method === "tools/list") {
         const fault = cursorFault(params);

@@ -24,6 +24,9 @@ export class ProtocolError {
   ) {}
 }
 
+/** Throws the transport's own kind of protocol error, for code that is bundled apart from it. */
+export type Refuse = (code: number, message: string, data?: object) => never;
+
 export function isRequestId(value: unknown): value is RequestId {
   return typeof value === "string" || Number.isSafeInteger(value);
 }

@@ -31,13 +31,13 @@ export function startServer(facts: ServerFacts, hosts: readonly ServerHost[], fo
     if (!unsent && eventLoopRuns) process.nextTick(flush);
     unsent += `${line}\n`;
   };
-  const notify = (method: string, params: object): void => {
-    send(JSON.stringify({ jsonrpc: "2.0", method, params }));
+  const sendOwn = (message: object): void => {
+    send(JSON.stringify({ jsonrpc: "2.0", ...message }));
     // Progress from a tool that never yields must still arrive as it is made.
     flush();
   };
 
-  const methods = createMethods(facts, hosts, folder, notify);
+  const methods = createMethods(facts, hosts, folder, sendOwn);
   const { receive, inFlight } = createDispatcher(methods, send);
   const oversized = new ProtocolError(INVALID_REQUEST, "The message is over the limit of 32 MB.");
   let needsEventLoop = false;

@@ -1,22 +1,7 @@
 import type { ToolContext } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
-import { redact } from "../process/secrets";
+import { describeIssues, type Validator } from "./issues";
 import { contentResult, errorResult, structuredResult, type ToolResult } from "./results";
-
-interface Issue {
-  message: string;
-  path?: readonly (PropertyKey | { key: PropertyKey })[];
-  /** Zod 4 lists here why each branch of a union failed. */
-  errors?: Issue[][];
-  /** And Zod 3 here. */
-  unionErrors?: { issues: Issue[] }[];
-}
-
-type Validation = { value: unknown; issues?: undefined } | { issues: readonly Issue[] };
-
-interface Validator {
-  "~standard": { validate(value: unknown): Validation | Promise<Validation> };
-}
 
 interface LoadedTool {
   input?: Validator;
@@ -33,17 +18,6 @@ export interface ToolCaller {
   wrappedOutputs: readonly string[];
   /** Hears of each failure that the tool did not mean to give. */
   onFailure?(name: string, failure: string): void;
-}
-
-const MAX_ISSUES = 20;
-
-function describeIssues(issues: readonly Issue[]): string {
-  const lines = issues.slice(0, MAX_ISSUES).map(({ message, path = [], errors, unionErrors = [] }) => {
-    const where = path.map((step) => String(typeof step === "object" ? step.key : step)).join(".");
-    const branches = (errors ?? unionErrors.map((branch) => branch.issues)).map(describeIssues).join("; or ");
-    return `${where ? `${where}: ` : ""}${message}${branches && ` (${branches})`}`;
-  });
-  return redact(lines.join("; "));
 }
 
 /** Makes the function that both transports call. Whatever goes wrong comes back as an `isError` result. */

@@ -12,7 +12,7 @@ export function errorResult(text: string): ToolResult {
   return { content: [{ type: "text", text: `Error: ${text}` }], isError: true };
 }
 
-function isText(value: unknown): value is TextLike {
+export function isText(value: unknown): value is TextLike {
   return typeof value === "string" || (isObject(value) && value.kind === "text");
 }
 

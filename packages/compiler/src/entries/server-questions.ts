@@ -1,0 +1,1 @@
+export { createDesk } from "@hostpack/runtime/questions";

@@ -1,0 +1,1 @@
+export { resourceMethod } from "@hostpack/runtime/resources";
