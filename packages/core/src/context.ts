@@ -1,4 +1,5 @@
 import type { HostName } from "./names";
+import type { Questions } from "./questions";
 
 /**
  * Where a hook or tool runs. It has the same shape in every host.
@@ -37,10 +38,16 @@ export interface HookContext extends Context {
 }
 
 /**
+ * A resource's context: a tool's, without progress and questions.
+ * @example read: (_values, { dataDir }) => readFile(join(dataDir, "notes.md"), "utf8")
+ */
+export type ResourceContext = Omit<ToolContext, "progress" | keyof Questions>;
+
+/**
  * A tool's context.
  * @example run: async ({ url }, { signal }) => (await fetch(url, { signal })).text()
  */
-export interface ToolContext extends Context {
+export interface ToolContext extends Context, Questions {
   /** Aborted when the host cancels the call or goes away. */
   readonly signal: AbortSignal;
   /** Tells the host how far the call has come, if it asked. `done` must rise from one report to the next. */

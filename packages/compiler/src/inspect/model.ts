@@ -76,7 +76,7 @@ export interface PartInHost {
  * @example for (const { kind, name, hosts } of plugin.parts) console.log(kind, name, hosts.claude?.id);
  */
 export interface InspectedPart {
-  kind: CostItem["kind"] | "hook" | "bin" | "language-server" | "monitor";
+  kind: CostItem["kind"] | "resource" | "hook" | "bin" | "language-server" | "monitor";
   name: string;
   /** From the plugin's folder. */
   file: string;

@@ -48,7 +48,9 @@ export function findDeclared(tree: SourceTree, kind: PartKind, folder: string): 
   const isCode = ({ name, isFolder }: Entry): boolean => !isFolder && CODE_EXTENSION.test(name);
   const stemOf = ({ name }: Entry): string => name.replace(CODE_EXTENSION, "");
   return listShared(tree, folder).flatMap((entry) => {
-    const candidates = entry.isFolder ? listShared(tree, entry.path).filter((each) => stemOf(each) === "index") : [entry];
+    const candidates = entry.isFolder
+      ? listShared(tree, entry.path).filter((each) => stemOf(each) === "index")
+      : [entry];
     const code = candidates.find(isCode)?.path;
     if (!code || !declares(tree, code, definer) || !tree.mayFollow(code)) return [];
     return [{ kind, name: entry.isFolder ? entry.name : stemOf(entry), code }];

@@ -11,11 +11,15 @@ const variablesOf = (uri: string): string[] => uri.split(URI_VARIABLE).filter((_
 const uri = z.string().check(
   z.regex(/^[a-z][a-z\d+.-]*:\S+$/i, "it must start with a scheme and have no spaces, as in notes://all"),
   z.refine(
-    (given) => !/[{}]|\0\0/.test(given.split(URI_VARIABLE).reduce((all, each, index) => all + (index % 2 ? "\0" : each))),
+    (given) =>
+      !/[{}]|\0\0/.test(given.split(URI_VARIABLE).reduce((all, each, index) => all + (index % 2 ? "\0" : each))),
     "a variable is {name} or {+name}, and two need some text between them",
   ),
   z.refine(
-    (given) => !variablesOf(given).slice(0, -1).some((name) => name.startsWith("+")),
+    (given) =>
+      !variablesOf(given)
+        .slice(0, -1)
+        .some((name) => name.startsWith("+")),
     "only the last variable can be a {+name}",
   ),
   z.refine((given) => {
@@ -44,7 +48,6 @@ function loadResource(loading: Loading, source: PartSource): Resource | undefine
 
 export const resources: PartLoader<"resource"> = {
   folder: "resources",
-  sharesFolder: true,
   find: findDeclared,
   hasAsciiName: true,
   load: loadResource,

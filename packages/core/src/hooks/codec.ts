@@ -117,6 +117,8 @@ export interface ServerFacts extends BoxFacts {
   /** The most characters of a result that reach the model whole, by host. */
   maxResultLengths?: Record<string, number | undefined>;
   startsProcesses?: boolean;
+  /** A tool may ask its user, and `questions.cjs` is beside the server. */
+  asks?: boolean;
   /** Each resident hook's bundle, relative to the plugin's root. */
   resident?: Record<string, { file: string; timeoutSeconds: number }>;
 }

@@ -3,6 +3,7 @@ import { emulated, isScopedTo, type JsonObject, type Plugin, someOf, type Tool }
 import type { Box } from "../box";
 import { reportOverCap } from "./caps";
 import type { Packing } from "./packing";
+import { resourceListing } from "./resources";
 
 /** The `tool` emitter for a host that starts the plugin's server. It checks each tool against the host's limits. */
 export function serveTools(tools: readonly Tool[], packing: Packing): void {
@@ -46,13 +47,13 @@ export function binsByPath(bins: readonly Bin[], packing: Packing): void {
   for (const bin of bins) packing.report(bin, emulated("it is not on PATH, so ref.bin gives its path"));
 }
 
-/** `server/tools.json`: the server's instructions and its answer to `tools/list`. */
+/** `server/tools.json`: the server's instructions and its lists of tools and resources. */
 export function toolListing(
   plugin: Plugin,
   box?: Pick<Box, "toolFields">,
 ): { instructions?: string; tools: JsonObject[] } {
-  const names = plugin.tools.map(({ name }) => name);
-  const listed = someOf(names, 20);
+  const lists = { Tools: plugin.tools.map(({ name }) => name), Resources: plugin.resources.map(({ uri }) => uri) };
+  const listed = Object.entries(lists).flatMap(([what, all]) => (all.length ? `${what}: ${someOf(all, 20)}.` : []));
   const tools = plugin.tools.map((tool) => ({
     name: tool.name,
     title: tool.title,
@@ -68,7 +69,8 @@ export function toolListing(
     ...box?.toolFields?.(tool),
   }));
   return {
-    instructions: tools.length ? (plugin.server.instructions ?? `${plugin.description} Tools: ${listed}.`) : undefined,
+    instructions: listed.length ? (plugin.server.instructions ?? [plugin.description, ...listed].join(" ")) : undefined,
     tools,
+    ...resourceListing(plugin),
   };
 }

@@ -1,4 +1,4 @@
-import type { Hook, JsonObject, Setting } from "@hostpack/core";
+import { type Hook, type JsonObject, NATIVE, nativeBut, type Setting } from "@hostpack/core";
 import type { Packing } from "@hostpack/host-kit";
 import {
   addClaudeStyleHooks,
@@ -7,12 +7,14 @@ import {
   anchoredMatcher,
   type Box,
   commonManifest,
+  isTemplate,
   launchHook,
   mapValues,
   type OtherServer,
   type PlacedHook,
   placeHooks,
   SERVER_ENTRY,
+  serveResources,
   serveTools,
 } from "@hostpack/host-kit";
 import { checkHookBlock } from "./check-block";
@@ -129,6 +131,10 @@ export const claudeBox: Box = {
     ...proseEmitters,
     hook: packHooks,
     tool: serveTools,
+    // Seen in Claude Code 2.1.358.
+    resource: serveResources((resource) =>
+      isTemplate(resource) ? nativeBut("the model can read a filled-in URI, but cannot list templates") : NATIVE,
+    ),
     server: translateServer,
     bin: addWindowsShims,
     // The manifest declares the settings.

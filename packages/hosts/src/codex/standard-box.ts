@@ -1,5 +1,5 @@
 import { emulated, type JsonObject, type Skill, unsupported } from "@hostpack/core";
-import { binsByPath, type JoinedBox, type Packing, serveTools } from "@hostpack/host-kit";
+import { binsByPath, type JoinedBox, type Packing, serveResources, serveTools } from "@hostpack/host-kit";
 import { STANDARD_MANIFEST, userVariables } from "../agent-plugins/standard";
 import { addSkillMetadata, codexInterface, packCodexHooks } from "./pack-shared";
 
@@ -31,6 +31,7 @@ export const codexInStandardBox: JoinedBox = {
     skill: adaptSkills,
     hook: (hooks, packing) => packCodexHooks(hooks, packing, OPENAI),
     tool: serveTools,
+    resource: serveResources(),
     bin: binsByPath,
     server(server, packing, subject): undefined {
       const option = userVariables(server);

@@ -25,7 +25,11 @@ export interface Leg {
   send(message: object): void;
 }
 
-export type StartTool = (call: Call, report: (progress: ProgressReport) => void, questions: Questions) => Promise<object>;
+export type StartTool = (
+  call: Call,
+  report: (progress: ProgressReport) => void,
+  questions: Questions,
+) => Promise<object>;
 
 export interface Desk {
   /** Starts the tool, or lets it go on. Gives its result, or in the stateless era its next question. */

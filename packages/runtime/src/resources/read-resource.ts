@@ -36,7 +36,9 @@ function find(
   if (fixed) return { ...fixed, values: {} };
   const matches = resourceTemplates.flatMap((template) => {
     const values = matchUri(template.uriTemplate, uri);
-    return values ? [{ ...template, values, rank: template.uriTemplate.replace(/\{\w+\}/g, " ").replace(/\{.*\}/, "").length }] : [];
+    return values
+      ? [{ ...template, values, rank: template.uriTemplate.replace(/\{\w+\}/g, " ").replace(/\{.*\}/, "").length }]
+      : [];
   });
   return matches.sort((a, b) => b.rank - a.rank)[0];
 }
@@ -56,7 +58,8 @@ export async function readResource(
     const read = await (loaded?.default as unknown as LoadedResource).read(values, context);
     if (read === undefined) return fail(INVALID_PARAMS, `Resource not found: ${uri}`);
     if (isText(read)) return { contents: [{ uri, mimeType, text: String(read) }] };
-    if (read instanceof Uint8Array) return { contents: [{ uri, mimeType, blob: Buffer.from(read).toString("base64") }] };
+    if (read instanceof Uint8Array)
+      return { contents: [{ uri, mimeType, blob: Buffer.from(read).toString("base64") }] };
     throw new Error("it returned neither text nor bytes");
   } catch (thrown) {
     if (thrown instanceof Error && thrown.name === "ToolError") return fail(INTERNAL_ERROR, describeError(thrown));

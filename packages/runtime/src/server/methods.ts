@@ -1,6 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isObject, type Payload, type Questions, RESIDENT_TOOL, type ServerFacts, type ServerHost } from "@hostpack/core";
+import {
+  isObject,
+  type Payload,
+  type Questions,
+  RESIDENT_TOOL,
+  type ServerFacts,
+  type ServerHost,
+} from "@hostpack/core";
 import { record } from "../process/log";
 import { startRunning } from "../process/running";
 import type { createDesk, Desk } from "../questions/desk";
@@ -107,7 +114,8 @@ export function createMethods(
     if (!toolNames.has(name)) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${name}`);
     const { progressToken } = meta;
     const report = isRequestId(progressToken)
-      ? (progress: ProgressReport): void => send({ method: "notifications/progress", params: { progressToken, ...progress } })
+      ? (progress: ProgressReport): void =>
+          send({ method: "notifications/progress", params: { progressToken, ...progress } })
       : undefined;
     const start = (run: Call, reportTo: typeof report, questions?: Questions): Promise<object> => {
       const context = createToolContext(running, run, host?.projectDir(process.env, meta), reportTo);

@@ -25,4 +25,3 @@ export function describeIssues(issues: readonly Issue[]): string {
   });
   return redact(lines.join("; "));
 }
-

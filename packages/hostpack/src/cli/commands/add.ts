@@ -9,7 +9,7 @@ import { printable, printJson, styled } from "../output";
 
 const KINDS = [...PART_KINDS, "plugin"];
 const KINDS_BY_FLAG = {
-  description: ["skill", "agent", "command", "tool", "plugin"],
+  description: ["skill", "agent", "command", "tool", "resource", "plugin"],
   event: ["hook"],
   template: ["plugin"],
 };
