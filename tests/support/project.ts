@@ -44,12 +44,12 @@ export function part(kind: "Skill" | "Agent" | "Command" | "Hook" | "Tool", opti
 export default define${kind}({ ${options} });`;
 }
 
-/** A plugin named `kit` with these files, and Zod 4 and `zod3` installed. `null` leaves a default file out. */
+/** A plugin named `kit` with these files, and Zod 4, `zod3`, Valibot and ArkType installed. `null` leaves a default file out. */
 export function makeProject(files: Files = {}, dir = tempFolder()): string {
   const manifest = { name: "kit", version: "1.0.0", type: "module", author: "Test Author", license: "MIT" };
   writeFiles(dir, { "package.json": JSON.stringify(manifest), "hostpack.config.ts": config(), ...files });
   fs.mkdirSync(path.join(dir, "node_modules"), { recursive: true });
-  for (const name of ["zod", "zod3"]) {
+  for (const name of ["zod", "zod3", "valibot", "@valibot", "arktype"]) {
     fs.symlinkSync(
       fs.realpathSync(path.join(REPOSITORY, "node_modules", name)),
       path.join(dir, "node_modules", name),

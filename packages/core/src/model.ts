@@ -95,6 +95,15 @@ export interface Tool extends Part {
   outputWrapped: boolean;
 }
 
+export interface Resource extends Part {
+  kind: "resource";
+  description: string;
+  title?: string;
+  /** A template when it has a `{variable}`. */
+  uri: string;
+  mimeType?: string;
+}
+
 export interface Bin extends Part {
   kind: "bin";
   /** A script in another language, which ships as it is. */
@@ -108,11 +117,12 @@ interface PartTypes {
   rule: Rule;
   hook: Hook;
   tool: Tool;
+  resource: Resource;
   bin: Bin;
 }
 
 /** In the order in which a box gets them. Rules come before hooks, since hooks may be made to deliver them. */
-export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "bin"] as const;
+export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "resource", "bin"] as const;
 
 export type PartKind = (typeof PART_KINDS)[number];
 export type PartOf<Kind extends PartKind> = PartTypes[Kind];
@@ -159,6 +169,11 @@ export interface Marketplace {
 
 export function partsOf(plugin: Plugin): Part[] {
   return PART_KINDS.flatMap((kind): Part[] => plugin[`${kind}s`]);
+}
+
+/** The parts whose code is in the plugin's own server. */
+export function servedParts({ tools, resources }: Pick<Plugin, "tools" | "resources">): Part[] {
+  return [...tools, ...resources];
 }
 
 export function isScopedTo(host: HostName, { hosts }: { hosts?: readonly HostName[] }): boolean {

@@ -7,6 +7,7 @@ import {
   type MarketplaceDefinition,
   type McpServer,
   type PluginDefinition,
+  type ResourceDefinition,
   type ResultKey,
   type Schema,
   type Scoped,
@@ -77,6 +78,14 @@ export interface Tool<
 > extends ToolDefinition<Input, Output>,
     Blocks<"tool"> {
   readonly kind: "tool";
+}
+
+/**
+ * What `defineResource` returns.
+ * @example const resources: Resource[] = [guide];
+ */
+export interface Resource<Uri extends string = string> extends ResourceDefinition<Uri>, Blocks<"resource"> {
+  readonly kind: "resource";
 }
 
 /**
@@ -169,6 +178,20 @@ export function defineTool<Input extends Schema | undefined = undefined, Output 
   tool: ToolDefinition<Input, Output> & Blocks<"tool">,
 ): Tool<Input, Output> {
   return withOrigin(define("tool", tool));
+}
+
+/**
+ * The default export of `resources/<name>.ts`: text or bytes that the plugin's MCP server gives out by a URI.
+ * @example
+ * export default defineResource({
+ *   description: "One of the team's runbooks, by its name.",
+ *   uri: "runbooks://{name}",
+ *   mimeType: "text/markdown",
+ *   read: ({ name }) => runbooks.get(name),
+ * });
+ */
+export function defineResource<Uri extends string>(resource: Omit<Resource<Uri>, "kind">): Resource<Uri> {
+  return define("resource", resource);
 }
 
 /**

@@ -27,6 +27,7 @@ export type {
   ProsePart,
   Reference,
   Rule,
+  Resource,
   Selector,
   ServerHost,
   Skill,

@@ -16,6 +16,7 @@ export type {
   McpServer,
   Person,
   Reference,
+  ResourceContext,
   Setting,
   Settings,
   Subagent,

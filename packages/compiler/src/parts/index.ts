@@ -5,6 +5,7 @@ import { commands } from "./command";
 import { hooks } from "./hook";
 import type { PartLoader } from "./part-kind";
 import { rules } from "./rule";
+import { resources } from "./resource";
 import { skills } from "./skill";
 import { tools } from "./tool";
 
@@ -15,12 +16,16 @@ export const PART_LOADERS: { [Kind in PartKind]: PartLoader<Kind> } = {
   rule: rules,
   hook: hooks,
   tool: tools,
+  resource: resources,
   bin: bins,
 };
 
-/** Every folder that the build reads. */
+/** Folders that a project may also use for its own ends: see `declared.ts`. */
+export const SHARED_FOLDERS: readonly string[] = [resources.folder];
+
+/** The folders that are the build's alone. */
 export const SOURCE_FOLDERS: readonly string[] = [
-  ...Object.values(PART_LOADERS).map(({ folder }) => folder),
+  ...Object.values(PART_LOADERS).flatMap(({ folder }) => (SHARED_FOLDERS.includes(folder) ? [] : folder)),
   "public",
   "native",
   "partials",

@@ -1,7 +1,7 @@
 import { building } from "./building";
 
 export type DefinitionKind =
-  "plugin" | "marketplace" | "skill" | "agent" | "command" | "rule" | "hook" | "tool" | "authorize";
+  "plugin" | "marketplace" | "skill" | "agent" | "command" | "rule" | "hook" | "tool" | "resource" | "authorize";
 
 function refuseAsString(): never {
   throw new Error("A part was put in a plain string, where it has no name. Write md`...` around that text.");

@@ -14,4 +14,5 @@ export const defineCommand = (definition: object): object => define("command", d
 export const defineRule = (definition: object): object => define("rule", definition);
 export const defineHook = (definition: object): object => define("hook", definition);
 export const defineTool = (definition: object): object => define("tool", definition);
+export const defineResource = (definition: object): object => define("resource", definition);
 export const defineAuthorize = (definition: object): object => define("authorize", definition);
