@@ -23,7 +23,8 @@ test("a project's own resources/ folder changes nothing, and a plain server has 
   fs.symlinkSync("nowhere", path.join(dir, "resources/gone.ts"));
   const built = await build({ dir });
   expect(built.diagnostics).toEqual(plain.diagnostics);
-  const contents = (dist: string) => listFiles(dist).map((file) => [file, fs.readFileSync(path.join(dist, file), "utf8")]);
+  const contents = (dist: string) =>
+    listFiles(dist).map((file) => [file, fs.readFileSync(path.join(dist, file), "utf8")]);
   expect(contents(built.out)).toEqual(contents(plain.dist));
 
   fs.rmSync(path.join(dir, "resources"), { recursive: true });
@@ -55,7 +56,11 @@ test("resources alone make a server, in a record too, and a host that does not s
     const { parts } = JSON.parse((await hostpack(["inspect", folder, "--json"])).stdout).plugins[0];
     expect(parts.find(({ name }) => name === "guide")).toMatchObject({
       kind: "resource",
-      hosts: { claude: { level: "native", id: "kit://guide" }, codex: { level: "native" }, copilot: { level: "absent" } },
+      hosts: {
+        claude: { level: "native", id: "kit://guide" },
+        codex: { level: "native" },
+        copilot: { level: "absent" },
+      },
     });
   }
 });
@@ -64,7 +69,9 @@ test("a URI that cannot be served is an error", async () => {
   const uris = ["no-scheme", "kit://a b", "kit://{a}{b}", "kit://{?q}", "kit://{+a}/{b}", "kit://{a}/{+a}"];
   const dir = makeProject(Object.fromEntries(uris.map((uri, index) => [`resources/bad${index}.ts`, at(uri)])));
   const errors = async () =>
-    (await build({ dir })).diagnostics.filter(({ severity }) => severity === "error").map(({ code, file }) => `${code} ${file}`);
+    (await build({ dir })).diagnostics
+      .filter(({ severity }) => severity === "error")
+      .map(({ code, file }) => `${code} ${file}`);
   expect(await errors()).toEqual(uris.map((_uri, index) => `option-invalid resources/bad${index}.ts`));
   fs.rmSync(path.join(dir, "resources"), { recursive: true });
   writeFiles(dir, { "resources/a.ts": at("kit://{id}"), "resources/b.ts": at("kit://{name}") });

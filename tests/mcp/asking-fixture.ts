@@ -33,7 +33,9 @@ export const ASKING = {
   "resources/guide.ts": resource(
     'uri: "kit://pages/guide", mimeType: "text/markdown", read() { console.log("noise"); return "THE-GUIDE"; }',
   ),
-  "resources/logo/index.ts": resource('uri: "kit://logo", mimeType: "image/png", read: () => new Uint8Array([1, 2, 3])'),
+  "resources/logo/index.ts": resource(
+    'uri: "kit://logo", mimeType: "image/png", read: () => new Uint8Array([1, 2, 3])',
+  ),
   "resources/any.ts": resource('uri: "kit://pages/{+path}", read: ({ path }) => "path " + path'),
   "resources/page.ts": resource(`uri: "kit://pages/{name}", read({ name }) {
     if (name === "locked") throw new ToolError("It is locked.");

@@ -14,13 +14,27 @@ const BOTH = [
   ...CALLS.map((call) => `tools-call-${call}`),
   "json-schema-2020-12",
   "dns-rebinding-protection",
+  ...["list", "read-text", "read-binary", "templates-read"].map((name) => `resources-${name}`),
+];
+const QUESTIONS = [
+  "basic-elicitation",
+  "request-state",
+  "multi-round",
+  "missing-input-response",
+  "result-type",
+  "unsupported-methods",
+  "tampered-state",
+  "ignore-extra-params",
+  "validate-input",
 ];
 const APPLY = {
-  [LEGACY]: [...BOTH, "server-initialize", "ping"],
+  [LEGACY]: [...BOTH, "server-initialize", "ping", "tools-call-elicitation", "elicitation-sep1034-defaults", "elicitation-sep1330-enums"],
   [MODERN]: [
     ...BOTH,
     "server-stateless",
     "caching",
+    "sep-2164-resource-not-found",
+    ...QUESTIONS.map((name) => `input-required-result-${name}`),
     "http-header-validation",
     "http-custom-header-server-validation",
     "server-sse-multiple-streams",
@@ -28,16 +42,12 @@ const APPLY = {
 };
 
 // docs/remote.md gives the reason for each.
-const OTHER_FEATURES = /resource|prompts-|completion-|logging|sampling|elicitation|^input-required-/;
+const OTHER_FEATURES = /subscribe|prompts-|completion-|logging|sampling|list-roots|multiple-input-requests|non-tool-request|capability-check/;
 const SESSIONS = /^server-(session-lifecycle|sse-polling|sse-multiple-streams)$/;
 const CHECKS_OF_OTHER_FEATURES = [
   "sep-2549-prompts-list-caching-hints",
-  "sep-2549-resources-list-caching-hints",
-  "sep-2549-resources-templates-list-caching-hints",
-  "sep-2549-resources-read-caching-hints",
   "sep-2575-server-rejects-undeclared-capability",
   "sep-2575-missing-capability-http-400",
-  "sep-2575-http-server-no-independent-requests-on-stream",
   "sep-2575-server-sends-prompts-list-changed-on-subscription",
   "sep-2575-server-sends-tools-list-changed-on-subscription",
 ];
@@ -47,7 +57,7 @@ beforeAll(async () => {
   ({ url } = await startHttp([httpEntry((await buildProject(CONFORMANCE_TOOLS)).dist)]));
 });
 
-test.each([LEGACY, MODERN])("the tool and transport scenarios of the official suite pass in %s", async (era) => {
+test.each([LEGACY, MODERN])("the tool, resource, question and transport scenarios of the official suite pass in %s", async (era) => {
   const out = tempFolder();
   const args = ["server", "--url", url, "--suite", "all", "--spec-version", era, "--output-dir", out];
   const { stderr } = await runProgram(process.execPath, ["--import", PRELOAD, SUITE, ...args], { cwd: out, env: {} });

@@ -51,7 +51,10 @@ describe.each(["stdio", "http"])("on %s", (transport) => {
     const { resources } = (await server.ask("resources/list", {}, era)).result;
     expect(resources.map(({ name }) => name)).toEqual(["guide", "logo", "trail"]);
     const { resourceTemplates } = (await server.ask("resources/templates/list", {}, era)).result;
-    expect(resourceTemplates.map(({ uriTemplate }) => uriTemplate)).toEqual(["kit://pages/{+path}", "kit://pages/{name}"]);
+    expect(resourceTemplates.map(({ uriTemplate }) => uriTemplate)).toEqual([
+      "kit://pages/{+path}",
+      "kit://pages/{name}",
+    ]);
   });
 
   test.each(ERAS)("a client that shows no forms is not asked in %s", async (era) => {

@@ -37,7 +37,9 @@ test("Valibot and ArkType describe and check a tool, and any schema with JSON Sc
       outputSchema: { type: "object", properties: { size: { type: "number" } } },
     });
     expect((await call(name, { word: "four" })).result.structuredContent).toEqual({ size: 4 });
-    expect(textOf(await call(name, { word: "no" }))).toMatch(new RegExp(`^Error: Wrong arguments for ${name}. word: \\w`));
+    expect(textOf(await call(name, { word: "no" }))).toMatch(
+      new RegExp(`^Error: Wrong arguments for ${name}. word: \\w`),
+    );
   }
   for (const name of ["valibot", "arktype", "mini"]) {
     const { who } = (await call(`ask-${name}`)).result.inputRequests.who.params.requestedSchema.properties;
@@ -50,7 +52,9 @@ test("a schema that gives no true JSON Schema fails the build, with the cause", 
   const faults = async (dir: string) =>
     (await build({ dir })).diagnostics.filter(({ code }) => code === "schema-invalid").map(({ message }) => message);
   const dir = makeProject({
-    "tools/a.ts": tool(`input: { "~standard": { version: 1, vendor: "acme", validate: (value) => ({ value }) } }, ${RUN}`),
+    "tools/a.ts": tool(
+      `input: { "~standard": { version: 1, vendor: "acme", validate: (value) => ({ value }) } }, ${RUN}`,
+    ),
     "tools/b.ts": tool(`input: v.object({ word: v.date() }), ${RUN}`, VALIBOT),
     "tools/c.ts": tool(`output: v.pipe(v.string(), v.transform(Number)), ${RUN}`, VALIBOT),
   });

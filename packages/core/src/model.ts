@@ -104,6 +104,14 @@ export interface Resource extends Part {
   mimeType?: string;
 }
 
+/** `{name}` in a resource's URI, or `{+name}`, which may hold slashes. */
+export const URI_VARIABLE = /\{(\+?\w+)\}/;
+
+/** A resource's key among the loaders of the server's program. No tool's name has a slash. */
+export function resourceKey(name: string): string {
+  return `resources/${name}`;
+}
+
 export interface Bin extends Part {
   kind: "bin";
   /** A script in another language, which ships as it is. */

@@ -84,6 +84,8 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** Why no resource of a server reaches its model or its user, as a clause. */
+  ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */
   projectDirSupport: Support;
   /** Whether a local server inherits all the host's environment variables. */

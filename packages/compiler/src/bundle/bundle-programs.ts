@@ -1,5 +1,5 @@
 import path from "node:path";
-import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference } from "@hostpack/core";
+import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference, resourceKey } from "@hostpack/core";
 import type { OnLoadResult, PartialMessage } from "esbuild";
 import type { Reads } from "../load/build-memory";
 import type { PartSource } from "../parts/part-kind";
@@ -37,6 +37,8 @@ export interface Program {
   /** For a hook, whose context a host may cut. */
   longestText?: LongText;
 }
+
+type Served = { kind: string; name: string; file: string };
 
 /** A source file, or the text of a generated entry. */
 export type ProgramEntry = { file: string; isHook?: boolean } | { contents: string };
@@ -115,17 +117,17 @@ export class ProgramBundler {
     }
   }
 
-  /** The tools as one program that exports a loader for each, so that a call evaluates only its own tool. */
-  async bundleTools(tools: readonly { name: string; file: string }[]): Promise<Program | undefined> {
+  /** Tools and resources as one program with a loader for each, so that a call evaluates only its own part. */
+  async bundleTools(tools: readonly Served[]): Promise<Program | undefined> {
     return (await this.bundle([{ contents: `export const tools = ${this.loadersOf(tools)};` }]))[0];
   }
 
   /** Code for an object that has, under each part's name, a function that gives a module with that part. */
-  loadersOf(parts: readonly { name: string; file: string }[]): string {
-    const loaders = parts.map(({ name, file }) => {
+  loadersOf(parts: readonly Served[]): string {
+    const loaders = parts.map(({ kind, name, file }) => {
       const key = JSON.stringify(name);
       const member = this.records.has(file) ? `.then((all) => ({ default: all.default[${key}] }))` : "";
-      return `${key}: () => import(${JSON.stringify(`./${file}`)})${member}`;
+      return `${kind === "resource" ? JSON.stringify(resourceKey(name)) : key}: () => import(${JSON.stringify(`./${file}`)})${member}`;
     });
     return `{ ${loaders.join(", ")} }`;
   }

@@ -1,3 +1,4 @@
+import { servedParts } from "@hostpack/core";
 import { SERVER_ENTRY } from "@hostpack/host-kit";
 import type { FoundMarkdown, FoundProcess, FoundServer } from "@hostpack/host-kit/read";
 import { asObject, asText, isLoopback, unpinnedPackage } from "@hostpack/host-kit/read";
@@ -45,7 +46,7 @@ export function codeOf(subject: InspectedSubject): { code: RunningCode[]; otherC
     for (const file of files.filter(isCode)) other.add(file.source ?? file.path);
   }
   const code = [...merged.values()].sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
-  const parts = subject.model?.tools.map(({ file }) => file) ?? [];
+  const parts = subject.model ? servedParts(subject.model).map(({ file }) => file) : [];
   for (const file of [...code.map((entry) => entry.file), ...parts, ...named]) other.delete(file);
   return { code, otherCode: [...other].sort() };
 }

@@ -10,7 +10,7 @@ type Identity = Omit<InspectedPart, "hosts"> & { key: string };
 type Sighting = Identity & { cell: PartInHost };
 
 const KIND_ORDER: readonly Kind[] = [
-  ...(["skill", "command", "agent", "tool", "server", "hook", "bin"] as const),
+  ...(["skill", "command", "agent", "tool", "resource", "server", "hook", "bin"] as const),
   ...(["language-server", "monitor", "output-style", "rule"] as const),
 ];
 
@@ -91,12 +91,20 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
     }),
   );
 
+  const resources = view.servers.flatMap(({ file, resources = [] }) =>
+    resources.map(({ name, uri }) => ({
+      ...identify("resource", { name, file }),
+      cell: cellOf({ dropped: host.ignoresResources }, uri, "when it is read"),
+    })),
+  );
+
   return [
     // A skill that the build added by itself is no part of the source, though its cost is counted.
     ...parts.skills.filter(({ file }) => !subject.model || tree.file(file)?.source).map((part) => prose("skill", part)),
     ...parts.commands.map((part) => prose("command", part)),
     ...parts.agents.map((part) => prose("agent", part)),
     ...tools,
+    ...resources,
     ...plain("server", parts.servers, "with each session"),
     ...nameHooks(subject, view, parts.hooks).map(({ found, key, name, event, file }): Sighting => {
       const matcher = found.matcher && found.matcher !== "*" ? ` for ${found.matcher.replaceAll("|", " | ")}` : "";

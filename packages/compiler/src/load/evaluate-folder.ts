@@ -53,7 +53,7 @@ function bundleParts(memory: BuildMemory, slot: string, dir: string, parts: read
       ),
     ),
   );
-  const tools = modulesOf([], parts).filter(({ kind }) => kind === "tool");
+  const tools = modulesOf([], parts).filter(({ kind }) => kind === "tool" || kind === "resource");
   return memory.keep(`${slot} of ${dir}`, [modulesOf([], parts), [...entries.keys()]], async (reads) => {
     const bundler = new ProgramBundler(dir, parts, reads);
     const [allTools, bundles] = await Promise.all([

@@ -62,8 +62,10 @@ function describeFailure(file: string, { message, option }: Failure, where: Loca
     const fix = "Code outside run() also runs when the plugin is built. Fix it, or move it inside run().";
     return error("load-failed", `${where.file ?? file} failed to load: ${message}`, fix, { file, ...where });
   }
-  const fix = "Use types that JSON has: for a date, z.iso.datetime() (z.string().datetime() in Zod 3).";
-  return error("schema-invalid", `The tool's ${option} cannot be described to hosts. ${message}.`, fix, { file });
+  const fix = /\bdate\b/i.test(message)
+    ? "Use types that JSON has: for a date, z.iso.datetime() (z.string().datetime() in Zod 3)."
+    : "Use types that JSON has, from Zod, Valibot, ArkType or another library that gives Standard JSON Schema.";
+  return error("schema-invalid", `The tool's ${option} cannot be described to hosts. ${message.replace(/\.$/, "")}.`, fix, { file });
 }
 
 function readReports(

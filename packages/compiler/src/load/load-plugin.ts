@@ -1,5 +1,5 @@
 import type { PartLists } from "@hostpack/core";
-import { type Diagnostic, error, PART_KINDS, type Part, type Plugin, partsOf } from "@hostpack/core";
+import { type Diagnostic, error, PART_KINDS, type Part, type Plugin, partsOf, servedParts } from "@hostpack/core";
 import type { Program } from "../bundle/bundle-programs";
 import type { HostSet } from "../hosts";
 import { PART_LOADERS } from "../parts/index";
@@ -26,7 +26,7 @@ export interface LoadedPlugin {
   sources: readonly PartSource[];
   libraries: readonly Library[];
   programs: EvaluatedFolder["programs"];
-  /** The program that holds exactly these tools. */
+  /** The program that holds exactly these tools and resources. */
   toolsProgram(tools: readonly Part[]): Promise<Program | undefined>;
   diagnostics: Diagnostic[];
 }
@@ -44,7 +44,7 @@ async function loadParts(loading: Loading, { parts }: Discovery): Promise<PartLi
 }
 
 function checkServerName(plugin: Plugin): Diagnostic[] {
-  const hasOwnServer = plugin.tools.length > 0 || plugin.hooks.some(({ resident }) => resident);
+  const hasOwnServer = servedParts(plugin).length > 0 || plugin.hooks.some(({ resident }) => resident);
   if (!hasOwnServer || !Object.hasOwn(plugin.mcpServers, plugin.server.name)) return [];
   const message = `The plugin's own server and an entry of mcpServers are both named ${plugin.server.name}.`;
   return [error("name-duplicate", message, "Rename the entry, or set server.name.", { file: plugin.configFile })];
@@ -90,8 +90,8 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
 
   const subsets = new Map<string, Promise<Program | undefined>>();
   const toolsProgram = async (tools: readonly Part[]): Promise<Program | undefined> => {
-    if (tools.length === plugin.tools.length) return folder.allTools;
-    const key = tools.map(({ name }) => name).join();
+    if (tools.length === servedParts(plugin).length) return folder.allTools;
+    const key = tools.map(idOf).join();
     if (!subsets.has(key)) subsets.set(key, bundler.bundleTools(tools));
     return subsets.get(key);
   };

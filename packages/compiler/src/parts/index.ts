@@ -4,8 +4,8 @@ import { bins } from "./bin";
 import { commands } from "./command";
 import { hooks } from "./hook";
 import type { PartLoader } from "./part-kind";
-import { rules } from "./rule";
 import { resources } from "./resource";
+import { rules } from "./rule";
 import { skills } from "./skill";
 import { tools } from "./tool";
 
@@ -21,7 +21,7 @@ export const PART_LOADERS: { [Kind in PartKind]: PartLoader<Kind> } = {
 };
 
 /** Folders that a project may also use for its own ends: see `declared.ts`. */
-export const SHARED_FOLDERS: readonly string[] = [resources.folder];
+export const SHARED_FOLDERS: readonly string[] = [resources.folder, rules.folder];
 
 /** The folders that are the build's alone. */
 export const SOURCE_FOLDERS: readonly string[] = [

@@ -5,6 +5,7 @@ import {
   type Diagnostic,
   error,
   type Plugin,
+  servedParts,
   warning,
 } from "@hostpack/core";
 import { REMOTE_BOX } from "@hostpack/hosts";
@@ -35,10 +36,11 @@ async function planFolder(
   url: string | undefined,
   diagnostics: Diagnostic[],
 ): Promise<BoxFile[]> {
-  const own = url && plugin.tools.length ? { [plugin.server.name]: { url, blocks: {} } } : {};
+  const own = url && servedParts(plugin).length ? { [plugin.server.name]: { url, blocks: {} } } : {};
   const packable: Plugin = {
     ...plugin,
     tools: [],
+    resources: [],
     mcpServers: { ...own, ...plugin.mcpServers },
     // Naming these is no error: the tools are behind the URL, and the rest has been reported.
     unloaded: [...plugin.unloaded, ...[...plugin.tools, ...leftOut].map(({ kind, name }) => `${kind}:${name}`)],
@@ -58,7 +60,7 @@ function checkUrl({ plugin, tree }: LoadedPlugin, scope: RemoteScope, diagnostic
     diagnostics.push(error("option-invalid", message, "Write the address out.", where));
     return undefined;
   }
-  if (!scope.plugin.tools.length && !plugin.unloaded.length) {
+  if (!servedParts(scope.plugin).length && !plugin.unloaded.length) {
     const message = "server.url is set, but the plugin has no tool that can be served, so no server was built.";
     diagnostics.push(
       warning("remote-left-out", message, "Add a tool that sets neither hosts nor needs, or remove server.url.", where),
@@ -82,7 +84,9 @@ export async function planRemote(
   const url = checkUrl(loaded, scope, diagnostics);
   const files = await planFolder(loaded, scope, url, diagnostics);
   const remote = { url, folder: `remote/${name}`, files, gaps: scope.gaps };
-  const server = tools.length ? await planRemoteServer(loaded, scope, { url, isLocal }, diagnostics) : undefined;
+  const server = servedParts(scope.plugin).length
+    ? await planRemoteServer(loaded, scope, { url, isLocal }, diagnostics)
+    : undefined;
   if (!server) return remote;
   const copy = files.map((file) => ({ ...file, path: `${PLUGIN_COPY}/${file.path}` }));
   return {

@@ -1,4 +1,4 @@
-import { type Diagnostic, error, type Setting } from "@hostpack/core";
+import { type Diagnostic, error, type Setting, servedParts } from "@hostpack/core";
 import type { OAuthFacts } from "@hostpack/runtime/http";
 import * as z from "zod/mini";
 import { evaluate } from "../load/evaluate";
@@ -46,7 +46,8 @@ function findFile({ tree }: LoadedPlugin, diagnostics: Diagnostic[]): string | u
 
 /** The local boxes go to every user, and this code is for the server alone. */
 async function refuseLeaks(loaded: LoadedPlugin, file: string): Promise<Diagnostic[]> {
-  const programs = [...loaded.programs, ["A tool", await loaded.toolsProgram(loaded.plugin.tools)] as const];
+  const served = loaded.plugin.resources.length ? "A tool or resource" : "A tool";
+  const programs = [...loaded.programs, [served, await loaded.toolsProgram(servedParts(loaded.plugin))] as const];
   return programs
     .filter(([, program]) => program?.lines.some(([, , place]) => place?.startsWith(`${file}:`)))
     .map(([importer]) =>

@@ -30,7 +30,7 @@ export interface RemoteScope {
   diagnostics: Diagnostic[];
 }
 
-const STANDARD_KINDS: readonly PartKind[] = ["skill", "tool", "bin"];
+const STANDARD_KINDS: readonly PartKind[] = ["skill", "tool", "resource", "bin"];
 const SCOPED = "it is scoped with hosts, and any host may read this folder";
 const NO_PROJECT = "it needs projectDir, which a server does not have";
 const LOCAL_CODE = "it runs only in a host that runs local code";

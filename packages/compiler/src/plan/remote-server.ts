@@ -1,4 +1,4 @@
-import { type BoxFile, type Diagnostic, error, type Part, type Plugin, settingVariable } from "@hostpack/core";
+import { type BoxFile, type Diagnostic, error, type Part, type Plugin, servedParts, settingVariable } from "@hostpack/core";
 import { referenceProblem, toolListing } from "@hostpack/host-kit";
 import { REMOTE_BOX } from "@hostpack/hosts";
 import type { HttpFacts } from "@hostpack/runtime/http";
@@ -7,6 +7,7 @@ import { type Program, ProgramBundler } from "../bundle/bundle-programs";
 import { distinctPackages, type LicensedPackage, NOTICES_FILE, noticesText } from "../bundle/packages";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
+import { asksQuestions } from "./asks-questions";
 import { programFiles, secretKeysOf, sharedCode, textFile } from "./link";
 import { type Authorize, loadAuthorize } from "./remote-authorize";
 import { danglingReference, type RemoteScope } from "./remote-scope";
@@ -45,12 +46,12 @@ export interface RemoteServer {
 
 async function bundleProgram(
   { tree, sources }: LoadedPlugin,
-  { tools }: Plugin,
+  plugin: Plugin,
   authorize: Authorize | undefined,
   diagnostics: Diagnostic[],
 ): Promise<Program | undefined> {
   const bundler = new ProgramBundler(tree.dir, sources);
-  const contents = `export const tools = ${bundler.loadersOf(tools)};
+  const contents = `export const tools = ${bundler.loadersOf(servedParts(plugin))};
     ${authorize ? `export const authorize = () => import(${JSON.stringify(`./${authorize.file}`)});` : ""}`;
   const [program] = await bundler.bundle([{ contents }]);
   diagnostics.push(...bundler.diagnostics);
@@ -64,7 +65,7 @@ function namesIn(
   scope: RemoteScope,
   diagnostics: Diagnostic[],
 ): HttpFacts["names"] {
-  const from = scope.plugin.tools[0] as Part;
+  const from = servedParts(scope.plugin)[0] as Part;
   const names = program.references.map((reference) => {
     const problem = referenceProblem({ plugin: whole, wholePlugin: whole }, reference, from);
     if (problem) diagnostics.push(error("reference-missing", ...problem, { file: from.file }));
@@ -97,6 +98,7 @@ export async function planRemoteServer(
     hasAuthorize: !!authorize,
     oauth: authorize?.oauth && { ...authorize.oauth, resource: isLocal ? undefined : url },
     wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
+    asks: asksQuestions(program),
     requiredVariables: Object.entries({ ...plugin.settings, ...authorize?.settings })
       .filter(([, setting]) => setting.required && setting.default === undefined)
       .map(([key]) => settingVariable(plugin.name, key)),

@@ -1,6 +1,6 @@
 import { type Diagnostic, DiagnosticError, error, LIMITS, PART_KINDS } from "@hostpack/core";
 import { closestName } from "@hostpack/text";
-import { PART_LOADERS, SOURCE_FOLDERS } from "../parts/index";
+import { PART_LOADERS, SHARED_FOLDERS, SOURCE_FOLDERS } from "../parts/index";
 import type { PartSource } from "../parts/part-kind";
 import { duplicatePart, mainFile } from "../parts/part-kind";
 import { isHelper } from "./paths";
@@ -67,7 +67,7 @@ export function discoverParts(tree: SourceTree): Discovery {
   const found = PART_KINDS.flatMap((kind) => {
     const { folder, find } = PART_LOADERS[kind];
     const entry = root.find(({ name }) => name === folder);
-    if (!entry || !tree.mayFollow(folder) || !entry.isFolder) return [];
+    if (!entry || !(SHARED_FOLDERS.includes(folder) || tree.mayFollow(folder)) || !entry.isFolder) return [];
     return find(tree, kind, folder, diagnostics);
   });
   if (found.filter(({ kind }) => kind === "skill").length > LIMITS.skills) {

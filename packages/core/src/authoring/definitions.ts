@@ -1,4 +1,4 @@
-import type { HookContext, ToolContext } from "../context";
+import type { HookContext, ResourceContext, ToolContext } from "../context";
 import type { JsonObject } from "../files";
 import type { ToolKind } from "../hooks/tool-call";
 import type { BoxName, HostName, ImportedHost } from "../names";
@@ -76,7 +76,7 @@ export interface CommandDefinition extends Scoped {
   arguments?: readonly string[];
 }
 
-/** The part of a Zod schema (4, or 3.24 and later) that carries its types. */
+/** The part of a Standard Schema, such as Zod's or Valibot's, that carries its types. */
 export interface Schema<Input = unknown, Output = Input> {
   readonly "~standard": { readonly types?: { readonly input: Input; readonly output: Output } | undefined };
 }
@@ -99,9 +99,9 @@ export interface ToolDefinition<Input extends Schema | undefined, Output extends
   description: string;
   /** A name for people. */
   title?: string;
-  /** A Zod object, or a union of objects. Calls are checked against it before `run`. */
+  /** A Standard Schema for an object, or a union of objects. Calls are checked against it before `run`. */
   input?: Input;
-  /** A Zod schema for what `run` returns. Without one, `run` returns text or `content(...)`. */
+  /** A Standard Schema for what `run` returns. Without one, `run` returns text or `content(...)`. */
   output?: Output;
   /** What a call can do. Hosts decide from this whether to ask the user first. */
   effect: Effect;
@@ -115,6 +115,25 @@ export interface ToolDefinition<Input extends Schema | undefined, Output extends
     input: Input extends Schema ? SchemaOutput<Input> : Record<string, never>,
     context: ToolContext,
   ): MaybePromise<NoInfer<Output extends Schema ? SchemaInput<Output> : TextLike | Content> | KeepLiterals<Output>>;
+}
+
+type VariablesOf<Uri extends string> = Uri extends `${string}{${infer Variable}}${infer Rest}`
+  ? (Variable extends `+${infer Name}` ? Name : Variable) | VariablesOf<Rest>
+  : never;
+
+export interface ResourceDefinition<Uri extends string> extends Scoped {
+  /** What it holds, and when to read it. */
+  description: string;
+  /** A name for people. */
+  title?: string;
+  /** With `{name}` in it, it is a template. `{+name}` may also hold slashes, and must be the last variable. */
+  uri: Uri;
+  mimeType?: string;
+  /** Gives text or bytes, or `undefined` when there is no such resource. The values are decoded, and can be anything. */
+  read(
+    values: Record<string extends Uri ? string : VariablesOf<Uri>, string>,
+    context: ResourceContext,
+  ): MaybePromise<TextLike | Uint8Array | undefined>;
 }
 
 export interface HookOptions extends Scoped {

@@ -1,4 +1,4 @@
-import { type JsonObject, NATIVE, type Plugin, type Resource, type Support, URI_VARIABLE } from "@hostpack/core";
+import { type JsonObject, NATIVE, type Plugin, type Resource, type Support, URI_VARIABLE, unsupported } from "@hostpack/core";
 import type { Packing } from "./packing";
 
 export function isTemplate({ uri }: Resource): boolean {
@@ -19,7 +19,8 @@ export function serveResources(
         const message = `The resources ${twin.name} and ${resource.name} both answer to ${resource.uri}.`;
         packing.error("name-duplicate", resource.file, message, "Give one of them another uri.");
       }
-      packing.report(resource, supportOf(resource));
+      const { ignoresResources } = packing.host;
+      packing.report(resource, ignoresResources ? unsupported(ignoresResources) : supportOf(resource));
     }
   };
 }

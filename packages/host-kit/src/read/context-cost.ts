@@ -64,6 +64,8 @@ export interface ListedTool extends JsonObject {
 export interface KnownServer extends ServerListing {
   name: string;
   file: string;
+  /** `uri` may be a template. */
+  resources?: { name: string; uri: string }[];
 }
 
 export interface ContextParts {

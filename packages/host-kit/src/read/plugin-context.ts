@@ -72,7 +72,11 @@ export function knownServers(plugin: HostView, files: PluginFiles): KnownServer[
   const listing = own && asObject(new FileTree(files).json(TOOLS_FILE)?.value);
   if (!own || !Array.isArray(listing?.tools)) return [];
   const tools = listing.tools.filter((tool): tool is ListedTool => typeof asObject(tool)?.name === "string");
-  return [{ name: own.name, file: TOOLS_FILE, instructions: asText(listing.instructions), tools }];
+  const resources = [listing.resources, listing.resourceTemplates].flat().flatMap((each) => {
+    const { name, uriTemplate, uri = uriTemplate } = asObject(each) ?? {};
+    return typeof name === "string" && typeof uri === "string" ? [{ name, uri }] : [];
+  });
+  return [{ name: own.name, file: TOOLS_FILE, instructions: asText(listing.instructions), tools, resources }];
 }
 
 /** Tokens are reckoned at four bytes of UTF-8 each, so text in other alphabets counts for more than Latin text. */

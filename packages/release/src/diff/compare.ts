@@ -66,8 +66,8 @@ function relabelled(prints: Surface["code"], { renamed, moved }: PartChanges): S
 function compareCode(before: Surface, after: Surface, parts: PartChanges): Change[] {
   const pairs = paired(relabelled(before.code, parts), relabelled(after.code, { ...parts, renamed: [] }));
   const code = pairs.flatMap(([label, old, now]): Change[] => {
-    const name = /^(hook|bin|server|tools$|\w+ .* in |commands in )/.test(label) ? `the ${label}` : label;
-    if (old === now || (label === "tools" && !(old && now))) return [];
+    const name = /^(hook|bin|server|tools$|resources$|\w+ .* in |commands in )/.test(label) ? `the ${label}` : label;
+    if (old === now || (/^(tools|resources)$/.test(label) && !(old && now))) return [];
     if (old && now) return [trustChange("changed", "patch", `Changed code: ${name}.`)];
     if (now) return [trustChange("added", "minor", `New code: ${name}.`)];
     return [change("removed", label.startsWith("server ") ? "major" : "patch", `Removed ${name}.`)];

@@ -3,7 +3,7 @@ import type { PartSurface } from "../record/record";
 import { type Change, change, listed, paired, trustChange } from "./change";
 import { narrowings, outputLosses } from "./schema";
 
-const RUNS = ["hook", "tool", "bin"];
+const RUNS = ["hook", "tool", "resource", "bin"];
 const EFFECTS = ["read-only", "write", "destructive"];
 /** The results with which a hook can do more than deny or ask. */
 const POWERS: Record<string, string> = {
@@ -70,6 +70,12 @@ function compareTool(before: PartSurface, after: PartSurface, name: string): Cha
   return changes;
 }
 
+function compareResource(before: PartSurface, after: PartSurface, name: string): Change[] {
+  // Callers never see the name of a template's variable.
+  const [old, now] = [before, after].map(({ uri = "" }) => uri.replace(/\w+\}/g, "}"));
+  return old === now ? [] : [change("renamed", "major", `The ${name} is now at ${after.uri}, not ${before.uri}.`)];
+}
+
 function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
   const changes: Change[] = [];
   for (const [host, old = before.name, now = after.name] of paired(before.aliases ?? {}, after.aliases ?? {})) {
@@ -101,7 +107,7 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
 
 function comparePart(before: PartSurface, after: PartSurface, all: readonly string[]): Change[] {
   const name = labelOf(after);
-  const compare = after.kind === "hook" ? compareHook : after.kind === "tool" ? compareTool : compareProse;
+  const compare = { hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
@@ -117,10 +123,11 @@ function comparePart(before: PartSurface, after: PartSurface, all: readonly stri
 }
 
 function describeAdded(part: PartSurface): Change {
-  const { kind, event, tools, effect, allowedTools } = part;
+  const { kind, event, tools, effect, allowedTools, uri } = part;
   const details = [
     event && `which runs on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
     effect && `whose effect is ${effect}`,
+    uri && `at ${uri}`,
     allowedTools && `which may use ${listed(allowedTools)} without asking`,
   ];
   const make = RUNS.includes(kind) || allowedTools ? trustChange : change;
@@ -153,8 +160,8 @@ export function compareParts(
     else if (heir) {
       added.delete(heir);
       result.renamed.push([part, heir]);
-      // Nobody calls a hook by its name.
-      const bump = part.kind === "hook" ? "patch" : "major";
+      // Nobody calls a hook by its name, and a resource is read by its URI.
+      const bump = part.kind === "hook" || part.kind === "resource" ? "patch" : "major";
       result.changes.push(change("renamed", bump, `Renamed the ${labelOf(part)} to ${heir.name}.`));
       result.changes.push(...comparePart(part, heir, all));
     } else {

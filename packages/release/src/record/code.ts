@@ -81,7 +81,8 @@ export async function codeOf(dir: string, planned: PlannedPlugin): Promise<Recor
   };
   for (const [file, program] of code.programs) setFor(file, programPrint(dir, program));
   for (const { name, command } of plugin.hooks) if (command) entries.set(`hook ${name}`, fingerprint(command));
-  if (plugin.tools.length) entries.set("tools", programPrint(dir, await code.toolsProgram(plugin.tools)));
+  for (const label of ["tools", "resources"] as const)
+    if (plugin[label].length) entries.set(label, programPrint(dir, await code.toolsProgram(plugin[label])));
   for (const [source, file] of copiedFiles(planned)) {
     if (canRun(file)) setFor(source, fingerprint(fileEntry(file)));
   }

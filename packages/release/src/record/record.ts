@@ -44,13 +44,15 @@ const partShape = z.object({
   onError: z.optional(text),
   effect: z.optional(text),
   openWorld: z.optional(z.boolean()),
+  /** A resource's. */
+  uri: z.optional(text),
   input: schema,
   output: schema,
 });
 
 const surfaceShape = z.object({
   parts: z.array(partShape),
-  /** The name of the plugin's own server, when it has tools. */
+  /** The name of the plugin's own server, when it has tools or resources. */
   server: z.optional(text),
   settings: z.record(text, z.record(text, z.unknown())),
   /** Fingerprints by label: of each thing that runs, and of all else that the author gives. */

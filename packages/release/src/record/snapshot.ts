@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { BuildPlan, PlannedPlugin } from "@hostpack/compiler";
-import type { Agent, Bin, Command, Hook, Part, Plugin, ProsePart, Selector, Skill, Tool } from "@hostpack/core";
+import type { Agent, Bin, Command, Hook, Part, Plugin, ProsePart, Resource, Selector, Skill, Tool } from "@hostpack/core";
+import { servedParts } from "@hostpack/core";
 import { canRun, codeOf, copiedFiles } from "./code";
 import { standingContext } from "./context";
 import { boxHash, fileEntry, fingerprint } from "./hash";
@@ -71,15 +72,21 @@ function describeTool({ name: _name, file: _file, ...options }: Tool): Omit<Part
   return { content: about, about, definition: printOf(options), effect, openWorld, input, output };
 }
 
+function describeResource({ name: _name, file: _file, ...options }: Resource): Omit<PartSurface, "kind" | "name"> {
+  const { uri, description } = options;
+  return { content: fingerprint(uri), about: fingerprint(description), definition: printOf(options), uri };
+}
+
 function describeParts(plugin: Plugin, code: Surface["code"]): PartSurface[] {
-  const { skills, agents, commands, hooks, tools, bins } = plugin;
-  const describe = (part: Skill | Agent | Command | Hook | Tool | Bin): Omit<PartSurface, "kind" | "name"> => {
+  const { skills, agents, commands, hooks, tools, resources, bins } = plugin;
+  const describe = (part: Skill | Agent | Command | Hook | Tool | Resource | Bin): Omit<PartSurface, "kind" | "name"> => {
     const own = code[`${part.kind} ${part.name}`] ?? "";
     if (part.kind === "hook") return describeHook(part, own);
     if (part.kind === "bin") return { content: own, definition: printOf(part.blocks) };
+    if (part.kind === "resource") return describeResource(part);
     return part.kind === "tool" ? describeTool(part) : describeProse(part);
   };
-  return [...skills, ...agents, ...commands, ...hooks, ...tools, ...bins].map((part) => ({
+  return [...skills, ...agents, ...commands, ...hooks, ...tools, ...resources, ...bins].map((part) => ({
     kind: part.kind,
     name: part.name,
     hosts: part.hosts,
@@ -114,7 +121,7 @@ export async function takeSnapshot(plan: BuildPlan, planned: PlannedPlugin, host
   });
   const surface: Surface = {
     parts: describeParts(plugin, code),
-    server: plugin.tools.length ? plugin.server.name : undefined,
+    server: servedParts(plugin).length ? plugin.server.name : undefined,
     settings: Object.fromEntries(Object.entries(plugin.settings).map(([key, setting]) => [key, { ...setting }])),
     code,
     other: describeOther(planned),

@@ -54,8 +54,9 @@ export async function readResource(
   if (!found) return fail(INVALID_PARAMS, `Resource not found: ${uri}`);
   const { name, mimeType, values } = found;
   try {
-    const loaded = await (await loadTools())[resourceKey(name)]?.();
-    const read = await (loaded?.default as unknown as LoadedResource).read(values, context);
+    const loader = (await loadTools())[resourceKey(name)];
+    if (!loader) throw new Error("its code is missing from the box");
+    const read = await ((await loader()).default as unknown as LoadedResource).read(values, context);
     if (read === undefined) return fail(INVALID_PARAMS, `Resource not found: ${uri}`);
     if (isText(read)) return { contents: [{ uri, mimeType, text: String(read) }] };
     if (read instanceof Uint8Array)

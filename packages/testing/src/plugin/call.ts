@@ -1,6 +1,7 @@
 import { type ContentBlock, isScopedTo, type Tool } from "@hostpack/core";
 import { tail } from "../host/errors";
 import { PluginTestError, ToolCallError } from "./errors";
+import { answerQuestions } from "./questions";
 import type { RunningServer } from "./server";
 import type { Stage } from "./stage";
 import type { CallOptions, ToolOutcome } from "./types";
@@ -14,19 +15,27 @@ export async function callTool(
   server: () => Promise<RunningServer>,
   tool: Tool,
   input: Record<string, unknown>,
-  { allowCut, ...options }: CallOptions,
+  { allowCut, answers, ...options }: CallOptions,
 ): Promise<ToolOutcome> {
   if (!isScopedTo(stage.planned.layout.readers[0].name, tool))
     throw new PluginTestError(`The tool ${tool.name} is not in the ${stage.box} box: its hosts are ${tool.hosts}.`);
   const { client, stderr } = await server();
   const progress: ToolOutcome["progress"] = [];
   const request = { name: tool.name, arguments: input, _meta: stage.simulator.callMeta?.(stage) };
-  const result = await client
-    .callTool(request, undefined, { ...options, onprogress: (report) => progress.push(report) })
-    .catch((thrown: Error) => {
-      if (options.signal?.aborted) throw options.signal.reason;
-      throw new PluginTestError(`The tool ${tool.name} gave no answer: ${thrown.message}${tail("stderr", stderr())}`);
-    });
+  const how = { ...options, onprogress: (report: ToolOutcome["progress"][number]) => progress.push(report) };
+  const fail = (thrown: Error): never => {
+    if (options.signal?.aborted) throw options.signal.reason;
+    throw new PluginTestError(`The tool ${tool.name} gave no answer: ${thrown.message}${tail("stderr", stderr())}`);
+  };
+  const { ResultSchema } = await import("@modelcontextprotocol/sdk/types.js");
+  const send = (more: object, meta: object): Promise<Record<string, unknown>> => {
+    const params = { ...request, ...more, _meta: { ...request._meta, ...meta } };
+    return client.request({ method: "tools/call", params }, ResultSchema, how).catch(fail);
+  };
+  const questions: string[] = [];
+  const result = answers
+    ? await answerQuestions(tool.name, answers, questions, send)
+    : await client.callTool(request, undefined, how).catch(fail);
   const content = result.content as ContentBlock[];
   if (result.isError) throw new ToolCallError(textOf(content));
   const text = textOf(content);
@@ -37,5 +46,7 @@ export async function callTool(
     );
   }
   const structured = result.structuredContent as Record<string, unknown> | undefined;
-  return { text, output: tool.outputWrapped ? structured?.result : structured, content, progress };
+  const outcome = { text, output: tool.outputWrapped ? structured?.result : structured, content, progress };
+  // Not enumerable, so that a test can compare a whole outcome without it.
+  return Object.defineProperty(outcome, "questions", { value: questions }) as ToolOutcome;
 }

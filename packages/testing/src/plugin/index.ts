@@ -3,10 +3,12 @@ export { PluginTestError, ToolCallError } from "./errors";
 export { allHosts, type TestPlugin, testPlugin } from "./test-plugin";
 export { textImports } from "./text-imports";
 export type {
+  Answer,
   CallOptions,
   FireOptions,
   HookOutcome,
   ListedTool,
+  ResourceOutcome,
   SampleCall,
   SampleEvent,
   TestPluginOptions,

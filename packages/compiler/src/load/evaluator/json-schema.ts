@@ -48,7 +48,8 @@ function fromValibot(schema: unknown, side: Side, dir: string): unknown {
 
 async function convert(schema: unknown, side: Side, dir: string): Promise<unknown> {
   const { "~standard": standard, _zod: zod4, _def: zod3 } = Object(schema);
-  if (typeof standard?.validate !== "function") throw new Error("It is not a schema of Zod 3.24 or later, or of another library that follows Standard Schema");
+  if (typeof standard?.validate !== "function")
+    throw new Error("It is not a schema of Zod 3.24 or later, or of another library that follows Standard Schema");
   if (standard.jsonSchema) return standard.jsonSchema[side]({ target: "draft-2020-12" });
   // Only the author's own copy of Zod knows the descriptions on their schemas.
   if (zod4) return createRequire(path.join(dir, "package.json"))("zod/v4/core").toJSONSchema(schema, { io: side });

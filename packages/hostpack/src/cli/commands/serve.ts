@@ -44,7 +44,7 @@ export const run: Run = async ({ positionals: [dir], flag, value }) => {
 
   const { url, access, missingVariables } = listening;
   const { tools } = remote.server;
-  const gaps = remote.gaps.filter(({ kind }) => kind === "tool");
+  const gaps = remote.gaps.filter(({ kind }) => kind === "tool" || kind === "resource");
   if (flag("json")) {
     printJson({ ok: true, plugin: plugin?.name, url, access, tools, gaps, missingVariables });
     // What the tools print must not follow the JSON. The console has kept hold of the real stdout.
