@@ -7,7 +7,10 @@ const resource = '{ type: "resource", resource: { uri: "test://note", mimeType: 
 
 const NAME = 'await ask("Your name?", z.object({ user_name: z.string().default("none") }))';
 const asking = (answer: string, input = "") =>
-  tool(`${input} run: async (input, { ask, confirm }) => "state-ok " + JSON.stringify(${answer})`, 'import { z } from "zod";');
+  tool(
+    `${input} run: async (input, { ask, confirm }) => "state-ok " + JSON.stringify(${answer})`,
+    'import { z } from "zod";',
+  );
 const TITLED = 'z.union([z.literal("value1").meta({ title: "One" }), z.literal("value2").meta({ title: "Two" })])';
 const PLAIN = 'z.enum(["option1", "option2"])';
 
@@ -50,12 +53,16 @@ export const CONFORMANCE_TOOLS = {
     untitledSingle: ${PLAIN}, titledSingle: ${TITLED}, untitledMulti: z.array(${PLAIN}), titledMulti: z.array(${TITLED}),
     legacyEnum: z.enum(["opt1", "opt2"]).meta({ enumNames: ["One", "Two"] }) }))`),
   "tools/test_input_required_result_elicitation.ts": asking(NAME),
-  "tools/test_input_required_result_multi_round.ts": asking(`[${NAME}, await ask("Colour?", z.object({ color: z.string() }))]`),
+  "tools/test_input_required_result_multi_round.ts": asking(
+    `[${NAME}, await ask("Colour?", z.object({ color: z.string() }))]`,
+  ),
   "tools/test_input_required_result_request_state.ts": asking('await confirm("Sure?")'),
   "tools/test_input_required_result_tampered_state.ts": asking('await confirm("Sure?")'),
   "tools/test_streaming_elicitation.ts": asking('await confirm("Sure?")'),
   "resources/text.ts": readable('uri: "test://static-text", mimeType: "text/plain", read: () => "Some text."'),
-  "resources/binary.ts": readable('uri: "test://static-binary", mimeType: "image/png", read: () => new Uint8Array([137])'),
+  "resources/binary.ts": readable(
+    'uri: "test://static-binary", mimeType: "image/png", read: () => new Uint8Array([137])',
+  ),
   "resources/data.ts": readable(
     'uri: "test://template/{id}/data", mimeType: "application/json", read: (values) => JSON.stringify(values)',
   ),

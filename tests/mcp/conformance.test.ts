@@ -28,7 +28,14 @@ const QUESTIONS = [
   "validate-input",
 ];
 const APPLY = {
-  [LEGACY]: [...BOTH, "server-initialize", "ping", "tools-call-elicitation", "elicitation-sep1034-defaults", "elicitation-sep1330-enums"],
+  [LEGACY]: [
+    ...BOTH,
+    "server-initialize",
+    "ping",
+    "tools-call-elicitation",
+    "elicitation-sep1034-defaults",
+    "elicitation-sep1330-enums",
+  ],
   [MODERN]: [
     ...BOTH,
     "server-stateless",
@@ -42,7 +49,8 @@ const APPLY = {
 };
 
 // docs/remote.md gives the reason for each.
-const OTHER_FEATURES = /subscribe|prompts-|completion-|logging|sampling|list-roots|multiple-input-requests|non-tool-request|capability-check/;
+const OTHER_FEATURES =
+  /subscribe|prompts-|completion-|logging|sampling|list-roots|multiple-input-requests|non-tool-request|capability-check/;
 const SESSIONS = /^server-(session-lifecycle|sse-polling|sse-multiple-streams)$/;
 const CHECKS_OF_OTHER_FEATURES = [
   "sep-2549-prompts-list-caching-hints",
@@ -57,28 +65,31 @@ beforeAll(async () => {
   ({ url } = await startHttp([httpEntry((await buildProject(CONFORMANCE_TOOLS)).dist)]));
 });
 
-test.each([LEGACY, MODERN])("the tool, resource, question and transport scenarios of the official suite pass in %s", async (era) => {
-  const out = tempFolder();
-  const args = ["server", "--url", url, "--suite", "all", "--spec-version", era, "--output-dir", out];
-  const { stderr } = await runProgram(process.execPath, ["--import", PRELOAD, SUITE, ...args], { cwd: out, env: {} });
-  const results = Object.fromEntries(
-    fs
-      .readdirSync(out)
-      .map((folder) => [
-        folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
-        JSON.parse(fs.readFileSync(path.join(out, folder, "checks.json"), "utf8")),
-      ]),
-  );
-  for (const scenario of APPLY[era]) {
-    const checks = (results[scenario] ?? []).filter(
-      ({ id, status }) => status !== "INFO" && !CHECKS_OF_OTHER_FEATURES.includes(id),
+test.each([LEGACY, MODERN])(
+  "the tool, resource, question and transport scenarios of the official suite pass in %s",
+  async (era) => {
+    const out = tempFolder();
+    const args = ["server", "--url", url, "--suite", "all", "--spec-version", era, "--output-dir", out];
+    const { stderr } = await runProgram(process.execPath, ["--import", PRELOAD, SUITE, ...args], { cwd: out, env: {} });
+    const results = Object.fromEntries(
+      fs
+        .readdirSync(out)
+        .map((folder) => [
+          folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
+          JSON.parse(fs.readFileSync(path.join(out, folder, "checks.json"), "utf8")),
+        ]),
     );
-    expect(checks.length, `${scenario} did not run. ${stderr.slice(0, 500)}`).toBeGreaterThan(0);
-    expect(
-      checks.filter(({ status }) => status !== "SUCCESS"),
-      scenario,
-    ).toEqual([]);
-  }
-  const rest = Object.keys(results).filter((scenario) => !APPLY[era].includes(scenario));
-  expect(rest.filter((scenario) => !OTHER_FEATURES.test(scenario) && !SESSIONS.test(scenario))).toEqual([]);
-});
+    for (const scenario of APPLY[era]) {
+      const checks = (results[scenario] ?? []).filter(
+        ({ id, status }) => status !== "INFO" && !CHECKS_OF_OTHER_FEATURES.includes(id),
+      );
+      expect(checks.length, `${scenario} did not run. ${stderr.slice(0, 500)}`).toBeGreaterThan(0);
+      expect(
+        checks.filter(({ status }) => status !== "SUCCESS"),
+        scenario,
+      ).toEqual([]);
+    }
+    const rest = Object.keys(results).filter((scenario) => !APPLY[era].includes(scenario));
+    expect(rest.filter((scenario) => !OTHER_FEATURES.test(scenario) && !SESSIONS.test(scenario))).toEqual([]);
+  },
+);

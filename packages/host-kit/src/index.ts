@@ -16,6 +16,7 @@ export * from "./packing/manifest";
 export * from "./packing/pack-box";
 export * from "./packing/packing";
 export * from "./packing/references";
+export * from "./packing/resources";
 export * from "./packing/servers";
 export * from "./packing/skills";
 export * from "./packing/tools";

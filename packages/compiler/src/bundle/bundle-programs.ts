@@ -1,5 +1,12 @@
 import path from "node:path";
-import { type Diagnostic, REFERENCE_KINDS, type Reference, type ReferenceKind, reference, resourceKey } from "@hostpack/core";
+import {
+  type Diagnostic,
+  REFERENCE_KINDS,
+  type Reference,
+  type ReferenceKind,
+  reference,
+  resourceKey,
+} from "@hostpack/core";
 import type { OnLoadResult, PartialMessage } from "esbuild";
 import type { Reads } from "../load/build-memory";
 import type { PartSource } from "../parts/part-kind";

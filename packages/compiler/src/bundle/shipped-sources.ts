@@ -12,6 +12,8 @@ const ENTRIES = [
   "hook",
   "hook-extras",
   "server",
+  "server-questions",
+  "server-resources",
   "resident",
   "script",
   "bin-launcher",

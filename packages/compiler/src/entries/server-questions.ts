@@ -1,1 +1,3 @@
-export { createDesk } from "@hostpack/runtime/questions";
+import { createDesk } from "@hostpack/runtime/questions";
+
+module.exports = { createDesk };

@@ -1,1 +1,3 @@
-export { resourceMethod } from "@hostpack/runtime/resources";
+import { resourceMethod } from "@hostpack/runtime/resources";
+
+module.exports = { resourceMethod };

@@ -65,7 +65,12 @@ function describeFailure(file: string, { message, option }: Failure, where: Loca
   const fix = /\bdate\b/i.test(message)
     ? "Use types that JSON has: for a date, z.iso.datetime() (z.string().datetime() in Zod 3)."
     : "Use types that JSON has, from Zod, Valibot, ArkType or another library that gives Standard JSON Schema.";
-  return error("schema-invalid", `The tool's ${option} cannot be described to hosts. ${message.replace(/\.$/, "")}.`, fix, { file });
+  return error(
+    "schema-invalid",
+    `The tool's ${option} cannot be described to hosts. ${message.replace(/\.$/, "")}.`,
+    fix,
+    { file },
+  );
 }
 
 function readReports(

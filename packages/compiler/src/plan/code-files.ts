@@ -6,6 +6,7 @@ import {
   type Part,
   type ServerFacts,
   type Skill,
+  servedParts,
 } from "@hostpack/core";
 import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
@@ -16,6 +17,7 @@ import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
+import { asksQuestions } from "./asks-questions";
 import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
   extrasLoader,
@@ -115,11 +117,12 @@ export class CodeFiles {
 
   private async addServer(): Promise<void> {
     const { plugin, hookPrograms } = this.packed;
-    const program = plugin.tools.length ? await this.loaded.toolsProgram(plugin.tools) : undefined;
+    const served = servedParts(plugin);
+    const program = served.length ? await this.loaded.toolsProgram(served) : undefined;
     const residents = hookPrograms.filter(({ resident }) => resident);
     const [owner, visitor] = this.box.readers;
     const facts: ServerFacts = {
-      ...this.factsFor(SERVER_ENTRY, program, plugin.tools[0]),
+      ...this.factsFor(SERVER_ENTRY, program, served[0]),
       server: plugin.server.name,
       version: plugin.version,
       defaultHost: visitor ? undefined : owner.name,
@@ -127,6 +130,7 @@ export class CodeFiles {
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
       maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
+      asks: asksQuestions(program),
       resident: residents.length
         ? Object.fromEntries(
             residents.flatMap(({ hooks, path }) =>
@@ -142,6 +146,8 @@ export class CodeFiles {
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${facts.toolsFile}`, program, undefined) : []),
+      ...(facts.asks ? [textFile("server/questions.cjs", await shipped("server-questions"))] : []),
+      ...(plugin.resources.length ? [textFile("server/resources.cjs", await shipped("server-resources"))] : []),
       ...(residents.length ? [textFile("server/resident.cjs", await shipped("resident"))] : []),
     );
   }

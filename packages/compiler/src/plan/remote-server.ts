@@ -1,4 +1,12 @@
-import { type BoxFile, type Diagnostic, error, type Part, type Plugin, servedParts, settingVariable } from "@hostpack/core";
+import {
+  type BoxFile,
+  type Diagnostic,
+  error,
+  type Part,
+  type Plugin,
+  servedParts,
+  settingVariable,
+} from "@hostpack/core";
 import { referenceProblem, toolListing } from "@hostpack/host-kit";
 import { REMOTE_BOX } from "@hostpack/hosts";
 import type { HttpFacts } from "@hostpack/runtime/http";

@@ -10,6 +10,7 @@ import {
   type Plugin,
   type Support,
   type SupportEntry,
+  servedParts,
   warning,
 } from "@hostpack/core";
 import type { Host } from "../adapter";
@@ -61,7 +62,7 @@ export class Packing implements PackedBox {
   }
 
   get hasServer(): boolean {
-    return this.plugin.tools.length > 0 || this.hookPrograms.some(({ resident }) => resident);
+    return servedParts(this.plugin).length > 0 || this.hookPrograms.some(({ resident }) => resident);
   }
 
   /** `source` is the author's file that it was made from. */

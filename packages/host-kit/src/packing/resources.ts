@@ -1,4 +1,12 @@
-import { type JsonObject, NATIVE, type Plugin, type Resource, type Support, URI_VARIABLE, unsupported } from "@hostpack/core";
+import {
+  type JsonObject,
+  NATIVE,
+  type Plugin,
+  type Resource,
+  type Support,
+  URI_VARIABLE,
+  unsupported,
+} from "@hostpack/core";
 import type { Packing } from "./packing";
 
 export function isTemplate({ uri }: Resource): boolean {

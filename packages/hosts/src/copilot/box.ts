@@ -1,4 +1,4 @@
-import { type JsonObject, nativeBut, ROOT_MARK, unsupported } from "@hostpack/core";
+import { type JsonObject, nativeBut, ROOT_MARK } from "@hostpack/core";
 import type { Packing, SupportSubject } from "@hostpack/host-kit";
 import {
   allServers,
@@ -83,8 +83,8 @@ export const agentPluginsBox: Box = {
     skill: packSkills,
     ...extensionEmitters,
     tool: serveTools,
-    // Seen in Copilot CLI 1.0.102. They stay in the box for its other readers.
-    resource: serveResources(() => unsupported("it never asks a server for its resources")),
+    // Copilot CLI ignores them. They stay in the box for its other readers.
+    resource: serveResources(),
     bin: binsByPath,
     server: translateServer,
     settings: settingsFromEnvironment,

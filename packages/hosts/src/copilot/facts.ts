@@ -49,5 +49,7 @@ export const facts: HostFacts = {
   mcpToolName: (_plugin, server, tool) => spell(`${server}-${tool}`),
   mcpPattern: (server, tool) => `${spell(server)}-${tool ? spell(tool) : ".+"}`,
   maxToolNameLength: 64,
+  // Seen in Copilot CLI 1.0.102.
+  ignoresResources: "it never asks a server for its resources",
   projectDirSupport: unsupported("it does not tell a server the project's folder"),
 };

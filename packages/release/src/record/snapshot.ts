@@ -1,6 +1,18 @@
 import path from "node:path";
 import type { BuildPlan, PlannedPlugin } from "@hostpack/compiler";
-import type { Agent, Bin, Command, Hook, Part, Plugin, ProsePart, Resource, Selector, Skill, Tool } from "@hostpack/core";
+import type {
+  Agent,
+  Bin,
+  Command,
+  Hook,
+  Part,
+  Plugin,
+  ProsePart,
+  Resource,
+  Selector,
+  Skill,
+  Tool,
+} from "@hostpack/core";
 import { servedParts } from "@hostpack/core";
 import { canRun, codeOf, copiedFiles } from "./code";
 import { standingContext } from "./context";
@@ -79,7 +91,9 @@ function describeResource({ name: _name, file: _file, ...options }: Resource): O
 
 function describeParts(plugin: Plugin, code: Surface["code"]): PartSurface[] {
   const { skills, agents, commands, hooks, tools, resources, bins } = plugin;
-  const describe = (part: Skill | Agent | Command | Hook | Tool | Resource | Bin): Omit<PartSurface, "kind" | "name"> => {
+  const describe = (
+    part: Skill | Agent | Command | Hook | Tool | Resource | Bin,
+  ): Omit<PartSurface, "kind" | "name"> => {
     const own = code[`${part.kind} ${part.name}`] ?? "";
     if (part.kind === "hook") return describeHook(part, own);
     if (part.kind === "bin") return { content: own, definition: printOf(part.blocks) };

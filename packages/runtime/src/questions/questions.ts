@@ -28,7 +28,11 @@ export function askThrough(elicit: Elicit): Questions {
   let last: Promise<unknown> = Promise.resolve();
   function inTurn<T>(put: () => Promise<T>): Promise<T> {
     const answer = last.then(put);
-    last = answer.catch(() => {});
+    last = answer;
+    // Those that already wait fail with it, so that nobody is asked for a tool that has given up.
+    answer.catch(() => {
+      if (last === answer) last = Promise.resolve();
+    });
     return answer;
   }
   return {

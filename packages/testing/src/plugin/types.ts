@@ -145,6 +145,26 @@ export interface CallOptions {
   timeout?: number;
   /** Return a result that is longer than the host passes on. By default that throws. */
   allowCut?: boolean;
+  /** The user's answer to each of the tool's questions, in order. Without this option, nobody can be asked. */
+  answers?: readonly Answer[];
+}
+
+/**
+ * What the user does with a question: a word for `confirm`, or a form's values for `ask`. The last two words also
+ * refuse or close a form.
+ * @example await plugin.call(deploy, {}, { answers: [{ branch: "main" }, "yes"] });
+ */
+export type Answer =
+  Readonly<Record<string, string | number | boolean | readonly string[]>> | "yes" | "no" | "unavailable";
+
+/**
+ * A resource's content, both as text and as bytes.
+ * @example const { text } = await plugin.read("runbooks://deploy");
+ */
+export interface ResourceOutcome {
+  text: string;
+  bytes: Uint8Array;
+  mimeType?: string;
 }
 
 /**
@@ -158,6 +178,8 @@ export interface ToolOutcome<Tool = string> {
   output: OutputOf<Tool>;
   content: ContentBlock[];
   progress: { progress: number; total?: number; message?: string }[];
+  /** The text of each question that took one of `answers`. */
+  readonly questions: string[];
 }
 
 /**

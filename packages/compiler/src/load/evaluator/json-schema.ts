@@ -65,6 +65,6 @@ export async function toJsonSchema(schema: unknown, side: Side, dir: string): Pr
   // MCP assumes draft 2020-12, and the 1.x SDK's validator refuses a schema that says so.
   const { $schema: _draft, ...rest } = converted;
   // An author who wants `$schema` there can add it with .meta().
-  const declared = side === "input" ? Object(schema).meta?.()?.$schema : undefined;
+  const declared = side === "input" && Object(schema)._zod ? Object(schema).meta?.()?.$schema : undefined;
   return withPortableTuples({ $schema: declared, ...rest } as JsonObject);
 }
