@@ -58,7 +58,9 @@ test("a schema that gives no true JSON Schema fails the build, with the cause", 
     "tools/b.ts": tool(`input: v.object({ word: v.date() }), ${RUN}`, VALIBOT),
     "tools/c.ts": tool(`output: v.pipe(v.string(), v.transform(Number)), ${RUN}`, VALIBOT),
   });
-  expect(await faults(dir)).toEqual([/acme, gives no JSON Schema/, /"date"/, /"transform"/].map((each) => expect.stringMatching(each)));
+  expect(await faults(dir)).toEqual(
+    [/acme, gives no JSON Schema/, /"date"/, /"transform"/].map((each) => expect.stringMatching(each)),
+  );
   fs.unlinkSync(path.join(dir, "node_modules/@valibot"));
   expect((await faults(dir))[1]).toMatch(/needs @valibot\/to-json-schema/);
 });
