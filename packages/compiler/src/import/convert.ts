@@ -3,12 +3,12 @@ import { declaredParts, declaresParts } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
 import { CONFIG_FILE, Draft, type Original } from "./draft";
 import { importHooks } from "./hooks";
-import { manifestOf } from "./layouts";
+import { LAYOUTS, manifestOf, ownerOf } from "./layouts";
 import { importLooseFiles } from "./loose-files";
 import { importManifests, packageFacts } from "./manifest";
 import { importProse } from "./prose";
 import { importServers } from "./servers";
-import { definitionModule } from "./typescript";
+import { definitionModule, HostImport } from "./typescript";
 
 /** The JSON files that are converted, and so are not copied. */
 function takeSources(draft: Draft): void {
@@ -54,7 +54,12 @@ export function convertPlugin(original: Original, name: string): { files: BoxFil
   importLooseFiles(draft);
   importHooks(draft);
   const mcpServers = importServers(draft);
-  draft.add(CONFIG_FILE, definitionModule("definePlugin", { ...importManifests(draft, name), mcpServers }));
+  const added = draft.layouts.slice(LAYOUTS.length).map((box) => new HostImport(ownerOf(box)));
+  const boxes = added.length ? [...LAYOUTS, ...added] : undefined;
+  draft.add(
+    CONFIG_FILE,
+    definitionModule("definePlugin", { ...importManifests(draft, name), boxes, mcpServers }, added),
+  );
   draft.add("package.json", writeJson(packageFacts(draft, name)));
   reportNativeParts(draft);
   reportEmpty(draft);

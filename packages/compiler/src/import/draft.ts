@@ -32,6 +32,8 @@ export class Draft {
   readonly tree: FileTree;
   /** The boxes whose layouts the original has, the main one first. */
   readonly homes: [BoxName, ...BoxName[]];
+  /** The boxes of the new project: the default ones, and those of the original. */
+  readonly layouts: readonly BoxName[];
   /** Paths are relative to the new project. */
   readonly diagnostics: Diagnostic[] = [];
   /** The original's files that have been dealt with. */
@@ -42,6 +44,7 @@ export class Draft {
   constructor(readonly original: Original) {
     this.tree = new FileTree(original.files);
     this.homes = [...new Set(original.readings.map(({ layout }) => layout))] as Draft["homes"];
+    this.layouts = [...new Set([...LAYOUTS, ...this.homes])];
   }
 
   /** How the owner of a box read the original, if that has the box's layout. */
@@ -54,7 +57,7 @@ export class Draft {
    * import adds if the main layout is one of `holders`.
    */
   boxesFor(holders: readonly BoxName[]): BoxName[] {
-    return LAYOUTS.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
+    return this.layouts.filter((box) => holders.includes(this.homes.includes(box) ? box : this.homes[0]));
   }
 
   add(path: string, content: BoxFile | string): void {
@@ -64,7 +67,7 @@ export class Draft {
 
   /** Ships a file as it is, at `path` in these boxes. */
   ship(boxes: readonly BoxName[], path: string, content: BoxFile | string): void {
-    if (LAYOUTS.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
+    if (this.layouts.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
     else for (const box of boxes) this.add(`native/${box}/${path}`, content);
   }
 

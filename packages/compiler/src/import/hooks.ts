@@ -4,10 +4,10 @@ import type { FoundHook, HostView } from "@hostpack/host-kit/read";
 import { child, items, members, pruned, slug, splitBlock } from "@hostpack/host-kit/read";
 import { decodeText } from "@hostpack/text";
 import * as z from "zod/mini";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { hookOptions } from "../parts/hook";
 import type { Draft } from "./draft";
-import { importerOf, LAYOUTS, manifestOf, ownerOf, withNeutralVariables } from "./layouts";
+import { importerOf, manifestOf, ownerOf, withNeutralVariables } from "./layouts";
 import { definitionModule } from "./typescript";
 
 /** The seconds that hosts give a command with no timeout. `defineHook` would give it only 30. */
@@ -28,15 +28,18 @@ function typedHook(draft: Draft, { host, layout }: HostView, hook: FoundHook): T
   if (hook.type !== "command" || typeof given !== "string" || !importerOf(layout).typesHook(host, hook))
     return undefined;
   const command = withNeutralVariables(given);
-  const [block, rest] = splitBlock(DEFAULT_HOSTS.host(host).blocks?.hook, { matcher: matcher || undefined, ...others });
-  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.includes(DEFAULT_HOSTS.host(host)));
+  const [block, rest] = splitBlock(BUILT_IN_HOSTS.host(host).blocks?.hook, {
+    matcher: matcher || undefined,
+    ...others,
+  });
+  const boxes = draft.layouts.filter((box) => BUILT_IN_HOSTS.box(box).readers.includes(BUILT_IN_HOSTS.host(host)));
   const onError = GUARDS.test(event) ? "ignore" : undefined;
   const options = { event, hosts: [host], command, timeout, onError, [host]: pruned(block) };
   const isExact =
     Object.keys(rest).length === 0 &&
     Number.isInteger(timeout) &&
-    z.safeParse(hookOptions(DEFAULT_HOSTS), options).success &&
-    hookSupport(DEFAULT_HOSTS.host(host), { event }).level !== "unsupported" &&
+    z.safeParse(hookOptions(BUILT_IN_HOSTS), options).success &&
+    hookSupport(BUILT_IN_HOSTS.host(host), { event }).level !== "unsupported" &&
     pluginPaths(command).every((path) => boxes.every((box) => draft.ships(box, path)));
   return isExact ? options : undefined;
 }
@@ -100,17 +103,17 @@ export function importHooks(draft: Draft): void {
     }
   }
   files.unshift(...typed.map((hook) => addTyped(draft, hook)));
-  const hosts = readings.map(({ host }) => DEFAULT_HOSTS.host(host));
+  const hosts = readings.map(({ host }) => BUILT_IN_HOSTS.host(host));
   const { older } = draft.original;
   if (older?.hooks) {
     const { path } = importerOf(older.box).hooksFile(ownerOf(older.box));
     draft.ship([older.box], path, decodeText(older.hooks.data, older.hooks.path));
     files.push(`native/${older.box}/${path}`);
-    hosts.push(DEFAULT_HOSTS.host(ownerOf(older.box)));
+    hosts.push(BUILT_IN_HOSTS.host(ownerOf(older.box)));
   }
   if (!files.length) return;
 
-  const without = LAYOUTS.filter((box) => !hosts.includes(DEFAULT_HOSTS.box(box).readers[0]));
+  const without = draft.layouts.filter((box) => !hosts.includes(BUILT_IN_HOSTS.box(box).readers[0]));
   const message = `The hooks will run only in ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
   const fix = "To run a hook in every host, rewrite it as defineHook({ event, run }).";
   if (without.length)

@@ -1,26 +1,35 @@
 import type { BoxName, HostName } from "@hostpack/core";
-import type { LayoutImporter } from "@hostpack/host-kit/read";
-import { DEFAULT_HOSTS } from "../hosts";
+import type { LayoutImporter, PluginFiles } from "@hostpack/host-kit/read";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import { Readers } from "../open/readers";
 
-// `import` has no config to read. The project that it writes names no boxes, so it has the default ones.
+// `import` has no config to read. The project that it writes has the default boxes. It gets another built-in host's
+// box too when the original has that layout and none of theirs.
 
 export const readers: Readers = await Readers.load(DEFAULT_HOSTS);
+const allReaders = await Readers.load(BUILT_IN_HOSTS);
 
 export function importerOf(box: BoxName): LayoutImporter {
-  return readers.ownerOf(box)?.reader.importer as LayoutImporter;
+  return allReaders.ownerOf(box)?.reader.importer as LayoutImporter;
 }
 
 export function ownerOf(box: BoxName): HostName {
-  return DEFAULT_HOSTS.box(box).readers[0].name;
+  return BUILT_IN_HOSTS.box(box).readers[0].name;
 }
 
 export function manifestOf(box: BoxName): string {
-  return DEFAULT_HOSTS.box(box).manifestPath;
+  return BUILT_IN_HOSTS.box(box).manifestPath;
 }
 
 export const LAYOUTS: readonly BoxName[] = DEFAULT_HOSTS.boxNames;
 export const IMPORTERS: readonly LayoutImporter[] = LAYOUTS.map(importerOf);
+
+/** The layouts beyond the default ones that these files have a manifest for, and that can be imported. */
+export function addedLayouts({ files }: PluginFiles): BoxName[] {
+  return BUILT_IN_HOSTS.boxNames.filter(
+    (box) => !LAYOUTS.includes(box) && importerOf(box) && files.some(({ path }) => path === manifestOf(box)),
+  );
+}
 
 /** The layout that needs no manifest, in which bare skills and parts are read. */
 export const LENIENT_LAYOUT = readers.all.find(({ reader }) => reader.partPlaces)?.box as BoxName;

@@ -3,11 +3,11 @@ import { type BoxFile, type BoxName, note, someOf, warning } from "@hostpack/cor
 import type { HostView } from "@hostpack/host-kit/read";
 import { declaredParts } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
 import { type Draft, UNUSED } from "./draft";
-import { importerOf, LAYOUTS, manifestOf, ownerOf } from "./layouts";
+import { importerOf, manifestOf, ownerOf } from "./layouts";
 import { isNamedFromRoot } from "./side-files";
 
 /**
@@ -33,21 +33,22 @@ function wouldWake(draft: Draft, box: BoxName, loose: readonly BoxFile[]): Set<s
 }
 
 /** The boxes that need the scripts in hooks/. */
-function hookBoxes({ original, homes }: Draft): readonly BoxName[] {
+function hookBoxes(draft: Draft): readonly BoxName[] {
+  const { original, homes } = draft;
   const hosts = original.readings.filter((reading) => declaredParts(reading).hooks.length).map(({ host }) => host);
   if (original.older?.hooks) hosts.push(ownerOf(original.older.box));
-  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.some(({ name }) => hosts.includes(name)));
-  return boxes.length > 1 ? LAYOUTS : boxes.length ? boxes : [homes[0]];
+  const boxes = draft.layouts.filter((box) => BUILT_IN_HOSTS.box(box).readers.some(({ name }) => hosts.includes(name)));
+  return boxes.length > 1 ? draft.layouts : boxes.length ? boxes : [homes[0]];
 }
 
 function boxesOf(draft: Draft, path: string, brokenSkills: readonly string[]): readonly BoxName[] {
-  const claimants = LAYOUTS.filter((box) => importerOf(box).ownPaths.test(path));
+  const claimants = draft.layouts.filter((box) => importerOf(box).ownPaths.test(path));
   const homes = claimants.filter((box) => draft.homes.includes(box));
   if (homes.length) return homes;
   // Manifests for other programs describe the original's layout, and no other.
   const isForeign = /^(?:\.[\w-]*plugin\/|gemini-extension\.json$)/.test(path);
   if (claimants.length || isForeign || brokenSkills.some((folder) => path.startsWith(folder))) return [draft.homes[0]];
-  return path.startsWith("hooks/") ? hookBoxes(draft) : LAYOUTS;
+  return path.startsWith("hooks/") ? hookBoxes(draft) : draft.layouts;
 }
 
 /** A program that the build ships as it is and puts on PATH where it can. It would bundle one in JavaScript. */
@@ -117,7 +118,8 @@ export function importLooseFiles(draft: Draft): void {
   for (const { code, file = "", line, message, fix } of new Map(
     draft.original.readings.flatMap(({ problems }) => problems).map((problem) => [problem.file, problem]),
   ).values()) {
-    const copy = LAYOUTS.map((box) => `native/${box}/${file}`).find((path) => draft.has(path)) ?? `public/${file}`;
+    const copy =
+      draft.layouts.map((box) => `native/${box}/${file}`).find((path) => draft.has(path)) ?? `public/${file}`;
     const text = `${message} It was copied as it is, and the other boxes get nothing from it (${code}).`;
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
@@ -135,5 +137,5 @@ function keepScriptsCommonJs(draft: Draft): void {
     path.endsWith(".js") || /^#!.*\bnode\b/.test(Buffer.from(data.subarray(0, 80)).toString());
   if (!files.some(isNodeScript)) return;
   const description = "Keeps Node from reading this plugin's scripts by the type of a package.json further up.";
-  draft.ship(LAYOUTS, "package.json", writeJson({ private: true, description }));
+  draft.ship(draft.layouts, "package.json", writeJson({ private: true, description }));
 }

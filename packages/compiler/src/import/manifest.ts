@@ -2,7 +2,7 @@ import { type Json, type JsonObject, note, warning } from "@hostpack/core";
 import { asText, asTexts, pruned, slug, without } from "@hostpack/host-kit/read";
 import { SEMVER, toPerson } from "../source/package-facts";
 import { CONFIG_FILE, type Draft } from "./draft";
-import { importerOf, LAYOUTS, manifestOf } from "./layouts";
+import { importerOf, manifestOf } from "./layouts";
 
 const FIRST_VERSION = "0.1.0";
 const PACKAGE_KEYS = ["version", "author", "homepage", "repository", "license", "keywords"];
@@ -83,7 +83,7 @@ export function importManifests(draft: Draft, name: string): JsonObject {
   const displayName = asText(fieldOf(draft, "displayName"))?.trim() || undefined;
   const options: JsonObject = { name, displayName, description: describe(draft, name) };
   // A catalogue's entry may hold something for a box whose layout the original lacks; the original's own comes last.
-  for (const box of [...LAYOUTS.filter((each) => !draft.homes.includes(each)), ...draft.homes]) {
+  for (const box of [...draft.layouts.filter((each) => !draft.homes.includes(each)), ...draft.homes]) {
     const reading = draft.readingOf(box);
     const fields = reading?.manifest?.value ?? {};
     const split = importerOf(box).manifest(without(fields, COMMON_KEYS), entries);

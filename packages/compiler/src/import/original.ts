@@ -15,7 +15,7 @@ import { checkPaths } from "../plan/check-paths";
 import { credentialsFile } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
-import { IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
+import { addedLayouts, IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
 import { readOlderLayout } from "./older-layout";
 
 const KNOWN_PATHS = [
@@ -123,9 +123,11 @@ function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFile
 export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnostics: Diagnostic[]): Original {
   const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
   let { files, older } = readOlderLayout(usable, diagnostics);
-  const manifests = files.files.filter(({ path }) => readers.manifests.includes(path));
+  const isUsual = !!files.entry || files.files.some(({ path }) => readers.manifests.includes(path));
+  const added = isUsual ? [] : addedLayouts(files).slice(0, 1);
+  const manifests = files.files.filter(({ path }) => [...readers.manifests, ...added.map(manifestOf)].includes(path));
   if (!manifests.length && !files.entry) files = asBareSkills(files, diagnostics);
-  const all = readers.layoutsOf(files).flatMap((layout) => importerOf(layout).read(files));
+  const all = (added.length ? added : readers.layoutsOf(files)).flatMap((layout) => importerOf(layout).read(files));
   const [first, ...others] = all.filter(
     ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === manifestOf(layout)),
   );

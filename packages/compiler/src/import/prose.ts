@@ -6,7 +6,7 @@ import { DEFAULT_HOSTS } from "../hosts";
 import { isPartName } from "../source/discover";
 import type { Draft } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
-import { importerOf, LAYOUTS, LENIENT_LAYOUT, ownerOf } from "./layouts";
+import { importerOf, LENIENT_LAYOUT, ownerOf } from "./layouts";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
 
@@ -46,8 +46,8 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
   const isHidden = (readings.get(draft.homes[0]) as FoundSkill | undefined)?.modelInvocable === false;
   if (isHidden && !isTrue(frontmatter["disable-model-invocation"])) frontmatter["disable-model-invocation"] = true;
 
-  const boxes = LAYOUTS.filter((box) => fits.has(box) && !fits.get(box)?.unfit);
-  if (boxes.length < LAYOUTS.length) frontmatter.hosts = boxes.map(ownerOf);
+  const boxes = draft.layouts.filter((box) => fits.has(box) && !fits.get(box)?.unfit);
+  if (boxes.length < draft.layouts.length) frontmatter.hosts = boxes.map(ownerOf);
   for (const [box, { frontmatter: edits, block, changes = [], unfit }] of fits) {
     Object.assign(frontmatter, edits);
     if (unfit) continue;
@@ -60,7 +60,7 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
   }
   const aliased = boxes.filter((box) => readings.has(box) && fits.get(box)?.block?.name !== undefined);
   if (isRenamed && part.frontmatter.name !== undefined && kind !== "command") {
-    const others = LAYOUTS.filter((box) => boxes.includes(box) && !aliased.includes(box));
+    const others = draft.layouts.filter((box) => boxes.includes(box) && !aliased.includes(box));
     const message = `In this box the ${kind} ${JSON.stringify(part.frontmatter.name)} is named ${name}, after its path.`;
     const fix = "To give it one name everywhere, rename the file or folder and remove name from its blocks.";
     if (others.length) draft.diagnostics.push(note("import-adapted", message, fix, { file, boxes: others }));
@@ -107,7 +107,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
   const file = kind === "skill" ? `skills/${name}/SKILL.md` : `${kind}s/${name}.md`;
   // Only skills are in every layout, so only a missing skill means that the author left it out.
   const lacking = draft.homes.filter((box) => !readings.has(box) && (kind === "skill" || isDormant));
-  const wanted = kind === "skill" && !isDormant ? draft.boxesFor([...readings.keys()]) : LAYOUTS;
+  const wanted = kind === "skill" && !isDormant ? draft.boxesFor([...readings.keys()]) : draft.layouts;
   const fits = new Map(
     wanted
       .filter((box) => !lacking.includes(box))
@@ -134,7 +134,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
     for (const box of draft.homes) keepAsItIs(draft, prose, box);
     draft.taken.add(part.file);
   }
-  const original = part.file.endsWith(".json") ? undefined : draft.tree.file(part.file)?.data;
+  const original = /\.(json|toml)$/.test(part.file) ? undefined : draft.tree.file(part.file)?.data;
   draft.add(file, markdownSource(sourceFrontmatter(draft, prose, fits, file), part.body, original));
   const folders = boxes.map((box): [BoxName, string] => [
     box,
@@ -178,7 +178,7 @@ function reportInnerSkills(draft: Draft, skills: readonly FoundProse[]): void {
   if (!inner.length) return;
   const message = `These skills lie inside another skill's folder, so in this box they are plain files of that skill: ${someOf(inner.map(({ name }) => name))}.`;
   const fix = "To have one listed in every host, move its folder up to skills/.";
-  const boxes = LAYOUTS.filter((box) => box !== draft.homes[0]);
+  const boxes = draft.layouts.filter((box) => box !== draft.homes[0]);
   draft.diagnostics.push(warning("import-scoped", message, fix, { file: "skills", boxes }));
 }
 

@@ -4,10 +4,10 @@ import { pluginPaths } from "@hostpack/host-kit";
 import type { FoundServer } from "@hostpack/host-kit/read";
 import { declaredParts, pruned, splitBlock, type TypedServer } from "@hostpack/host-kit/read";
 import * as z from "zod/mini";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { pluginOptions } from "../load/option-schemas";
 import { CONFIG_FILE, type Draft } from "./draft";
-import { importerOf, LAYOUTS, ownerOf } from "./layouts";
+import { importerOf, ownerOf } from "./layouts";
 
 function addNative(draft: Draft, box: BoxName, name: string, entry: JsonObject): string {
   const { path, head } = importerOf(box).serversFile;
@@ -18,7 +18,7 @@ function addNative(draft: Draft, box: BoxName, name: string, entry: JsonObject):
 function typedServer(draft: Draft, box: BoxName, found: FoundServer): TypedServer | undefined {
   const typed = importerOf(box).server(found, (path) => draft.tree.has(path));
   const config = { name: "plugin", description: "Any", mcpServers: { [found.name]: typed?.server } };
-  return typed && z.safeParse(pluginOptions(DEFAULT_HOSTS), config).success ? typed : undefined;
+  return typed && z.safeParse(pluginOptions(BUILT_IN_HOSTS), config).success ? typed : undefined;
 }
 
 function missingFile(draft: Draft, box: BoxName, server: McpServer): string | undefined {
@@ -41,7 +41,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
     const message = `The server ${name} was kept as it is, for its original layout only: ${cause}.`;
     const fix = "For the other hosts, give it an https URL or a command under mcpServers in the config.";
     draft.diagnostics.push(
-      warning("import-scoped", message, fix, { file, boxes: LAYOUTS.filter((box) => !entries.has(box)) }),
+      warning("import-scoped", message, fix, { file, boxes: draft.layouts.filter((box) => !entries.has(box)) }),
     );
     return undefined;
   }
@@ -64,7 +64,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
       const where = { file: CONFIG_FILE, boxes: [box] };
       draft.diagnostics.push(warning("import-scoped", `The server ${name} is left out here: ${fault}.`, fix, where));
     } else if (theirs) {
-      const [block, rest] = splitBlock(DEFAULT_HOSTS.host(ownerOf(box)).blocks?.mcpServer, theirs.rest);
+      const [block, rest] = splitBlock(BUILT_IN_HOSTS.host(ownerOf(box)).blocks?.mcpServer, theirs.rest);
       blocks[ownerOf(box)] = pruned(block);
       if (Object.keys(rest).length) addNative(draft, box, name, rest);
     }
@@ -78,7 +78,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
   }
   return {
     ...(typed.server as object),
-    hosts: boxes.length < LAYOUTS.length ? boxes.map(ownerOf) : undefined,
+    hosts: boxes.length < draft.layouts.length ? boxes.map(ownerOf) : undefined,
     ...blocks,
   };
 }

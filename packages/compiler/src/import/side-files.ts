@@ -63,7 +63,7 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
   for (const [relative, file] of files) {
     const start = folder === "." ? relative.replace(/\/.*/, "/") : `${folder}/`;
     if (!named.has(start)) named.set(start, isNamedFromRoot(draft, start));
-    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.ship(LAYOUTS, file.path, file);
+    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.ship(draft.layouts, file.path, file);
   }
   const reachesOut = (path: string): boolean => {
     const [before, after] = [posix.join(folder, path), posix.join(source, path)];

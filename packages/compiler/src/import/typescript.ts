@@ -2,6 +2,11 @@ import { isObject } from "@hostpack/core";
 
 const WIDTH = 100;
 
+/** A built-in host's descriptor, which a config imports. */
+export class HostImport {
+  constructor(readonly name: string) {}
+}
+
 function key(name: string): string {
   // As a plain key, `__proto__` would set the prototype.
   if (name === "__proto__") return '["__proto__"]';
@@ -9,6 +14,7 @@ function key(name: string): string {
 }
 
 function literal(value: unknown, indent: string, room: number): string {
+  if (value instanceof HostImport) return value.name;
   if (typeof value !== "object" || value === null) {
     const text = JSON.stringify(value);
     const readsBetter = typeof value === "string" && value.includes('"') && !/['\\\p{C}]/u.test(value);
@@ -27,6 +33,7 @@ function literal(value: unknown, indent: string, room: number): string {
 }
 
 /** A module whose default export is one `define*` call. Every value is a literal, so the original's text stays text. */
-export function definitionModule(definer: string, options: object): string {
-  return `import { ${definer} } from "hostpack";\n\nexport default ${definer}(${literal(options, "", 0)});\n`;
+export function definitionModule(definer: string, options: object, hosts: readonly HostImport[] = []): string {
+  const imports = hosts.map(({ name }) => `import { ${name} } from "hostpack/${name}";\n`).join("");
+  return `import { ${definer} } from "hostpack";\n${imports}\nexport default ${definer}(${literal(options, "", 0)});\n`;
 }

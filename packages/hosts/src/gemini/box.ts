@@ -1,13 +1,15 @@
-import { type JsonObject, type Plugin, ROOT_MARK, settingVariable, unsupported } from "@hostpack/core";
+import { type JsonObject, NATIVE, type Plugin, ROOT_MARK, settingVariable, unsupported } from "@hostpack/core";
 import {
   allServers,
   type Box,
   binsByPath,
+  isTemplate,
   mapValues,
   type OtherServer,
   type Packing,
   SERVER_ENTRY,
   type SupportSubject,
+  serveResources,
   serverStrings,
   serveTools,
 } from "@hostpack/host-kit";
@@ -77,6 +79,9 @@ export const geminiBox: Box = {
     ...proseEmitters,
     hook: packHooks,
     tool: serveTools,
+    resource: serveResources((resource) =>
+      isTemplate(resource) ? unsupported("it reads only the resources that a server lists one by one") : NATIVE,
+    ),
     bin: binsByPath,
     server: translateServer,
     // They go into the manifest.

@@ -64,8 +64,15 @@ function readOffered(system: string, typed: string, tools: OfferedTool[]): Offer
     /<location>.*[\\/]extensions[\\/]([^\\/]+)/.exec(listing)?.[1];
   const servers = typed.matchAll(/tool server '(.*?)':\n---\[start of server instructions\]---\n(.*?)\n---\[end of/gs);
   return {
-    skills: listed(system, "skill").map((skill) => ({ ...skill, plugin: ownerOf(skill.listing), fromPlugin: !!ownerOf(skill.listing) })),
-    agents: [...listed(system, "subagent"), ...listedPlainly(system)].map((agent) => ({ ...agent, fromPlugin: !OWN_AGENTS.includes(agent.id) })),
+    skills: listed(system, "skill").map((skill) => ({
+      ...skill,
+      plugin: ownerOf(skill.listing),
+      fromPlugin: !!ownerOf(skill.listing),
+    })),
+    agents: [...listed(system, "subagent"), ...listedPlainly(system)].map((agent) => ({
+      ...agent,
+      fromPlugin: !OWN_AGENTS.includes(agent.id),
+    })),
     tools,
     servers: [...servers].map(([, name = "", instructions = ""]) => ({ name, instructions })),
   };
