@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, DiagnosticError, error, note } from "@hostpack/core";
-import { atMember, type PluginFiles, type ReadingHost, Report } from "@hostpack/host-kit/read";
+import { atMember, FileTree, type PluginFiles, type ReadingHost, Report } from "@hostpack/host-kit/read";
 import { BUILT_IN_HOSTS, incompleteAdapter } from "../hosts";
 import { findConfig } from "../load/load-workspace";
 import { type BuildPlan, planBuild } from "../plan/plan-build";
@@ -57,6 +57,16 @@ function attempt({ diagnostics }: Opened, work: () => void): void {
   }
 }
 
+function hasManifest(dir: string, readers: Readers): boolean {
+  return readers.hosts.boxes.some(({ name, manifestPath: path }) => {
+    const stats = existsSync(join(dir, path)) && statSync(join(dir, path));
+    const reader = readers.ownerOf(name)?.reader;
+    if (!stats || !reader?.manifestIsCommon) return !!stats;
+    const files = stats.isFile() ? [{ path, data: readFileSync(join(dir, path)), executable: false }] : [];
+    return reader.claimsManifest?.(new FileTree({ name, files }));
+  });
+}
+
 function openFolders(opened: Opened): void {
   const { dir, readers, folders } = opened;
   const marketplace = readMarketplace(dir, readers);
@@ -68,8 +78,8 @@ function openFolders(opened: Opened): void {
     if (marketplace.plugins.some(({ folder }) => folder === ".")) return;
   }
   // Asked first, so that a wrong folder such as the home folder is not read whole.
-  const signs = [...readers.manifests, ...(marketplace ? [] : readers.partPlaces)];
-  const files = signs.some((path) => existsSync(join(dir, path))) ? readFolder(dir) : undefined;
+  const hasParts = !marketplace && readers.partPlaces.some((path) => existsSync(join(dir, path)));
+  const files = hasParts || hasManifest(dir, readers) ? readFolder(dir) : undefined;
   if (files && readers.readLayouts(files).length) folders.push({ files });
   else if (!marketplace) {
     const fix =

@@ -1,5 +1,5 @@
 import type { BoxName, HostName } from "@hostpack/core";
-import { FileTree, type HostView, type PluginFiles, type ReadingHost } from "@hostpack/host-kit/read";
+import { FileTree, type HostReader, type HostView, type PluginFiles, type ReadingHost } from "@hostpack/host-kit/read";
 import type { HostSet } from "../hosts";
 
 /** A host's view of some files, with the host that took it. */
@@ -46,9 +46,14 @@ export class Readers {
   /** The layouts that a folder was made in: those of its manifests, or else one that needs none. */
   layoutsOf(files: PluginFiles): BoxName[] {
     const tree = new FileTree(files);
-    const layouts = this.hosts.boxes.filter(({ manifestPath }) => tree.file(manifestPath)).map(({ name }) => name);
-    if (layouts.length > 1)
-      return layouts.filter((layout) => this.ownerOf(layout)?.reader.claimsManifest?.(tree) ?? true);
+    const readerOf = (box: BoxName): HostReader | undefined => this.ownerOf(box)?.reader;
+    const isClaimed = (box: BoxName): boolean => readerOf(box)?.claimsManifest?.(tree) ?? true;
+    const layouts = this.hosts.boxes
+      .filter(
+        ({ name, manifestPath }) => tree.file(manifestPath) && (!readerOf(name)?.manifestIsCommon || isClaimed(name)),
+      )
+      .map(({ name }) => name);
+    if (layouts.length > 1) return layouts.filter(isClaimed);
     const fits = ({ reader }: ReadingHost): boolean =>
       !!reader.partPlaces?.some((path) => files.entry || tree.has(path));
     return layouts.length

@@ -19,6 +19,8 @@ export interface HostReader {
   partPlaces?: readonly string[];
   /** For a manifest whose name other programs use too: whether this one is meant for the host. */
   claimsManifest?(tree: FileTree): boolean;
+  /** Any project may have a file of that name, as with `package.json`, so it means nothing unless it is claimed. */
+  manifestIsCommon?: boolean;
   /** Hooks that start when a skill or command is used. */
   partHooks?(part: FoundMarkdown): FoundHook[];
   /** A shell line that it runs on a server's behalf. */

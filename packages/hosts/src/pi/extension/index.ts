@@ -1,0 +1,27 @@
+import { delimiter, join } from "node:path";
+import { entryBox } from "@hostpack/host-kit/runtime";
+import type { ExtensionData } from "../layout";
+import type { Pi } from "./api";
+import { connectHooks } from "./hooks";
+import { registerServers } from "./servers";
+
+// This runs in Pi's own process, and holds none of the author's code. Pi 1.10.0 does not start if it throws.
+
+export default function extension(pi: Pi): void {
+  const box = entryBox<ExtensionData>();
+  const { hasBins, hasServers, standingText } = box.data;
+  // Pi's standalone build is Bun, which runs a script only when it is told to.
+  const asRuntime: Record<string, string> = process.versions.bun ? { BUN_BE_BUN: "1" } : {};
+  if (box.hooks.length) connectHooks(pi, box, asRuntime);
+  if (hasServers) registerServers(pi, box, asRuntime);
+  if (hasBins) {
+    // Last, so that a bin takes the place of none of the user's programs.
+    const folders = new Set([...(process.env.PATH?.split(delimiter) ?? []), join(box.root, "bin")]);
+    process.env.PATH = [...folders].join(delimiter);
+  }
+  if (standingText) {
+    pi.on("before_agent_start", ({ systemPromptOptions }) => {
+      systemPromptOptions.sections[`plugin_${box.plugin.toLowerCase().replace(/[^\w-]/g, "_")}`] = standingText;
+    });
+  }
+}
