@@ -82,7 +82,7 @@ function sessionsIn(host: HostName) {
     failing: () => play(host, { PostToolUseFailure: CONTEXT_AND_MESSAGE }, calls().failing),
     "PreToolUse deny": () => onPreToolUse({ deny: "REASON-%" }),
     "PreToolUse ask": () => onPreToolUse({ ask: "REASON-%" }),
-    "PreToolUse allow": () => onPreToolUse({ allow: true }, { permissions: "ask" }),
+    "PreToolUse allow": () => onPreToolUse({ allow: true }, { permissions: "ask", args: calls().askingArgs }),
     "PreToolUse rewrite": () =>
       play(
         host,

@@ -31,6 +31,8 @@ const SERVERS = `mcpServers: {
   other: { command: "node", args: ["\${PLUGIN_ROOT}/other.cjs"], env: { MODE: "fixed" }, passEnv: ["OTHER_KEY"] },
   remote: { url: "https://example.com/mcp", headers: { "X-Team": "lab" }, bearerTokenEnv: "REMOTE_TOKEN" } }`;
 const tool = (run: string) => part("Tool", `description: "Tells.", effect: "read-only", run: ${run}`, IMPORTS);
+// A host that loads the plugin as a module has no format for a script.
+const RUN_SCRIPTS = HOST_NAMES.filter((host) => !factsOf(host).adapter.entry);
 const FILES = {
   ...configForAll(SERVERS),
   "settings.ts": SETTINGS,
@@ -42,7 +44,7 @@ const FILES = {
   ),
   "hooks/existing.ts": part(
     "Hook",
-    `event: "PreToolUse", tools: ["edit"], hosts: ${JSON.stringify(HOST_NAMES)}, command: 'sh "\${PLUGIN_ROOT}/hooks/refuse.sh"'`,
+    `event: "PreToolUse", tools: ["edit"], hosts: ${JSON.stringify(RUN_SCRIPTS)}, command: 'sh "\${PLUGIN_ROOT}/hooks/refuse.sh"'`,
   ),
   "hooks/refuse.sh": "cat > /dev/null; echo No edits. >&2; exit 2",
   "hooks/watch.ts": part(
@@ -80,11 +82,11 @@ describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
     });
   });
 
-  test("a hook and a tool get the same root and data folder, and the project where the host gives it", () => {
+  test("a hook and a tool get the same root and data folder, and the project where the host gives it", async () => {
     const [hook, tool] = [reportIn(run.requests[0]?.text), reportIn(run.steps[0]?.output)];
     expect(hook).toMatchObject({ host, projectDir: expect.stringMatching(/project$/) });
     expect(hook.dataDir).not.toContain(hook.pluginRoot);
-    expect(hook.dataDir).not.toContain(".hostpack");
+    expect(hook.dataDir.includes(".hostpack")).toBe(!(await factsOf(host).adapter.install()).dataFolder);
     expect(tool).toMatchObject({ host, pluginRoot: hook.pluginRoot, dataDir: hook.dataDir });
     expect(tool.projectDir).toBe(factsOf(host).projectDirSupport.level === "unsupported" ? undefined : hook.projectDir);
     expect(run.steps[0]?.output).toContain("visits:x");
@@ -116,8 +118,9 @@ describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
     expect(run.steps[6]).toMatchObject({ status: "denied", text: expect.stringContaining("Not remote/drop") });
   });
 
-  test("a hook that runs an existing script stops an edit", () => {
-    expect([run.steps[7]?.status, run.files["a.txt"]]).toEqual(["denied", undefined]);
+  test("a hook that runs an existing script stops an edit, in the hosts that it names", () => {
+    const expected = RUN_SCRIPTS.includes(host) ? ["denied", undefined] : ["ok", "a"];
+    expect([run.steps[7]?.status, run.files["a.txt"]]).toEqual(expected);
   });
 });
 

@@ -48,7 +48,9 @@ test.each(HOST_NAMES)("%s: the skills, agents, tools and server instructions of 
   const { offered, requests } = await runInHost({ host, dist: built.dist, steps: [step.findTools()] });
 
   expect(sent(offered.skills).length).toBeGreaterThan(2);
-  expect(predicted(cost, "skill", "command")).toEqual(sent(offered.skills));
+  // Where the plugin will be installed is a guess.
+  const anywhere = (texts) => texts.map((text) => text.replace(/<location>.*\/skills\//, "<location>"));
+  expect(anywhere(predicted(cost, "skill", "command"))).toEqual(anywhere(sent(offered.skills)));
   expect(predicted(cost, "agent")).toEqual(sent(offered.agents, "kit"));
 
   const first = requests[0].messages.map(({ text }) => text).join("\n");

@@ -36,6 +36,7 @@ const kit = (label: string) => ({
 
 describe.each(HOST_NAMES)("%s", (host) => {
   const approval = (severity: string) => (factsOf(host).approveHooksWith ? [`${severity} hooks-untrusted`] : []);
+  const marketplaceCommands = factsOf(host).adapter.box.catalogue ? 1 : 0;
 
   test("install, install again, replace and uninstall, with the data and settings kept", {
     timeout: 480_000,
@@ -48,7 +49,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(fs.existsSync(path.join(dir, "dist"))).toBe(false);
     const installed = await json(dir, ["install"]);
     expect(installed).toMatchObject({ code: 0, findings: approval("warning"), host: { commands: dry.host.commands } });
-    expect(installed.host.commands).toHaveLength(2);
+    expect(installed.host.commands).toHaveLength(1 + marketplaceCommands);
 
     const first = await sandbox.run({
       steps: [step.skill("hello"), step.tool("count"), step.shell("echo --force", { expect: "denied" })],
@@ -79,7 +80,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(refused.said).toContain(dir);
     expect(await json(other, ["uninstall"])).toMatchObject({
       code: 0,
-      host: { commands: [], notes: [expect.stringContaining("left alone")] },
+      host: { commands: [], notes: marketplaceCommands ? [expect.stringContaining("left alone")] : [] },
     });
     expect(await json(other, ["install", "--replace"])).toMatchObject({ code: 0, findings: approval("warning") });
     const third = await sandbox.run({ steps: [step.tool("count")] });
@@ -128,7 +129,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     const { sandbox, json } = await sandboxed(host);
     const plugin = (name: string) => ({
       [`plugins/${name}/package.json`]: '{ "version": "1.0.0" }',
-      [`plugins/${name}/hostpack.config.ts`]: config().replace('"kit"', `"${name}"`),
+      [`plugins/${name}/hostpack.config.ts`]: configForAll()["hostpack.config.ts"].replace('"kit"', `"${name}"`),
       [`plugins/${name}/skills/${name}/SKILL.md`]: skill(name),
     });
     const dir = makeProject({
@@ -142,14 +143,17 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expect(await json(dir, ["install", "--plugin", "two"])).toMatchObject({ code: 0, findings: [] });
     expect(await statuses()).toEqual(["not-installed", "current"]);
     expect(await json(dir, ["install"])).toMatchObject({ code: 0, host: { plugins: ["one", "two"] } });
-    expect((await json(dir, ["uninstall", "--dry-run"])).host.commands).toHaveLength(3);
+    expect((await json(dir, ["uninstall", "--dry-run"])).host.commands).toHaveLength(2 + marketplaceCommands);
     expect((await json(dir, ["uninstall", "--plugin", "two"])).host.commands).toHaveLength(1);
     expect(await statuses()).toEqual(["current", "not-installed"]);
 
     fs.rmSync(path.join(dir, "dist"), { recursive: true });
     expect(await json(dir, ["uninstall"])).toMatchObject({ code: 0, findings: [] });
-    const left = await sandbox.exec(["plugin", "marketplace", "list", "--json"]);
-    expect(left).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining("team") });
+    const { driver } = await factsOf(host).adapter.testing();
+    const left = await sandbox.exec(
+      marketplaceCommands ? ["plugin", "marketplace", "list", "--json"] : driver.list.args,
+    );
+    expect(left).toMatchObject({ exitCode: 0, stdout: expect.not.stringMatching(/team|\bone\b/) });
   });
 });
 

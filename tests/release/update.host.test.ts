@@ -38,7 +38,8 @@ describe("from a git server", () => {
   const releases: { hosts: { host: string; install: string[][]; update: string[][] }[]; copy: string }[] = [];
 
   beforeAll(async () => {
-    const server = await serveGit("kit");
+    // Some hosts take only an address with an owner in it.
+    const server = await serveGit("team/kit");
     bare = server.bare;
     dir = makeRepository({
       ...configForAll(),

@@ -15,6 +15,8 @@ export interface GridCalls {
   prompting?: ByKind<Step>;
   /** Settings that make it ask about the others. */
   askingConfig?: JsonObject;
+  /** Arguments without which it would not even offer the tools that it has to ask about. */
+  askingArgs?: string[];
 }
 
 /**

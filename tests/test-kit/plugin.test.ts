@@ -11,6 +11,9 @@ const ECHO = "({ raw, ...event }) => ({ context: JSON.stringify(event) })";
 const shell = (command) => ({ tool: { kind: "shell", command } });
 
 const FAILURE = { event: "PostToolUseFailure", kind: "shell" };
+const CHILD = { event: "SubagentStart", result: "context" };
+const PERMISSION = { event: "PermissionRequest", kind: "shell" };
+const scopedTo = (cell) => `event: "${cell.event}", hosts: ${JSON.stringify(hostsWith(cell))}`;
 
 const dir = makeProject({
   ...configForAll(),
@@ -18,14 +21,14 @@ const dir = makeProject({
     export const settings = defineSettings({ tags: { type: "list", description: "Tags.", default: ["none"] } });`,
   "hooks/echo.ts": hook(`event: "PreToolUse", run: ${ECHO}`),
   "hooks/after.ts": hook(`event: "PostToolUse", run: ${ECHO}`),
-  "hooks/failure.ts": hook(`event: "PostToolUseFailure", hosts: ${JSON.stringify(hostsWith(FAILURE))}, run: ${ECHO}`),
-  "hooks/child.ts": hook(`event: "SubagentStart", run: ${ECHO}`),
+  "hooks/failure.ts": hook(`${scopedTo(FAILURE)}, run: ${ECHO}`),
+  "hooks/child.ts": hook(`${scopedTo(CHILD)}, run: ${ECHO}`),
   "hooks/decide.ts": hook(`event: "PreToolUse", tools: ["shell"], resident: true, run: ({ tool }) =>
     ({ d: { deny: "No." }, q: { ask: "Sure?" }, a: { allow: true }, r: { rewrite: { command: "ls" } },
        m: { message: "Psst." }, dm: { deny: "No.", message: "Psst." } })[tool.command] ?? JSON.parse(tool.command)`),
   "hooks/hide.ts": hook(`event: "PostToolUse", run: () => ({ replaceOutput: "Hidden." })`),
   "hooks/permit.ts": hook(
-    `event: "PermissionRequest", run: ({ tool }) => tool.kind === "edit" ? { deny: tool.paths[0] } : { allow: true }`,
+    `${scopedTo(PERMISSION)}, run: ({ tool }) => tool.kind === "edit" ? { deny: tool.paths[0] } : { allow: true }`,
   ),
   "hooks/prompt.ts": hook(`event: "UserPromptSubmit", run: ({ prompt }) => ({ deny: prompt })`),
   "hooks/stop.ts": hook(`event: "Stop", run: () => ({ keepGoing: "More." })`),
@@ -79,10 +82,11 @@ describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
     ))
       expect((await seen("echo", { tool, cwd: "sub" })).tool).toMatchObject({ kind: tool.kind, ...expected });
     expect((await seen("after", { ...shell("ls"), output: "a.txt" })).output).toMatch(/^a\.txt/);
-    expect(await seen("child", { agent: { type: "helper" }, sessionId: "s1" })).toMatchObject({
-      agent: { type: "helper" },
-      sessionId: "s1",
-    });
+    if (supportOf(host, CHILD) !== "unsupported")
+      expect(await seen("child", { agent: { type: "helper" }, sessionId: "s1" })).toMatchObject({
+        agent: { type: "helper" },
+        sessionId: "s1",
+      });
     if (supportOf(host, FAILURE) !== "unsupported")
       expect((await seen("failure", { ...shell("ls"), error: "Gone." })).error).toMatch(/^Gone\./);
   });
@@ -96,8 +100,10 @@ describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
     expect(await fire("decide", shell("a"))).toEqual(isNative("allow") ? { allow: true } : {});
     expect(await fire("decide", shell("r"))).toEqual({ rewrite: { command: "ls" } });
     expect(await fire("hide", shell("ls"))).toEqual({ replaceOutput: "Hidden." });
-    expect(await fire("permit", shell("ls"))).toEqual({ allow: true });
-    expect(await fire("permit", { tool: { kind: "edit", path: "a" } })).toEqual({ deny: path.join(projectDir, "a") });
+    if (supportOf(host, PERMISSION) !== "unsupported") {
+      expect(await fire("permit", shell("ls"))).toEqual({ allow: true });
+      expect(await fire("permit", { tool: { kind: "edit", path: "a" } })).toEqual({ deny: path.join(projectDir, "a") });
+    }
     expect(await fire("prompt", { prompt: "Hush." })).toEqual({ deny: "Hush." });
     expect(await fire("stop")).toEqual({ keepGoing: "More." });
     expect(await fire("stop", { continued: true })).toEqual({});
@@ -166,7 +172,7 @@ test("a mistake in a test says what to do", async () => {
     [() => fire("stop", shell("ls")), /not about a tool/],
     [() => fire("echo", { tool: { kind: "edit", paths: ["a"] } }), /needs `path`/],
     [() => call("nope"), /There is no tool/],
-    [() => start("gemini"), /must be a host/],
+    [() => start("nobody"), /must be a host/],
     [() => start("claude", { box: "codex" }), /does not read the codex box/],
     [() => start("claude", { settings: { tag: "a" } }), /no setting "tag"\. It has: tags/],
   ];

@@ -12,13 +12,17 @@ export const profile: HostProfile = {
     z
       .strictObject(
         Object.fromEntries(
-          EVENT_RESULTS[event].map((key) => [key, key === "rewrite" ? z.looseObject({}) : z.string()]),
+          EVENT_RESULTS[event].map((key) => [
+            key,
+            key === "rewrite" ? z.looseObject({}) : key === "allow" ? z.literal(true) : z.string(),
+          ]),
         ),
       )
       .partial(),
   denial: ({ deny }) => deny,
   hookEnvironment: () => ({}),
   grid: () => ({
+    askingArgs: ["--exclude-tools", "none"],
     working: { ...USUAL_CALLS, other: step.raw("codemode", script("original")) },
     failing: { search: step.search("("), other: step.raw("codemode", { code: "throw new Error()" }) },
     rewrites: { edit: { content: "REWRITTEN-edit\n" }, read: { path: "rewritten.txt" }, other: script("rewritten") },

@@ -51,7 +51,7 @@ export const codec: HookCodec = {
   projectDir: () => undefined,
   dataDir: () => undefined,
   decode: (facts, payload) => decodeEvent(facts, payload, toolCall),
-  encode: (_event, { rewrite, allow: _allow, raw: _raw, ...result }, decoded) =>
+  encode: (_event, { rewrite, raw: _raw, ...result }, decoded) =>
     unlessEmpty({ ...result, rewrite: rewrite && { ...(decoded?.tool?.input as JsonObject), ...rewrite } }),
 };
 

@@ -1,7 +1,9 @@
-import type { ContextCost, ContextItem, HostView, SkillEntry } from "@hostpack/host-kit/read";
+import type { ContextCost, ContextItem, HostView, InstallPlace, SkillEntry } from "@hostpack/host-kit/read";
 import { sum } from "@hostpack/host-kit/read";
 import { facts } from "../facts";
 
+/** The listing gives each skill's whole path. */
+const USUAL_PLACE: InstallPlace = { home: "/Users/someone/.pi/agent", marketplace: "github.com/owner/repository" };
 const ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
 
 function element(tag: string, text: string): string {
@@ -23,8 +25,8 @@ export const piContextCost: ContextCost = {
   budgets: [],
   showsDescriptions: true,
   idOf: (_plugin, kind, name) => (kind === "command" ? `/${name}` : name),
-  skills(plugins, budget, place) {
-    const entries = plugins.flatMap((plugin) => entriesOf(plugin, `${place?.home ?? "~/.pi"}/${plugin.name}`));
+  skills(plugins, budget, { home, marketplace } = USUAL_PLACE) {
+    const entries = plugins.flatMap((plugin) => entriesOf(plugin, `${home}/git/${marketplace}`));
     return { budget, entries, needed: sum(entries.map(({ text }) => text.length)) };
   },
   rest(plugin, servers) {

@@ -37,7 +37,7 @@ function asTyped({ prompt, steps, plugins }: LaunchOptions): string {
 }
 
 function launch(options: LaunchOptions): SessionLaunch {
-  const { resume, modelUrl, model = "scripted-model", steps, args, config } = options;
+  const { resume, modelUrl, model = "scripted-model", permissions, steps, args, config } = options;
   const provider = {
     baseUrl: `${modelUrl}/v1`,
     api: "openai-completions",
@@ -47,7 +47,12 @@ function launch(options: LaunchOptions): SessionLaunch {
   const called = steps.map((step) => (step.kind === "search" ? "grep" : step.kind === "raw" && step.name));
   const optional = OPTIONAL_TOOLS.filter((name) => called.includes(name));
   return {
-    args: ["--mode", "json", ...(resume ? ["--continue"] : []), ...args, "--", asTyped(options)],
+    args: [
+      ...["--mode", "json", ...(resume ? ["--continue"] : [])],
+      // Pi asks about nothing, so where nobody may approve a call, the model gets no tool that can change anything.
+      ...(permissions === "ask" ? ["--exclude-tools", "bash,powershell,write,edit,mcp__*"] : []),
+      ...[...args, "--", asTyped(options)],
+    ],
     settings: {
       ".pi/agent/models.json": { providers: { scripted: provider } },
       ".pi/agent/settings.json": {
@@ -70,7 +75,8 @@ function judge({ id, output }: CallResult, { events }: Transcript): "ok" | "fail
 }
 
 function loadProblems({ stderr, requests, plugins }: Transcript): string[] {
-  const offered = requests.find(({ purpose }) => purpose === "turn")?.offered;
+  // A session without the shell has had the servers' tools taken away too.
+  const offered = requests.find((request) => request.offered.tools.some(({ name }) => name === "bash"))?.offered;
   const isSilent = (server: string): boolean =>
     !offered?.tools.some(({ name }) => new RegExp(`^${facts.mcpPattern(server)}`).test(name));
   return [
