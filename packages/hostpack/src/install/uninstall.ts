@@ -1,6 +1,7 @@
 import fs from "node:fs";
+import path from "node:path";
 import type { BuildPlan } from "@hostpack/compiler";
-import { planBuild } from "@hostpack/compiler";
+import { BUILT_IN_HOSTS, planBuild } from "@hostpack/compiler";
 import { DiagnosticError, hasErrors } from "@hostpack/core";
 import type { HostState, PluginId } from "@hostpack/host-kit";
 import { type Built, builtFromOutput, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
@@ -66,7 +67,10 @@ async function removeFrom(
 
 /** Removes the build from the hosts, through their own commands. Data folders stay. */
 export async function uninstall(options: UninstallOptions): Promise<ChangeResult> {
-  const plan = await planBuild({ dir: options.dir });
+  const source = await planBuild({ dir: options.dir });
+  // A config that is broken names no hosts, but the output folder shows which it had.
+  const inOutput = BUILT_IN_HOSTS.all.filter(({ box }) => fs.existsSync(path.join(outputFolder(options), box)));
+  const plan = { ...source, hosts: source.hosts.with(inOutput) };
   const hosts = await findHosts(options, plan);
   const built = findBuilt(options, plan);
   const looked = await Promise.all(
