@@ -26,6 +26,7 @@ export type {
   Plugin,
   ProsePart,
   Reference,
+  Resource,
   Rule,
   Selector,
   ServerHost,
