@@ -1,4 +1,5 @@
 // The Gemini API, as Gemini CLI 0.72.0 speaks it.
+import { compareText } from "@hostpack/core";
 import type {
   ModelMessage,
   Offered,
@@ -64,7 +65,8 @@ function readOffered(system: string, typed: string, tools: OfferedTool[]): Offer
     /<location>.*[\\/]extensions[\\/]([^\\/]+)/.exec(listing)?.[1];
   const servers = typed.matchAll(/tool server '(.*?)':\n---\[start of server instructions\]---\n(.*?)\n---\[end of/gs);
   return {
-    skills: listed(system, "skill").map((skill) => ({
+    // It lists them in whatever order the disk gives.
+    skills: listed(system, "skill").sort((a, b) => compareText(a.id, b.id)).map((skill) => ({
       ...skill,
       plugin: ownerOf(skill.listing),
       fromPlugin: !!ownerOf(skill.listing),
