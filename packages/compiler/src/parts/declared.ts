@@ -32,7 +32,9 @@ export function listShared(tree: SourceTree, folder: string): Entry[] {
 
 /** Whether the file takes `definer` from hostpack. Another package may have a function of the same name. */
 function declares(tree: SourceTree, file: string, definer: string): boolean {
-  const source = orNothing(() => searchableText(fs.readFileSync(tree.absolute(file))).trimStart()) ?? "";
+  const text = orNothing(() => searchableText(fs.readFileSync(tree.absolute(file)))) ?? "";
+  // The lexer does not take a byte order mark for white space.
+  const source = text.replace(/^\xEF\xBB\xBF/, "");
   if (!source.includes(definer)) return false;
   return importsOf(source).some(({ n: specifier, ss: from, se: to }) => {
     const statement = source.slice(from, to);
