@@ -12,13 +12,14 @@ const READ = {
   codex: (uri: string) => step.raw("read_mcp_resource", { server: "kit", uri }),
 };
 const ACCEPT = { hookSpecificOutput: { hookEventName: "Elicitation", action: "accept", content: { confirm: true } } };
+const hooks = { Elicitation: [{ hooks: [{ type: "command", command: `echo '${JSON.stringify(ACCEPT)}'` }] }] };
 
 let dist: string;
 beforeAll(async () => {
   ({ dist } = await buildProject(ASKING));
 });
 
-test.each(Object.keys(UNATTENDED))("%s is asked, says no yes by itself, and runs the tool once", async (host) => {
+test.each(Object.keys(UNATTENDED))("%s is asked, gives no consent by itself, and runs the tool once", async (host) => {
   const reads = READ[host] ? ["kit://pages/one", "kit://trail"].map(READ[host]) : [];
   const { steps } = await runInHost({ host, dist, steps: [step.tool("wipe", { what: "logs" }), ...reads] });
   expect(steps[0].text).toContain(`answer: ${UNATTENDED[host]}`);
@@ -33,15 +34,16 @@ test.each(Object.keys(UNATTENDED))("%s is asked over HTTP", async (host) => {
   try {
     const { add, allow } = profileOf(host).remoteServer(server.url);
     expect(await sandbox.exec(add)).toMatchObject({ exitCode: 0 });
-    const { steps } = await sandbox.run({ steps: [step.tool("wipe", { what: "logs" })], args: allow });
-    expect(steps[0].text).toContain(`answer: ${UNATTENDED[host]}`);
+    // "unavailable" would not show that the question arrived.
+    const [config, answer] = host === "claude" ? [{ hooks }, "yes"] : [undefined, UNATTENDED[host]];
+    const { steps } = await sandbox.run({ steps: [step.tool("wipe", { what: "logs" })], args: allow, config });
+    expect(steps[0].text).toContain(`answer: ${answer}`);
   } finally {
     await sandbox.dispose();
   }
 });
 
 test("in Claude Code, the user's own Elicitation hook can say yes", async () => {
-  const hooks = { Elicitation: [{ hooks: [{ type: "command", command: `echo '${JSON.stringify(ACCEPT)}'` }] }] };
   const steps = [step.tool("wipe", { what: "logs" })];
   expect((await runInHost({ host: "claude", dist, config: { hooks }, steps })).steps[0].text).toContain("answer: yes");
 });

@@ -6,6 +6,7 @@ import { verify } from "../../packages/release/src";
 import { change, neededBump } from "../../packages/release/src/diff/change";
 import { narrowings, outputLosses } from "../../packages/release/src/diff/schema";
 import { parseRecord } from "../../packages/release/src/record/record";
+import { resource } from "../mcp/asking-fixture";
 import { config, hostpack, part, REPOSITORY, runProgram, tempFolder, writeFiles } from "../support/project";
 import { codesOf, commit, diff, makeRepository, manifest, read, release, skill } from "./support";
 
@@ -19,6 +20,25 @@ const settings = defineSettings({ ${settings} });
 export default defineHook({ event: "SessionStart", run: () => ({ context: JSON.stringify(settings) }) });`;
 const lines = ({ changes }: { changes: { bump: string; text: string; trust: boolean }[] }, trust: boolean) =>
   changes.filter((each) => each.trust === trust).map(({ bump, text }) => `${bump}: ${text}`);
+
+test("a resource is known by its URI, and its code is code that runs", async () => {
+  const at = (uri: string) => resource(`uri: "${uri}", read: () => "x"`);
+  const dir = makeRepository({ "resources/guide.ts": at("kit://guide"), "resources/page.ts": at("kit://p/{id}") });
+  expect(codesOf(await release({ dir })).filter((code) => !code.startsWith("support-"))).toEqual([]);
+  commit(dir, {
+    "resources/guide.ts": at("kit://manual"),
+    "resources/page.ts": at("kit://p/{name}"),
+    "resources/logo.ts": at("kit://logo"),
+  });
+  const [plugin] = (await diff({ dir })).plugins;
+  expect(lines(plugin, false).filter((line) => line.startsWith("major"))).toEqual([
+    "major: The resource guide is now at kit://manual, not kit://guide.",
+  ]);
+  expect(lines(plugin, true)).toEqual([
+    "minor: Added the resource logo, at kit://logo.",
+    expect.stringContaining("the resources"),
+  ]);
+});
 
 test("it tells every kind of change in the user's terms, and sets apart what runs or sees more", async () => {
   const dir = makeRepository({

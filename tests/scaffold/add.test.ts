@@ -28,7 +28,7 @@ async function scaffold(...args: string[]) {
 test("every kind of part builds and type-checks, with its description as it was typed", async () => {
   const dir = await scaffold("--name", "kit");
   const description = 'Use for Zoë\'s "R&D": `${1}` {{name}} # \\n, when a < b';
-  for (const kind of ["skill", "agent", "command", "tool"])
+  for (const kind of ["skill", "agent", "command", "tool", "resource"])
     expect((await add(dir, kind, `new-${kind}`, "--description", description)).code).toBe(0);
   expect((await add(dir, "bin", "new-bin")).stdout).toBe("Wrote bin/new-bin.ts\n");
   expect((await add(path.join(dir, "skills/hello"), "hook", "new-hook")).stdout).toBe(
