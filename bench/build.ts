@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { interleave, median, milliseconds, type Row, timeNode } from "./measure";
 import { peakOfProcessTree } from "./memory";
-import { built, CLI, EMPTY_SCRIPT, hooks, labKit, skills, tools } from "./projects";
+import { built, CLI, EMPTY_SCRIPT, exampleFile, hooks, labKit, ROOT, skills, tools } from "./projects";
 
 /** hostpack keeps no cache between builds, so a build with no `dist/` is as cold as any. */
 function coldBuild(dir: string): string[] {
@@ -10,19 +10,29 @@ function coldBuild(dir: string): string[] {
   return [CLI, "build", dir];
 }
 
-function boxSize(): Row {
-  const box = path.join(built(labKit()), "claude/lab-kit");
+function labKitWithValibot(): string {
+  const stamp = exampleFile("tools/stamp.ts")
+    .replace('import { z } from "zod"', 'import * as v from "valibot"')
+    .replace('z.object({ label: z.string().default("lab") })', 'v.object({ label: v.optional(v.string(), "lab") })');
+  const dir = labKit({ "tools/stamp.ts": stamp });
+  fs.unlinkSync(path.join(dir, "node_modules"));
+  fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(dir, "node_modules"), "junction");
+  return dir;
+}
+
+function boxSize(dir: string, library: string, atMost: number): Row {
+  const box = path.join(built(dir), "claude/lab-kit");
   const files = fs
     .readdirSync(box, { recursive: true, encoding: "utf8" })
     .map((name) => fs.statSync(path.join(box, name)));
   const sizes = files.filter((file) => file.isFile()).map(({ size }) => size);
   const value = sizes.reduce((sum, size) => sum + size) / 1000;
   return {
-    measure: 'The claude box, with import { z } from "zod"',
+    measure: `The claude box, with ${library}`,
     seen: `${sizes.length} files`,
     value,
     unit: " kB",
-    atMost: 150,
+    atMost,
   };
 }
 
@@ -42,7 +52,8 @@ export async function measureBuild(): Promise<Row[]> {
     atMost,
   });
   return [
-    boxSize(),
+    boxSize(labKit(), 'import { z } from "zod"', 150),
+    boxSize(labKitWithValibot(), "Valibot", 50),
     row("A cold build of three boxes", median(times.build), 15),
     row("hostpack --help", median(times.help), 2.5),
   ];
