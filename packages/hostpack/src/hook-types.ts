@@ -3,6 +3,7 @@ import type {
   EVENT_RESULTS,
   EventName,
   FAILURE_DECISIONS,
+  HookContext,
   HookEvent,
   HookOptions,
   HookResult,
@@ -46,6 +47,21 @@ interface ResultsOption<Event extends AnyEventName, Results extends readonly Res
   results?: Event extends EventName ? Results & readonly (typeof EVENT_RESULTS)[Event][number][] : never;
 }
 
+interface BackgroundHook<Event> {
+  /** The host does not wait, and the work finishes even if the session ends. Its failures go to the log. */
+  background: true;
+  run(event: Event, context: HookContext): void | Promise<void>;
+  resident?: boolean;
+  onError?: "ignore";
+  results?: never;
+  repeat?: never;
+  command?: never;
+}
+
+interface InForeground {
+  background?: false;
+}
+
 /**
  * What `defineHook` takes.
  * @example const options: HookDefinition<"Stop"> = { event: "Stop", run: () => ({ keepGoing: "Run the tests." }) };
@@ -59,7 +75,8 @@ export type HookDefinition<
   HookOptions &
   Blocks<"hook"> &
   (
-    | RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>, NoInfer<Results>[number]>>
-    | CommandHook
+    | (RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>, NoInfer<Results>[number]>> & InForeground)
+    | BackgroundHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>>
+    | (CommandHook & InForeground)
   ) &
   (Event extends ClaudeEventName ? { hosts: readonly ["claude"] } : unknown);

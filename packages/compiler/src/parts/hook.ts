@@ -33,6 +33,7 @@ export const hookOptions = perHostSet((hosts) =>
     results: z.optional(z.array(z.enum([...DECISIONS, "context", "message"]))),
     resident: flag,
     repeat: flag,
+    background: flag,
     run: z.optional(aFunction),
     command: z.optional(text),
   }),
@@ -68,9 +69,10 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   const options = checkedOptions(loading, file, "hook", hookOptions(loading.hosts));
   if (!options) return undefined;
 
-  const { event, tools, results, run, command, resident = false, repeat = false } = options;
+  const { event, tools, run, command, background, resident = false, repeat = false } = options;
+  const results = background ? [] : options.results;
   const common = commonFields(loading, source, options);
-  const onError = options.onError ?? (GUARD_EVENTS.includes(event) ? "deny" : "ignore");
+  const onError = options.onError ?? (GUARD_EVENTS.includes(event) && !background ? "deny" : "ignore");
   const blocks = Object.values(common.blocks);
   const taken: readonly ResultKey[] = isSharedEvent(event) ? EVENT_RESULTS[event] : [];
   const misplaced = results?.find((result) => !taken.includes(result));
@@ -82,9 +84,22 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
       "A command hook must name its hosts, because each host sends it a different payload.",
       `Add the hosts that it was written for, such as hosts: ["${loading.hosts.names[0]}"].`,
     ],
+    [background && command, "background", "A command cannot run in the background.", "Start it from run instead."],
+    [
+      background && (options.results?.length || repeat || onError === "deny"),
+      "background",
+      "The host does not wait for a background hook, so it has no result and cannot deny.",
+      'Remove background, or else results, repeat and onError: "deny".',
+    ],
+    [
+      background && blocks.some((block) => block.async),
+      "background",
+      "A host drops an async hook when the session ends, so the background work might not start.",
+      "Remove async.",
+    ],
     [command && resident, "resident", "A command cannot be resident.", "Remove resident."],
     [
-      results && (command || !isSharedEvent(event)),
+      options.results && (command || !isSharedEvent(event)),
       "results",
       "This hook can answer in its host's own format, so its results cannot be enforced.",
       "Remove results.",
@@ -128,7 +143,7 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   if (found.length) return undefined;
   const timeoutSeconds = options.timeout ?? DEFAULT_TIMEOUT_SECONDS;
   if (looksLikeMilliseconds(timeoutSeconds)) {
-    const message = `timeout is in seconds, so a stuck hook would hold the agent for ${Math.round(timeoutSeconds / 60)} minutes.`;
+    const message = `timeout is in seconds, so a stuck hook would ${background ? "run" : "hold the agent"} for ${Math.round(timeoutSeconds / 60)} minutes.`;
     const fix = `If you meant milliseconds, write timeout: ${timeoutSeconds / 1000}.`;
     loading.diagnostics.push(warning("option-doubtful", message, fix, { file, line: origin.lineOf(["timeout"]) }));
   }
@@ -141,6 +156,7 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
     onError,
     resident,
     repeat,
+    background: background || undefined,
     command,
     results: results ? taken.filter((key) => results.includes(key)) : resultsIn(loading.programs.get(file), event),
     declaresResults: results && true,

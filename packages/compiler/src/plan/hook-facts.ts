@@ -33,6 +33,7 @@ function ownFacts(host: Host, { hook, filter, program }: Member, results: readon
     onFailure: hook.onError === "deny" ? FAILURE_DECISIONS[hook.event as keyof typeof FAILURE_DECISIONS] : undefined,
     timeoutSeconds: hook.timeoutSeconds,
     repeat: hook.repeat || undefined,
+    background: hook.background,
     declared: hook.declaresResults ? hook.results : undefined,
     readers: readers.length ? Object.fromEntries(readers) : undefined,
     changes: CHANGES.some(mayReturn) || undefined,

@@ -1,16 +1,18 @@
 import { runInThisContext } from "node:vm";
-import type {
-  CheckedResult,
-  DecodedEvent,
-  HookCodec,
-  HookContext,
-  HookEntryFacts,
-  HookFacts,
-  HookReply,
-  Running,
+import {
+  BACKGROUND_FILE,
+  type CheckedResult,
+  type DecodedEvent,
+  type HookCodec,
+  type HookContext,
+  type HookEntryFacts,
+  type HookFacts,
+  type HookReply,
+  type Running,
 } from "@hostpack/core";
 import { ensureDataDir } from "../process/running";
 import { errorCode } from "../process/sync-io";
+import type { startInBackground } from "./background";
 import { checkResult } from "./check-result";
 import { combineAnswers, combineChanges } from "./combine";
 import { addReadFields, readField } from "./fields";
@@ -33,6 +35,8 @@ export interface HookSetup {
   codec: HookCodec;
   facts: HookEntryFacts;
   running: Running;
+  /** The bundle. */
+  file: string;
   /** Evaluates the author's module; a promise when it has top-level await. */
   load(hook: string): HookModule | Promise<HookModule>;
   extras(): typeof import("./extras");
@@ -43,6 +47,8 @@ export interface Shell {
   readInput(): string;
   /** Hooks that are not to run: each has its outcome already, or has run out of time. */
   settled?: Record<string, Outcome | "timeout" | undefined>;
+  /** This process was started for a background hook, which is therefore to run here. */
+  isBackground?: boolean;
   /** Called when a hook has returned a promise that has code still to run. */
   onWait?(turns: readonly Turn[]): void;
   /** Called when a hook has its outcome, and others have not. */
@@ -202,6 +208,11 @@ export function decide(setup: HookSetup, shell: Shell): void {
       const event = readEvent(codec, facts, input, changers.length ? combineChanges(resultsOf(changers)) : {});
       if (!event || !isWanted(codec, facts, event)) {
         settle(turn, { result: {}, skipped: true });
+        return;
+      }
+      if (facts.background && !shell.isBackground) {
+        (require(`${setup.running.root}/${BACKGROUND_FILE}`) as typeof startInBackground)(setup, facts, input, turns);
+        settle(turn, { result: {} });
         return;
       }
       if (isAlone) ownEvent = event;

@@ -1,3 +1,4 @@
+export * from "./background";
 export * from "./decide";
 export * as extras from "./extras";
 export * from "./resident-worker";

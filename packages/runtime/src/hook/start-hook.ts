@@ -1,4 +1,4 @@
-import type { HookEntryFacts, HookReply } from "@hostpack/core";
+import { BACKGROUND_FLAG, type HookEntryFacts, type HookReply } from "@hostpack/core";
 import { limitWaitsForChildren } from "../process/children";
 import { format, printUnredacted } from "../process/print";
 import { protectStdout } from "../process/protect-stdout";
@@ -10,8 +10,8 @@ import type { Watchdog } from "./watchdog";
 
 const RESUME_FLAG = "--resume";
 
-/** What the process that the watchdog starts reads from stdin. */
-type Resumption = { input: string; settled: Shell["settled"] };
+/** What a process reads from stdin when the watchdog or a background hook has started it. */
+export type Resumption = { input: string; settled: Shell["settled"] };
 
 /** Set by the resident worker before it loads a hook's bundle, which then hands itself over and waits. */
 export const residence = globalThis as {
@@ -48,9 +48,10 @@ function allBut({ hooks }: HookEntryFacts, only: string): Shell["settled"] {
   return Object.fromEntries(others.map(({ hook }) => [hook, { result: {}, skipped: true }]));
 }
 
-function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit): void {
-  const { codec, facts } = setup;
-  const resumed: Resumption | undefined = process.argv.includes(RESUME_FLAG)
+function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
+  const { codec, facts, file } = setup;
+  const isBackground = process.argv.includes(BACKGROUND_FLAG);
+  const resumed: Resumption | undefined = isBackground || process.argv.includes(RESUME_FLAG)
     ? JSON.parse(readStdin(Number.POSITIVE_INFINITY))
     : undefined;
   let input = resumed?.input;
@@ -82,7 +83,8 @@ function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit)
       return input;
     },
     settled: resumed?.settled ?? (only ? allBut(facts, only) : undefined),
-    onWait: needsWatching ? startWatching : undefined,
+    isBackground,
+    onWait: needsWatching && !isBackground ? startWatching : undefined,
     onProgress,
     done({ stdout, stderr, exitCode }: HookReply): void {
       watched?.watchdog.claimAnswer();
@@ -100,10 +102,10 @@ function runAsProcess(setup: HookSetup, file: string, exit: typeof process.exit)
 }
 
 /** The entry of every hook bundle. `file` is the bundle's own. */
-export function startHooks(given: Omit<HookSetup, "running">, file: string): void {
+export function startHooks(given: Omit<HookSetup, "running" | "file">, file: string): void {
   const { codec, facts, extras } = given;
   const running = startRunning(facts, `${file}/..`, () => codec.dataDir(process.env));
-  const setup = { ...given, running };
+  const setup = { ...given, running, file };
   running.host = codec.host;
   running.hostSettings = codec.settings;
   protectStdout(facts.startsProcesses);
@@ -116,5 +118,5 @@ export function startHooks(given: Omit<HookSetup, "running">, file: string): voi
   const exit = process.exit;
   catchStrayEnds(setup);
   if (residence.__hostpackResident) residence.__hostpackResident(setup, decide);
-  else runAsProcess(setup, file, exit);
+  else runAsProcess(setup, exit);
 }

@@ -3,10 +3,11 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { BuildPlan, PlannedBox } from "@hostpack/compiler";
 import { incompleteAdapter } from "@hostpack/compiler";
-import type { BoxName, Environment, Plugin } from "@hostpack/core";
+import { BACKGROUND_FLAG, type BoxName, type Environment, type Plugin } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
 import type { HostSimulator, Installation, Start } from "@hostpack/host-kit/testing";
 import { cleanUpOnExit, killGroup } from "@hostpack/programs";
+import { trackBackground } from "../host/background";
 import { writeFiles } from "../host/files";
 import { killStrays } from "../host/processes";
 import { PluginTestError } from "./errors";
@@ -16,7 +17,7 @@ const IS_WINDOWS = process.platform === "win32";
 
 /** Loaded before a bundle. It picks the hook to run, and writes down what each answered, which a host's codec may drop. */
 const OBSERVER = `globalThis.__hostpackOnly = process.env.HOSTPACK_OBSERVED_HOOK;
-globalThis.__hostpackObserve = (outcomes) =>
+globalThis.__hostpackObserve = (outcomes) => process.argv.includes("${BACKGROUND_FLAG}") ||
   require("node:fs").appendFileSync(process.env.HOSTPACK_OBSERVED, JSON.stringify(outcomes) + "\\n");`;
 
 /** One box, laid out in a throwaway home as its host would install it. */
@@ -111,11 +112,12 @@ export async function openStage(plan: BuildPlan, host: Host, options: TestPlugin
 
 /** The program and arguments for a start. With `observed`, a bundle writes its answers to that file. */
 export function commandLine(
-  { scratch }: Stage,
+  { scratch, home }: Stage,
   { command, args, env }: Start,
   observed?: string,
 ): { program: string; args: string[]; env: Record<string, string> } {
   const observing = observed && {
+    ...trackBackground(home),
     HOSTPACK_OBSERVED: observed,
     NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(join(scratch, "observer.cjs"))}`,
   };

@@ -2,6 +2,7 @@ import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
 import type { EventName, HostName } from "@hostpack/core";
 import { hostsFor } from "../host/driven-host";
 import { readFiles, writeFiles } from "../host/files";
+import { backgroundWaiter } from "./background";
 import { findSourceFolder, freshPlan, sourceFolder } from "./build";
 import { callTool } from "./call";
 import { PluginTestError } from "./errors";
@@ -48,6 +49,8 @@ export interface TestPlugin {
     event: Event,
     ...rest: FireArguments<AnyHookOn<Event>>
   ): Promise<HookOutcome<AnyHookOn<Event>>>;
+  /** Waits for the background hooks that have been fired. It throws if one failed; with `allowFailure` it returns why. */
+  waitForBackground(options?: FireOptions): Promise<string[]>;
   /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
   call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
   listTools(): Promise<ListedTool[]>;
@@ -110,6 +113,7 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     home: stage.home,
     fire: fire as TestPlugin["fire"],
     fireEvent: fireEvent as TestPlugin["fireEvent"],
+    waitForBackground: backgroundWaiter(stage),
     call: call as TestPlugin["call"],
     listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
     readFiles: () => readFiles(stage.project),
