@@ -1,7 +1,7 @@
 import { BUILT_IN_HOSTS } from "../../packages/compiler/src/hosts";
 import type { Host } from "../../packages/host-kit/src/adapter";
 import type { HookCell } from "../../packages/host-kit/src/hook-support";
-import { allHookCells, hookSupport, untestedReason } from "../../packages/host-kit/src/hook-support";
+import { allFieldCells, allHookCells, hookSupport, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { code, table } from "./markdown";
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
@@ -10,7 +10,7 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string
   return groups;
 }
 
-/** One row for each event and result. A cell lists the tool kinds that differ from the rest. */
+/** A row for each event and result, then one for each field. A cell lists the kinds or events that differ from the rest. */
 export function hookGrid(): string {
   const notes: string[] = [];
   const noted = (note: string): string => {
@@ -26,11 +26,11 @@ export function hookGrid(): string {
 
   function describe(host: Host, cells: readonly HookCell[]): string {
     const isCalled = (cell: HookCell): boolean =>
-      hookSupport(host, { ...cell, result: undefined }).level !== "unsupported";
-    const relevant = cells.filter((cell) => !cell.result || isCalled(cell));
+      hookSupport(host, { ...cell, result: undefined, field: undefined }).level !== "unsupported";
+    const relevant = cells.filter((cell) => !(cell.result || cell.field) || isCalled(cell));
     const groups = [...groupBy(relevant, (cell) => verdict(host, cell))].sort(([, a], [, b]) => b.length - a.length);
     const [most, ...others] = groups;
-    const exceptions = others.map(([text, group]) => `${group.map(({ kind }) => code(kind ?? "")).join(" ")} ${text}`);
+    const exceptions = others.map(([text, group]) => `${group.map(({ kind, event }) => code(kind ?? event)).join(" ")} ${text}`);
     return [most?.[0] ?? "unsupported", ...exceptions].join("<br>");
   }
 
@@ -41,5 +41,10 @@ export function hookGrid(): string {
     ...hosts.map((host) => describe(host, cells)),
   ]);
   const grid = table(["Event, result", ...hosts.map(({ title }) => title)], rows);
-  return `${grid}\n\n${notes.map((note, index) => `${index + 1}. ${note}`).join("\n")}`;
+  const fieldRows = [...groupBy(allFieldCells(), ({ field }) => field ?? "")].map(([field, cells]) => [
+    code(field),
+    ...hosts.map((host) => describe(host, cells)),
+  ]);
+  const fields = table(["Field", ...hosts.map(({ title }) => title)], fieldRows);
+  return `${grid}\n\n${fields}\n\n${notes.map((note, index) => `${index + 1}. ${note}`).join("\n")}`;
 }

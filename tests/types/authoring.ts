@@ -77,6 +77,23 @@ defineHook({
 });
 defineHook({ event: "SubagentStart", run: ({ agent }) => ({ context: agent.type }) });
 defineHook({ event: "SessionEnd", async run() {} });
+defineHook({
+  event: "PostToolUse",
+  tools: ["edit"],
+  background: true,
+  async run({ tool }, context) {
+    expectTypeOf(tool.changes[0]?.added).toEqualTypeOf<string | undefined>();
+    expectTypeOf((await context.transcript())[0]?.role).toEqualTypeOf<"user" | "assistant" | "tool" | undefined>();
+  },
+});
+// @ts-expect-error a background hook has no result
+defineHook({ event: "PreToolUse", background: true, run: () => ({ deny: "No." }) });
+// @ts-expect-error nor has an async one
+defineHook({ event: "Stop", background: true, run: async () => ({ message: "Hi." }) });
+// @ts-expect-error nor is it a guard
+defineHook({ event: "PreToolUse", background: true, onError: "deny", run() {} });
+// @ts-expect-error only an edit has changes
+defineHook({ event: "PreToolUse", tools: ["read"], run: ({ tool }) => void tool.changes });
 defineHook({ event: "Stop", hosts: ["claude"], command: "true" });
 defineHook({
   event: "Notification",
