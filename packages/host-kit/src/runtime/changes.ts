@@ -61,4 +61,3 @@ export function replaceChange(path: string, edits: readonly (readonly [old: unkn
       .join("\n");
   return edits.length ? { path, op: "update", added: joined(1), removed: joined(0) } : unreadable("edit");
 }
-export * from "./transcript";

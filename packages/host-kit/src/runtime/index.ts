@@ -4,3 +4,4 @@ export * from "./encode";
 export * from "./patch";
 export * from "./patch-changes";
 export * from "./paths";
+export * from "./transcript";
