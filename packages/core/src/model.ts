@@ -95,6 +95,23 @@ export interface Tool extends Part {
   outputWrapped: boolean;
 }
 
+export interface Resource extends Part {
+  kind: "resource";
+  description: string;
+  title?: string;
+  /** A template when it has a `{variable}`. */
+  uri: string;
+  mimeType?: string;
+}
+
+/** `{name}` in a resource's URI, or `{+name}`, which may hold slashes. */
+export const URI_VARIABLE = /\{(\+?\w+)\}/;
+
+/** A resource's key among the loaders of the server's program. No tool's name has a slash. */
+export function resourceKey(name: string): string {
+  return `resources/${name}`;
+}
+
 export interface Bin extends Part {
   kind: "bin";
   /** A script in another language, which ships as it is. */
@@ -108,11 +125,12 @@ interface PartTypes {
   rule: Rule;
   hook: Hook;
   tool: Tool;
+  resource: Resource;
   bin: Bin;
 }
 
 /** In the order in which a box gets them. Rules come before hooks, since hooks may be made to deliver them. */
-export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "bin"] as const;
+export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "resource", "bin"] as const;
 
 export type PartKind = (typeof PART_KINDS)[number];
 export type PartOf<Kind extends PartKind> = PartTypes[Kind];
@@ -159,6 +177,11 @@ export interface Marketplace {
 
 export function partsOf(plugin: Plugin): Part[] {
   return PART_KINDS.flatMap((kind): Part[] => plugin[`${kind}s`]);
+}
+
+/** The parts whose code is in the plugin's own server. */
+export function servedParts({ tools, resources }: Pick<Plugin, "tools" | "resources">): Part[] {
+  return [...tools, ...resources];
 }
 
 export function isScopedTo(host: HostName, { hosts }: { hosts?: readonly HostName[] }): boolean {

@@ -8,6 +8,7 @@ import {
   commonManifest,
   type OtherServer,
   SERVER_ENTRY,
+  serveResources,
   serveTools,
   settingsFromEnvironment,
 } from "@hostpack/host-kit";
@@ -82,6 +83,8 @@ export const agentPluginsBox: Box = {
     skill: packSkills,
     ...extensionEmitters,
     tool: serveTools,
+    // Copilot CLI ignores them. They stay in the box for its other readers.
+    resource: serveResources(),
     bin: binsByPath,
     server: translateServer,
     settings: settingsFromEnvironment,
