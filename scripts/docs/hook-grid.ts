@@ -30,7 +30,9 @@ export function hookGrid(): string {
     const relevant = cells.filter((cell) => !(cell.result || cell.field) || isCalled(cell));
     const groups = [...groupBy(relevant, (cell) => verdict(host, cell))].sort(([, a], [, b]) => b.length - a.length);
     const [most, ...others] = groups;
-    const exceptions = others.map(([text, group]) => `${group.map(({ kind, event }) => code(kind ?? event)).join(" ")} ${text}`);
+    const exceptions = others.map(
+      ([text, group]) => `${group.map(({ kind, event }) => code(kind ?? event)).join(" ")} ${text}`,
+    );
     return [most?.[0] ?? "unsupported", ...exceptions].join("<br>");
   }
 

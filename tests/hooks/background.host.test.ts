@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { HOST_NAMES, configForAll, hostsWith } from "../support/hosts";
+import { configForAll, HOST_NAMES, hostsWith } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const IMPORTS = 'import fs from "node:fs"; import { setTimeout } from "node:timers/promises";';
@@ -17,12 +17,20 @@ beforeAll(async () => {
   ({ dist } = await buildProject({
     ...configForAll(),
     "hooks/audit.ts": part("Hook", `event: "PreToolUse", tools: ["shell"], ${slow("audit.log")}`, IMPORTS),
-    "hooks/end.ts": part("Hook", `event: "SessionEnd", hosts: ${JSON.stringify(endsSessions)}, ${slow("end.log")}`, IMPORTS),
+    "hooks/end.ts": part(
+      "Hook",
+      `event: "SessionEnd", hosts: ${JSON.stringify(endsSessions)}, ${slow("end.log")}`,
+      IMPORTS,
+    ),
   }));
 });
 
 test.each(HOST_NAMES)("%s does not wait for background work, which outlives the session", async (host) => {
-  const run = await runInHost({ host, dist, steps: [step.shell("echo one", { expect: "ok" }), step.write("go.txt", "go\n")] });
+  const run = await runInHost({
+    host,
+    dist,
+    steps: [step.shell("echo one", { expect: "ok" }), step.write("go.txt", "go\n")],
+  });
   expect(run.files["audit.log"]).toBe("done");
   if (endsSessions.includes(host)) expect(run.files["end.log"]).toBe("done");
 });

@@ -6,7 +6,11 @@ import { testPlugin } from "../../packages/testing/src/index";
 import { buildProject, listFiles, makeProject, part } from "../support/project";
 
 const background = (options: string) =>
-  part("Hook", `background: true, ${options}`, 'import fs from "node:fs"; import { setTimeout } from "node:timers/promises";');
+  part(
+    "Hook",
+    `background: true, ${options}`,
+    'import fs from "node:fs"; import { setTimeout } from "node:timers/promises";',
+  );
 const FAULTS = {
   throws: ['throw new Error("Disk full.")', "Disk full."],
   answers: ['return { keepGoing: "More." }', 'it returned "keepGoing"'],
@@ -26,7 +30,10 @@ beforeAll(async () => {
   built = await buildProject({
     "hooks/audit.ts": background(`event: "PreToolUse", tools: ["shell"], ${audit}`),
     "hooks/resident.ts": background(`event: "PostToolUse", resident: true, ${audit}`),
-    "hooks/rewrites.ts": part("Hook", 'event: "PreToolUse", tools: ["shell"], run: ({ tool }) => ({ rewrite: { command: tool.command + " -n" } })'),
+    "hooks/rewrites.ts": part(
+      "Hook",
+      'event: "PreToolUse", tools: ["shell"], run: ({ tool }) => ({ rewrite: { command: tool.command + " -n" } })',
+    ),
     ...Object.fromEntries(
       Object.entries(FAULTS).map(([name, [code]]) => [
         `hooks/${name}.ts`,
@@ -36,20 +43,23 @@ beforeAll(async () => {
   });
 });
 
-test.each(["claude", "codex", "copilot"])("%s gets its answer first, and the work sees the final input", async (host) => {
-  const plugin = await testPlugin(host, { dir: built.dir });
-  const command = "é".repeat(200_000);
-  const outcome = await plugin.fireEvent("PreToolUse", { tool: { kind: "shell", command } });
-  expect(outcome).toEqual({ rewrite: { command: `${command} -n` } });
-  await plugin.fireEvent("PreToolUse", { tool: { kind: "edit", path: "a.txt" } });
-  expect(await plugin.fire("resident", { tool: { kind: "shell", command: "after" } })).toEqual({});
-  await plugin.restart();
-  plugin.writeFiles({ go: "" });
-  expect(await plugin.waitForBackground()).toEqual([]);
-  expect(plugin.readFiles()["audit.log"]?.split("\n").sort()).toEqual(["", "after", `${command} -n`]);
-  expect(fs.readdirSync(path.join(plugin.home, "../tmp"))).toEqual([]);
-  await plugin.dispose();
-});
+test.each(["claude", "codex", "copilot"])(
+  "%s gets its answer first, and the work sees the final input",
+  async (host) => {
+    const plugin = await testPlugin(host, { dir: built.dir });
+    const command = "é".repeat(200_000);
+    const outcome = await plugin.fireEvent("PreToolUse", { tool: { kind: "shell", command } });
+    expect(outcome).toEqual({ rewrite: { command: `${command} -n` } });
+    await plugin.fireEvent("PreToolUse", { tool: { kind: "edit", path: "a.txt" } });
+    expect(await plugin.fire("resident", { tool: { kind: "shell", command: "after" } })).toEqual({});
+    await plugin.restart();
+    plugin.writeFiles({ go: "" });
+    expect(await plugin.waitForBackground()).toEqual([]);
+    expect(plugin.readFiles()["audit.log"]?.split("\n").sort()).toEqual(["", "after", `${command} -n`]);
+    expect(fs.readdirSync(path.join(plugin.home, "../tmp"))).toEqual([]);
+    await plugin.dispose();
+  },
+);
 
 test("each way to fail is in the log once, and the host hears of none", async () => {
   const plugin = await testPlugin("claude", { dir: built.dir });

@@ -9,6 +9,7 @@ export * from "./authoring/text";
 export * from "./context";
 export * from "./diagnostics";
 export * from "./files";
+export * from "./hooks/background";
 export * from "./hooks/codec";
 export * from "./hooks/events";
 export * from "./hooks/fields";

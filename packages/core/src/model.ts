@@ -72,6 +72,7 @@ export interface Hook extends Part {
   onError: "deny" | "ignore";
   resident: boolean;
   repeat: boolean;
+  background?: boolean;
   /** Present when the hook runs an existing script. */
   command?: string;
   /** What the hook may return: the author's list, or else a guess from its code. */

@@ -75,7 +75,8 @@ export type HookDefinition<
   HookOptions &
   Blocks<"hook"> &
   (
-    | (RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>, NoInfer<Results>[number]>> & InForeground)
+    | (RunHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>, ResultOf<NoInfer<Event>, NoInfer<Results>[number]>> &
+        InForeground)
     | BackgroundHook<EventOf<NoInfer<Event>, KindsOf<NoInfer<Tools>>>>
     | (CommandHook & InForeground)
   ) &

@@ -1,4 +1,5 @@
 import {
+  BACKGROUND_FILE,
   type BoxFacts,
   type BoxFile,
   type Diagnostic,
@@ -50,6 +51,8 @@ export class CodeFiles {
     const { plugin, hookPrograms, hasServer } = this.packed;
     for (const program of hookPrograms) await this.addHooks(program);
     if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
+    if (hookPrograms.some(({ hooks }) => hooks.some(({ hook }) => hook.background)))
+      this.files.push(textFile(BACKGROUND_FILE, await shipped("background")));
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);

@@ -28,6 +28,7 @@ export interface OwnHookFacts {
   onFailure?: Decision;
   timeoutSeconds: number;
   repeat?: boolean;
+  background?: boolean;
   /** The author's `results`. Any other result is a failure. */
   declared?: readonly string[];
   /** It may change the input or the output, so it runs before the others. */

@@ -51,9 +51,8 @@ function allBut({ hooks }: HookEntryFacts, only: string): Shell["settled"] {
 function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
   const { codec, facts, file } = setup;
   const isBackground = process.argv.includes(BACKGROUND_FLAG);
-  const resumed: Resumption | undefined = isBackground || process.argv.includes(RESUME_FLAG)
-    ? JSON.parse(readStdin(Number.POSITIVE_INFINITY))
-    : undefined;
+  const resumed: Resumption | undefined =
+    isBackground || process.argv.includes(RESUME_FLAG) ? JSON.parse(readStdin(Number.POSITIVE_INFINITY)) : undefined;
   let input = resumed?.input;
   let unreadable: unknown;
   try {
