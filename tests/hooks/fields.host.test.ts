@@ -45,7 +45,8 @@ test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => 
     ...{ host, dist, prompt: PROMPT.text, permissions: "ask", allow: ["unsupported"] },
     steps: [
       write("a.txt"),
-      write("a.txt/below-a-file.txt"),
+      step.shell("ln -s gone/deeper dangling"),
+      write("dangling/fails.txt"),
       step.agent({ steps: [write("b.txt"), step.say("Handed back.")] }),
       step.shell("echo printed"),
       step.compact(),

@@ -1,7 +1,9 @@
 import type { HostName } from "@hostpack/core";
 import { buildForTest, findSourceFolder } from "../plugin/build";
+import { backgroundEnded, trackBackground } from "./background";
 import { requireBinary } from "./binaries";
 import { drivenHost } from "./driven-host";
+import { readFiles } from "./files";
 import { openSandbox } from "./sandbox";
 import { checkScript } from "./script";
 import type { HostRun, InstallOptions, SessionOptions } from "./types";
@@ -22,7 +24,7 @@ export interface RunInHostOptions extends Omit<InstallOptions, "dist">, SessionO
 
 /**
  * Builds the plugin, installs it in a real host, plays a script as that host's model, and returns what happened.
- * It needs no account, and leaves nothing behind. It throws when the plugin did not load or a step did not run.
+ * It waits for background hooks. It needs no account, and leaves nothing behind. It throws when the plugin did not load or a step did not run.
  * @example
  * const run = await runInHost({
  *   host: "claude",
@@ -43,7 +45,9 @@ export async function runInHost(options: RunInHostOptions): Promise<HostRun> {
       await sandbox.install({ box: options.box, ...(typeof other === "string" ? { dist: other } : other) });
     }
     const { plugin } = await sandbox.install({ ...options, dist });
-    return await sandbox.run({ ...options, plugin });
+    const run = await sandbox.run({ ...options, plugin, env: { ...options.env, ...trackBackground(sandbox.home) } });
+    await backgroundEnded(sandbox.home);
+    return { ...run, files: readFiles(sandbox.project) };
   } finally {
     await sandbox.dispose();
   }
