@@ -82,8 +82,8 @@ defineHook({
   tools: ["edit"],
   background: true,
   async run({ tool }, context) {
-    expectTypeOf(tool.changes[0]?.added).toEqualTypeOf<string | undefined>();
-    expectTypeOf((await context.transcript())[0]?.role).toEqualTypeOf<"user" | "assistant" | "tool" | undefined>();
+    expectTypeOf(tool.changes.at(0)?.added).toEqualTypeOf<string | undefined>();
+    expectTypeOf((await context.transcript()).at(0)?.role).toEqualTypeOf<"user" | "assistant" | "tool" | undefined>();
   },
 });
 // @ts-expect-error a background hook has no result
