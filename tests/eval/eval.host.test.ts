@@ -73,8 +73,12 @@ test.each(HOST_NAMES)(
     expect(fs.existsSync(trace)).toBe(false);
     expect(fs.existsSync(path.join(dir, "dist"))).toBe(false);
     for (const { headers, raw, url } of provider.requests) {
-      expect(url).toMatch(/^\/v1\/(messages|responses|chat\/completions)$/);
-      expect(headers["x-api-key"] ?? headers.authorization).toMatch(new RegExp(`^(Bearer )?${KEY}$`));
+      expect(url).toMatch(
+        /^\/v1(\/(messages|responses|chat\/completions)|beta\/models\/[\w.-]+:streamGenerateContent\?alt=sse)$/,
+      );
+      expect(headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization).toMatch(
+        new RegExp(`^(Bearer )?${KEY}$`),
+      );
       expect(raw).toContain("ENV {");
       expect(raw + stdout + stderr).not.toMatch(new RegExp(`${KEY}|${AMBIENT}`));
     }

@@ -12,7 +12,7 @@ export async function startProvider(host, moves: Record<string, (run: number) =>
   const runs = {};
   const server = createServer(async (request, response) => {
     const raw = await text(request);
-    const parsed = parse(request.url, request.headers, JSON.parse(raw));
+    const parsed = parse(request.url.split("?")[0], request.headers, JSON.parse(raw));
     const marker = Object.keys(moves).find((each) => raw.includes(each));
     requests.push({ marker, raw, url: request.url, headers: request.headers });
     const turn = parsed.messages.filter(({ role }) => role === "tool").length;

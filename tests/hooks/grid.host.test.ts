@@ -110,7 +110,8 @@ function sessionsIn(host: HostName) {
   const started = new Map<string, ReturnType<typeof play>>();
   return ({ event, result }: HookCell) => {
     const PreCompact = calls().compacting && "compacting";
-    const plain = { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing", PreCompact }[event] ?? "speaking";
+    const plain =
+      { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing", PreCompact }[event] ?? "speaking";
     const name = (
       result === "keepGoing" ? result : `${event} ${result}` in starters ? `${event} ${result}` : plain
     ) as keyof typeof starters;

@@ -78,7 +78,11 @@ describe.each(HOST_NAMES)("%s", (host) => {
   });
 
   test("no opinion is no output", async () => {
-    expect(await fire(host, "throws", shellCall(host, "ls"))).toEqual({ code: 0, stdout: "", stderr: "" });
+    expect(await fire(host, "throws", shellCall(host, "ls"))).toEqual({
+      code: 0,
+      stdout: profileOf(host).noOpinion ?? "",
+      stderr: "",
+    });
   });
 
   test.each(["", "{", "[]", '{"cwd":"/"}', shellCall(host, "x", shell("x", { command: null }))])(

@@ -30,6 +30,8 @@ export interface HostProfile {
   accepted(event: EventName): z.ZodType;
   /** The reason for which it stops a call, given an accepted answer to PreToolUse. */
   denial(answer): string | undefined;
+  /** What a hook with no opinion prints. Default: nothing. */
+  noOpinion?: string;
   /** The variables that tell a hook its folders. */
   hookEnvironment(folders: { data: string; project: string }): Record<string, string>;
   /** `site` serves `/page`, and breaks off at `/broken`. */

@@ -19,7 +19,7 @@ const dir = makeProject({
   ...configForAll(),
   "settings.ts": `import { defineSettings } from "hostpack";
     export const settings = defineSettings({ tags: { type: "list", description: "Tags.", default: ["none"] } });`,
-  "hooks/echo.ts": hook(`event: "PreToolUse", run: ${ECHO}`),
+  "hooks/echo.ts": hook(`event: "PreToolUse", run: ${ECHO.replace("context", "deny")}`),
   "hooks/after.ts": hook(`event: "PostToolUse", run: ${ECHO}`),
   "hooks/failure.ts": hook(`${scopedTo(FAILURE)}, run: ${ECHO}`),
   "hooks/child.ts": hook(`${scopedTo(CHILD)}, run: ${ECHO}`),
@@ -63,7 +63,7 @@ describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
 
   test("a hook receives the event that the test gave", async () => {
     const { fire, projectDir } = await start(host, { box });
-    const seen = async (name, event) => JSON.parse((await fire(name, event)).context);
+    const seen = async (name, event) => JSON.parse(Object.values(await fire(name, event))[0]);
     const paths = [path.join(projectDir, "sub/a b.txt")];
     const calls = [
       [{ kind: "shell", command: "ls" }],

@@ -65,6 +65,8 @@ export interface Box extends BoxShare {
   runtimeName(plugin: Plugin, reference: Reference, host?: Host): string;
   /** The name of a skill's folder, where it may differ from the skill's own. */
   skillFolder?(plugin: Plugin, skill: string): string;
+  /** Arguments that the host adds to every call of a tool. They are taken out before the tool's schema sees them. */
+  addedToolArguments?: readonly string[];
   /** Extra fields for a tool's entry in `tools/list`. */
   toolFields?(tool: Tool): JsonObject;
 }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { check } from "../../../packages/compiler/src/check/check";
 import { importPlugins } from "../../../packages/compiler/src/import/import";
-import { check } from "../../../packages/compiler/src/index";
 import { skill, writeBox } from "../../check/boxes";
 import { listFiles, tempFolder } from "../../support/project";
 

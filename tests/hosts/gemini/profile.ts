@@ -27,6 +27,7 @@ export const profile: HostProfile = {
       hookSpecificOutput: z.strictObject({ ...context, tool_input: input.optional() }).optional(),
     }),
   denial: ({ decision, reason }) => decision && reason,
+  noOpinion: "{}",
   hookEnvironment: ({ project }) => ({ GEMINI_PROJECT_DIR: project }),
   grid: (site) => ({
     working: {

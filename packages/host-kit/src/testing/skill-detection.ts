@@ -6,6 +6,8 @@ export interface SkillDetection {
   authorize(key: string): Record<string, string>;
   /** The host's own headers that the provider needs. Nothing else is passed on. */
   passedHeaders?: RegExp;
+  /** What follows the path of each request, starting with `?`. */
+  query?: string;
   /** Found in a reply's event stream only when the model finished it. */
   finished: RegExp;
   /** The offered skills that the model has asked for so far, in order, going by the history in a request. */

@@ -74,6 +74,7 @@ export const geminiBox: Box = {
   name: "gemini",
   manifestPath: GEMINI_MANIFEST,
   ownBranch: true,
+  addedToolArguments: ["wait_for_previous"],
   runtimeName: (plugin, reference) => geminiName(plugin, reference, ROOT_MARK),
   emit: {
     ...proseEmitters,

@@ -42,7 +42,7 @@ function isPassing(status: number): boolean {
 
 /** Sends a host's request to the author's provider, and returns the whole event stream. */
 export async function askProvider(
-  { authorize, passedHeaders, finished }: SkillDetection,
+  { authorize, passedHeaders, finished, query = "" }: SkillDetection,
   access: ModelAccess,
   { path, request, signal }: { path: string; request: ModelRequest; signal: AbortSignal },
 ): Promise<string> {
@@ -53,7 +53,7 @@ export async function askProvider(
     "content-type": "application/json",
     accept: "text/event-stream",
   };
-  const url = access.baseUrl.replace(/(\/v1)?\/*$/, "") + path;
+  const url = access.baseUrl.replace(/(\/v1)?\/*$/, "") + path + query;
   for (let attempt = 0; ; attempt++) {
     let response: Response;
     let body: string;

@@ -1,4 +1,5 @@
-import { HOME_DATA_FOLDER, type Payload } from "@hostpack/core";
+import { join } from "node:path";
+import { HOME_DATA_FOLDER, type Payload, type TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type {
   Delivery,
@@ -9,7 +10,7 @@ import type {
   NeutralCall,
   NeutralEvent,
 } from "@hostpack/host-kit/testing";
-import { endedBadly, expand, parseObject, settingsAsVariables, testsAs } from "@hostpack/host-kit/testing";
+import { endedBadly, expand, jsonLines, parseObject, settingsAsVariables, testsAs } from "@hostpack/host-kit/testing";
 import { facts } from "../facts";
 import { GEMINI_EVENTS } from "../hook-support";
 import { GEMINI_HOOKS, GEMINI_MANIFEST } from "../layout";
@@ -63,7 +64,29 @@ function callOf({ event, tool, agent, fields }: NeutralEvent): [name: string, in
   return tool && spell(tool);
 }
 
+function recordOf({ role, text }: TranscriptEntry, id: number): object {
+  if (role === "assistant") return { id: `m${id}`, type: "gemini", content: text };
+  return {
+    id: `m${id}`,
+    type: "user",
+    content: [role === "user" ? { text } : { functionResponse: { response: { output: text } } }],
+  };
+}
+
 function deliver(neutral: NeutralEvent): Delivery {
+  const { agent, transcript, sessionId, home } = neutral;
+  const file = `.gemini/tmp/project/chats/session-${encodeURIComponent(sessionId)}.jsonl`;
+  const started = agent && {
+    id: "call",
+    type: "gemini",
+    toolCalls: [{ name: "invoke_agent", args: { agent_name: agent.type } }],
+  };
+  const { payload, ...rest } = spellEvent(neutral);
+  const files = { [file]: jsonLines([...transcript.map(recordOf), ...(started ? [started] : [])]) };
+  return { ...rest, files, payload: { ...payload, transcript_path: join(home, file) } };
+}
+
+function spellEvent(neutral: NeutralEvent): Delivery {
   const { tool, fields, sessionId, cwd } = neutral;
   const { continued, lastMessage, output, error, ...rest } = fields;
   const event = Object(GEMINI_EVENTS)[neutral.event];

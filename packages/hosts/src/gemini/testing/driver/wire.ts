@@ -66,11 +66,13 @@ function readOffered(system: string, typed: string, tools: OfferedTool[]): Offer
   const servers = typed.matchAll(/tool server '(.*?)':\n---\[start of server instructions\]---\n(.*?)\n---\[end of/gs);
   return {
     // It lists them in whatever order the disk gives.
-    skills: listed(system, "skill").sort((a, b) => compareText(a.id, b.id)).map((skill) => ({
-      ...skill,
-      plugin: ownerOf(skill.listing),
-      fromPlugin: !!ownerOf(skill.listing),
-    })),
+    skills: listed(system, "skill")
+      .sort((a, b) => compareText(a.id, b.id))
+      .map((skill) => ({
+        ...skill,
+        plugin: ownerOf(skill.listing),
+        fromPlugin: !!ownerOf(skill.listing),
+      })),
     agents: [...listed(system, "subagent"), ...listedPlainly(system)].map((agent) => ({
       ...agent,
       fromPlugin: !OWN_AGENTS.includes(agent.id),
@@ -134,6 +136,7 @@ export function encode(reply: Reply, request?: ParsedRequest): string {
 
 export const skillDetection: SkillDetection = {
   authorize: (key) => ({ "x-goog-api-key": key }),
+  query: "?alt=sse",
   finished: /"finishReason":\s*"STOP"/,
   chosenSkills: (body, offered) =>
     objectsIn(Object(body).contents)
