@@ -1,13 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { runInHost, step } from "../packages/testing/src/index";
 import installHosts from "../tests/support/install-hosts";
 import { interleave, median, milliseconds, type Row } from "./measure";
 import { built, exampleFile, labKit } from "./projects";
-
-const STEPS = 40;
-/** The host's shell and the hook's thread start during the first calls of a session. */
-const WARM_UP_STEPS = 3;
+import { timeSteps } from "./steps";
 
 /** Denies the benchmark's last command, and does no other work. */
 const IDLE_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
@@ -30,20 +26,6 @@ function withIdleServer(dist: string): string {
   return dist;
 }
 
-/** The time from one request of the real Claude Code to the next, with one shell command between them. */
-async function timeSteps(dist: string, isGuarded: boolean): Promise<number[]> {
-  const run = await runInHost({
-    host: "claude",
-    dist,
-    steps: [
-      ...Array.from({ length: WARM_UP_STEPS + STEPS }, (_none, index) => step.shell(`echo ${index}`, { expect: "ok" })),
-      step.shell("echo --force", { expect: isGuarded ? "denied" : "ok" }),
-    ],
-  });
-  const times = run.requests.map(({ time }) => time).slice(WARM_UP_STEPS, WARM_UP_STEPS + STEPS + 1);
-  return times.slice(1).map((time, index) => time - (times[index] as number));
-}
-
 export async function measureResidentHook(): Promise<Row[]> {
   installHosts();
   const guard = "hooks/guard.ts";
@@ -55,10 +37,10 @@ export async function measureResidentHook(): Promise<Row[]> {
   const sessions = await interleave(
     20,
     {
-      none: () => timeSteps(unguarded, false),
-      process: () => timeSteps(asProcess, true),
-      resident: () => timeSteps(asResident, true),
-      idle: () => timeSteps(asIdle, true),
+      none: () => timeSteps("claude", unguarded, false),
+      process: () => timeSteps("claude", asProcess, true),
+      resident: () => timeSteps("claude", asResident, true),
+      idle: () => timeSteps("claude", asIdle, true),
     },
     { warmUp: false },
   );

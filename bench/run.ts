@@ -2,6 +2,7 @@
 import os from "node:os";
 import { measureBuild, measureLargeBuild } from "./build";
 import { measureDev } from "./dev";
+import { measureInProcessHook } from "./in-process-hook";
 import type { Row } from "./measure";
 import { measureProcessHook } from "./process-hook";
 import { measureResidentHook } from "./resident-hook";
@@ -10,6 +11,7 @@ import { measureServer } from "./server";
 const PARTS: Record<string, () => Promise<Row[]>> = {
   hook: measureProcessHook,
   resident: measureResidentHook,
+  "in-process": measureInProcessHook,
   server: measureServer,
   build: measureBuild,
   large: measureLargeBuild,

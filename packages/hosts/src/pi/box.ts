@@ -10,6 +10,7 @@ import {
   type Packing,
   SERVER_ENTRY,
   type SupportSubject,
+  serveResources,
   serveTools,
   settingsFromEnvironment,
   toolListing,
@@ -56,6 +57,7 @@ export const piBox: Box = {
     ...proseEmitters,
     hook: inProcessHooks,
     tool: serveTools,
+    resource: serveResources(),
     // The extension puts their folder on PATH.
     bin: () => {},
     server: translateServer,
