@@ -44,6 +44,7 @@ interface Events {
   session_compact: { reason: string };
   input: { text: string; source: string; streamingBehavior?: string };
   before_agent_start: { systemPromptOptions: { sections: Record<string, string> } };
+  context: { messages: { content?: Content }[] };
   tool_call: Call;
   tool_result: Call & { content: Content; isError: boolean };
   agent_before_settle: { outcome: string; entries: object[] };

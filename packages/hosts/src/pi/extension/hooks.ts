@@ -104,9 +104,18 @@ export function connectHooks(pi: Pi, box: EntryBox, environment: Record<string, 
   pi.on("session_before_compact", async ({ reason }, context) => {
     await fire("PreCompact", context, { trigger: reason });
   });
+  let restated: string | undefined;
   pi.on("session_compact", async ({ reason }, context) => {
     await fire("PostCompact", context, { trigger: reason });
     // Pi starts no session here, but what the hooks said at the start is gone.
-    await fire("SessionStart", context, { source: "compact" });
+    restated = (await fire("SessionStart", context, { source: "compact" })).context;
+  });
+  if (!box.hooks.some(({ event }) => event === "SessionStart")) return;
+  // After a compaction in the middle of a turn, that message would come one request too late.
+  pi.on("context", ({ messages }) => {
+    const text = restated;
+    restated = undefined;
+    if (!text || messages.some(({ content }) => content === text)) return undefined;
+    return { messages: [...messages, { role: "custom", ...hidden(text), timestamp: Date.now() }] };
   });
 }
