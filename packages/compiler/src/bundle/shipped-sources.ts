@@ -11,6 +11,7 @@ const ENTRIES = [
   "hook",
   "hook-extras",
   "hook-runner",
+  "background",
   "server",
   "server-questions",
   "server-resources",
