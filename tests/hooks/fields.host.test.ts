@@ -2,7 +2,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { EVENT_RESULTS, fieldsOf } from "../../packages/core/src/index";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES, hostsWith, supportOf } from "../support/hosts";
+import { configForAll, HOST_NAMES, hostsWith, profileOf, supportOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const EVENTS = Object.keys(EVENT_RESULTS);
@@ -40,9 +40,17 @@ beforeAll(async () => {
 });
 
 test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => {
+  const has = (event: string) => supportOf(host, { event }) !== "unsupported";
+  const expected = { ...EXPECTED, agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent };
   const write = (file: string) => step.write(file, "new\n");
   const { files } = await runInHost({
-    ...{ host, dist, prompt: PROMPT.text, permissions: "ask", allow: ["unsupported"] },
+    ...{
+      host,
+      dist,
+      prompt: PROMPT.text,
+      permissions: has("PermissionRequest") ? "ask" : "allow",
+      allow: ["unsupported"],
+    },
     steps: [
       write("a.txt"),
       step.shell("ln -s gone/deeper dangling"),
@@ -60,7 +68,7 @@ test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => 
       if (field === "agent" && !/^(Subagent|PreToolUse$|PostToolUse$|Permission)/.test(event)) continue;
       const isEarly = field === "transcript" && /^(SessionStart|UserPromptSubmit)$/.test(event);
       const values = seen(event).map((fields) => fields[field]);
-      expect.soft(values, `${field} on ${event}`).toContainEqual(isEarly ? expect.any(Array) : EXPECTED[field]);
+      expect.soft(values, `${field} on ${event}`).toContainEqual(isEarly ? expect.any(Array) : expected[field]);
     }
   }
   expect(new Set(EVENTS.flatMap(seen).map(({ sessionId }) => sessionId)).size).toBe(1);

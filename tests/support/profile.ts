@@ -47,7 +47,7 @@ export interface HostProfile {
   remoteServer(url: string): { add: string[]; allow?: string[] };
 
   /** The steps that its driver cannot play. */
-  lacks?: ("fetch" | "invoke" | "named agent")[];
+  lacks?: ("fetch" | "invoke" | "named agent" | "subagents")[];
   /** Default: a skill is listed with its description. */
   skillListing?: RegExp;
   /** The key of a tool's schema in its requests. Default: `parameters`. */

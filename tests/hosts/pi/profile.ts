@@ -44,7 +44,7 @@ export const profile: HostProfile = {
     add: ["mcp", "add", "kit", "--url", url, "--bearer-token-env-var", "KIT_TOKEN", "--exposure", "direct"],
   }),
 
-  lacks: ["fetch", "named agent"],
+  lacks: ["fetch", "named agent", "subagents"],
   silentOnBrokenSkills: true,
   deniesWhenHookCrashes: true,
 };
