@@ -7,7 +7,7 @@ import { factsOf } from "../../support/hosts";
 import { buildProject, config, part, writeFiles } from "../../support/project";
 
 const host = "gemini";
-const CONFIG = { "hostpack.config.ts": `import { gemini } from "hostpack/gemini"; ${config("boxes: [gemini]")}` };
+const CONFIG = { "hostpack.config.ts": config('boxes: [{ name: "gemini" }]') };
 const hook = (options: string) =>
   part(
     "Hook",
