@@ -1,17 +1,19 @@
-import { runInHost, step } from "hostpack/testing";
+import { pluginHosts, runInHost, step } from "hostpack/testing";
 import { expect, test } from "vitest";
 
-const targets = [
-  { host: "claude", box: "claude" },
-  { host: "codex", box: "codex" },
-  { host: "codex", box: "agent-plugins" },
-  { host: "copilot", box: "agent-plugins" },
-] as const;
+// Codex also reads another host's box.
+const targets = pluginHosts().flatMap((host) =>
+  (host === "codex" ? ([undefined, "agent-plugins"] as const) : [undefined]).map(
+    (box) => [host, box ?? "own", box] as const,
+  ),
+);
 
-test.each(targets)("lab-kit works in $host from the $box box", async ({ host, box }) => {
+test.each(targets)("lab-kit works in %s from its %s box", async (host, _label, box) => {
   const run = await runInHost({
     host,
     box,
+    // Not every host lets a plugin add a subagent.
+    allow: ["unsupported"],
     steps: [
       step.skill("hello", { expect: "ok" }),
       step.tool("stamp", { label: "real" }, { expect: "ok" }),
@@ -23,8 +25,7 @@ test.each(targets)("lab-kit works in $host from the $box box", async ({ host, bo
         name: "reviewer",
         prompt: "Review notes.txt.",
         steps: [step.read("notes.txt"), step.say("No faults found.")],
-        hosts: ["claude", "copilot"],
-        expect: "ok",
+        expect: { claude: "ok", copilot: "ok" },
       }),
       step.shell("lab-hello Ada", { hosts: ["claude"], expect: "ok" }),
     ],
@@ -37,7 +38,7 @@ test.each(targets)("lab-kit works in $host from the $box box", async ({ host, bo
   expect(forced?.text).toContain("No forced commands");
   expect(secret?.text).toContain("Leave .env alone");
   expect(run.files).toEqual({ "plain.txt": "plain\n", "notes.txt": "kept\n" });
-  if (host !== "codex") {
+  if (agent?.status !== "unsupported") {
     expect(agent?.requests[0]?.text).toContain("You are the lab's reviewer.");
     expect(agent?.steps[0]?.output).toContain("kept");
     expect(agent?.output).toContain("No faults found.");
