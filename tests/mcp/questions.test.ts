@@ -2,7 +2,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { createDesk } from "../../packages/runtime/src/questions/desk";
 import { testPlugin } from "../../packages/testing/src";
 import { buildProject, tempFolder } from "../support/project";
 import { ASKING } from "./asking-fixture";
@@ -164,4 +165,18 @@ test("the test kit answers questions", async () => {
   await expect(wipe([])).rejects.toThrow('asked "Wipe x?", and no answer was left');
   await expect(wipe(["yes", "yes"])).rejects.toThrow("used only 1 of the 2 answers");
   await dispose();
+});
+
+test("a question that nobody answers ends its call after an hour, or when a thousand newer ones wait", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const desk = createDesk(() => expect.unreachable());
+  const ended = [];
+  const leg = { params: {}, modern: true, capabilities: { elicitation: {} }, signal: new AbortController().signal };
+  for (let count = 0; count <= 1000; count++)
+    await desk.call(leg, (_call, _report, { confirm }) => confirm("Sure?").catch(() => ended.push(count)));
+  await vi.advanceTimersByTimeAsync(3_599_000);
+  expect(ended).toEqual([0]);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(ended).toHaveLength(1001);
 });
