@@ -4,14 +4,18 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { inspect } from "../../packages/compiler/src/inspect/index";
 import { allHosts, testPlugin } from "../../packages/testing/src/index";
-import { buildProject, makeProject, part } from "../support/project";
+import { buildProject, config, makeProject, part } from "../support/project";
 
+// The last one's hooks go through the hook runner, which has its own way with a stuck thread.
+const HOSTS = [...allHosts, "pi"];
+const BOXES = { "hostpack.config.ts": config('boxes: ["claude", "codex", "agent-plugins", { name: "pi" }]') };
 const hook = (options, before) => part("Hook", options, before);
 const shell = (command, raw) => ({ tool: { kind: "shell", command }, raw });
 const swap = (from, to) =>
   `tool.command.includes("${from}") ? { rewrite: { command: tool.command.replace("${from}", "${to}") } } : undefined`;
 
 const ordered = makeProject({
+  ...BOXES,
   "hooks/a-judge.ts": hook(`event: "PreToolUse", tools: ["shell"], run: ({ tool }) =>
     tool.command.includes("three bad") ? { deny: "No." } : tool.command.includes("ask") ? { ask: "Sure?" } : { context: "a saw " + tool.command }`),
   "hooks/b-first.ts": hook(
@@ -76,6 +80,7 @@ const FAULTS = [
 const HARMLESS = ["passes", "passes later", "tells", "tells later"];
 const ACTORS = { a: "ignore", b: "deny", c: "ignore", d: "deny" };
 const mixed = makeProject({
+  ...BOXES,
   "hooks/_act.ts": ACT,
   ...Object.fromEntries(
     Object.entries(ACTORS).map(([name, onError]) => [
@@ -88,7 +93,7 @@ const mixed = makeProject({
   ),
 });
 
-describe.each(allHosts)("as %s", (host) => {
+describe.each(HOSTS)("as %s", (host) => {
   let [plugin, actors] = [];
   beforeAll(async () => {
     [plugin, actors] = await Promise.all([ordered, mixed].map((dir) => testPlugin(host, { dir })));
@@ -136,14 +141,19 @@ describe.each(allHosts)("as %s", (host) => {
     const anyOf = (...lists) => fc.oneof(...lists.map((list) => fc.constantFrom(...list)));
     const other = anyOf(HARMLESS, FAULTS);
     const guard = anyOf(HARMLESS, HARMLESS, HARMLESS, ["denies", "denies later"], FAULTS);
-    const seed = allHosts.indexOf(host);
+    const seed = HOSTS.indexOf(host);
     const plans = [
       ...fc.sample(fc.record({ a: other, b: guard, c: other, d: guard }), {
         seed,
         numRuns: Number(process.env.HOSTPACK_MIXES ?? 6),
       }),
       { a: "spins later", b: "denies", c: "tells", d: "denies later" },
-      { a: ["spins later", "blocks later", "awaits for ever"][seed], b: "tells later", c: "exits later", d: "tells" },
+      {
+        a: ["spins later", "blocks later", "awaits for ever"][seed % 3],
+        b: "tells later",
+        c: "exits later",
+        d: "tells",
+      },
     ];
     const play = async (plan) => {
       const outcome = await actors.fireEvent("PreToolUse", shell("ls", { plan }), { allowFailure: true });
