@@ -20,7 +20,7 @@ function folder(files) {
 
 test("a plugin of text alone ships no code", async () => {
   const { dist, json } = await buildProject({ ...forPi(), "skills/greet/SKILL.md": SKILL });
-  expect(listFiles(path.join(dist, "pi/kit"))).toEqual(["package.json", "skills/greet/SKILL.md"]);
+  expect(listFiles(path.join(dist, "pi/kit"))).toEqual([".gitattributes", "package.json", "skills/greet/SKILL.md"]);
   expect(json("pi/kit/package.json").pi).toEqual({ extensions: [], skills: ["./skills"], prompts: [] });
 });
 
