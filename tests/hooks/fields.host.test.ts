@@ -40,8 +40,13 @@ beforeAll(async () => {
 });
 
 test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => {
+  const { failing, compacting } = profileOf(host).grid("");
   const has = (event: string) => supportOf(host, { event }) !== "unsupported";
-  const expected = { ...EXPECTED, agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent };
+  const expected = {
+    ...EXPECTED,
+    agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent,
+    trigger: compacting ? "manual" : EXPECTED.trigger,
+  };
   const write = (file: string) => step.write(file, "new\n");
   const { files } = await runInHost({
     ...{
@@ -54,11 +59,12 @@ test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => 
     steps: [
       write("a.txt"),
       step.shell("ln -s gone/deeper dangling"),
-      write("dangling/fails.txt"),
+      failing.edit ?? write("dangling/fails.txt"),
       step.agent({ steps: [write("b.txt"), step.say("Handed back.")] }),
       step.shell("echo printed"),
       step.compact(),
       step.say("Done."),
+      ...(compacting ? [compacting] : []),
     ],
   });
   const seen = (event: string) => (files[`${event}.log`]?.trim().split("\n") ?? []).map((line) => JSON.parse(line));

@@ -16,7 +16,7 @@ export const settings = defineSettings({
   tags: { type: "list", description: "Tags.", default: ["a", "b"] },
   note: { type: "string", description: "A note." },
 });
-export const report = (context) => "<<" + JSON.stringify({ ...context, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + ">>";`;
+export const report = (context) => "«" + JSON.stringify({ ...context, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + "»";`;
 const IMPORTS = 'import { report, settings } from "../settings"; import fs from "node:fs";';
 const OTHER_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method } = JSON.parse(line);
@@ -63,7 +63,7 @@ beforeAll(async () => {
   ({ dist } = await buildProject(FILES));
 });
 
-const reportIn = (text = "") => JSON.parse(/<<(.*?)>>/.exec(text)?.[1] ?? "null");
+const reportIn = (text = "") => JSON.parse(/«(.*?)»/.exec(text)?.[1] ?? "null");
 
 describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
   const { howToSet, withholdsVariables: withheld } = profileOf(host).boxes[box];
@@ -102,7 +102,8 @@ describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
   test("a secret stays out of errors, and a missing setting says how to set it in this host", () => {
     expect(run.steps[1]?.output).toContain(withheld ? '"apiKey" of kit is not set' : "Bad key [secret]");
     expect(run.received + run.stdout + run.stderr).not.toContain(SECRET);
-    expect(run.steps[2]?.output).toContain('The setting "region" of kit is not set. Where you are.');
+    // A host may quote the error as JSON.
+    expect(run.steps[2]?.output).toMatch(/The setting \\?"region\\?" of kit is not set\. Where you are\./);
     expect(run.steps[2]?.output).toContain(howToSet);
   });
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { createHostSandbox, type HostSandbox, step } from "../../packages/testing/src";
 import { allHosts } from "../../packages/testing/src/index";
-import { configForAll, DRIVEN_HOSTS } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, profileOf } from "../support/hosts";
 import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
 import { commit, copyOf, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
 
@@ -96,7 +96,10 @@ describe("from a git server", () => {
       const box = installedBox(sandbox, "1.0.1");
       expect(read(box, "CHANGELOG.md")).toContain("Changed the text of the skill hello.");
       const verified = await hostpack(["verify", box], { cwd: dir });
-      expect(verified).toMatchObject({ code: 0, stdout: expect.stringMatching(/^kit 1.0.1, .*: matches/) });
+      const [code, said] = profileOf(host).clonesDefaultBranchFirst
+        ? [1, /^kit 1.0.1, .*\n {2}line-endings CHANGELOG.md\n$/]
+        : [0, /^kit 1.0.1, .*: matches/];
+      expect(verified).toMatchObject({ code, stdout: expect.stringMatching(said) });
     },
     600_000,
   );

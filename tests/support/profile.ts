@@ -58,6 +58,8 @@ export interface HostProfile {
   schemaKey?: string;
   /** Without a terminal, a hook's message goes to stderr and not into its events. */
   printsMessages?: boolean;
+  /** A file that the source and the box have alike then keeps the line ends that git gave it there. */
+  clonesDefaultBranchFirst?: boolean;
   defersTools?: boolean;
   dropsServerInstructions?: boolean;
   listsUserOnlySkills?: boolean;

@@ -18,7 +18,7 @@ test.each(targets)("lab-kit works in %s from its %s box", async (host, _label, b
       step.skill("hello", { expect: "ok" }),
       step.tool("stamp", { label: "real" }, { expect: "ok" }),
       step.shell("echo forced --force > forced.txt", { expect: "denied" }),
-      step.write(".env", "KEY=1\n", { expect: "denied" }),
+      step.write("prod.env", "KEY=1\n", { expect: "denied" }),
       step.shell("echo plain > plain.txt", { expect: "ok" }),
       step.write("notes.txt", "kept\n", { expect: "ok" }),
       step.agent({

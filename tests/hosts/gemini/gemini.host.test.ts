@@ -88,7 +88,7 @@ describe("one session", () => {
 
   test("a command gets its arguments and its command's output, and the rest of its text stays text", () => {
     expect(result("command").text.replaceAll("\u2060", "")).toMatch(
-      /SHIP <main now> <ran\s*> "!\{touch typed\}" \{\{args\}\}/,
+      /SHIP <main now> <ran\n.*> "!\{touch typed\}" \{\{args\}\}/,
     );
     expect(run.files.typed).toBeUndefined();
   });

@@ -71,6 +71,7 @@ export const profile: HostProfile = {
   lacks: ["fetch"],
   schemaKey: "parametersJsonSchema",
   printsMessages: true,
+  clonesDefaultBranchFirst: true,
   listsUserOnlySkills: true,
   runsSkillCommandsAnywhere: true,
 };

@@ -60,6 +60,11 @@ export const GEMINI_HOOK_SUPPORT: HookSupportTable = [
     fields: ["agent"],
     support: emulated("its id is its type, and at its stop both are empty if subagents of several types run at once"),
   },
+  {
+    events: ["SessionStart", "UserPromptSubmit", "PostToolUse"],
+    results: ["context"],
+    support: nativeBut("the model gets < and > as &lt; and &gt;"),
+  },
   { fields: ["source"], support: nativeBut("it fires no such event after a compaction") },
   { events: ["Stop"], fields: ["lastMessage"], support: nativeBut("it holds all that the agent said in this turn") },
 ];
