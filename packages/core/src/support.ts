@@ -28,7 +28,7 @@ export function unsupported(why: string): Support {
  */
 export type SupportEntry = Support & {
   host: HostName;
-  kind: PartKind | "server" | "settings" | "plugin";
+  kind: PartKind | "server" | "settings" | "state" | "plugin";
   name: string;
   /** Absent when the entry is about the part as a whole. */
   option?: string;

@@ -88,6 +88,10 @@ export interface HostFacts {
   ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */
   projectDirSupport: Support;
+  /** Whether its server's `caller` knows the session, for session state. Default: it does not. */
+  sessionSupport?: Support;
+  /** For a `caller` that gives only a `callId`: the field of a PreToolUse payload that has the same id. */
+  callIdField?: string;
   /** Whether a local server inherits all the host's environment variables. */
   serverInheritsEnvironment: boolean;
 }

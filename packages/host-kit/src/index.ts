@@ -17,6 +17,8 @@ export * from "./packing/pack-box";
 export * from "./packing/packing";
 export * from "./packing/references";
 export * from "./packing/resources";
+export * from "./packing/rules";
 export * from "./packing/servers";
+export { toolsNeed } from "./packing/state";
 export * from "./packing/skills";
 export * from "./packing/tools";

@@ -3,6 +3,7 @@ import {
   type Body,
   type CommandDefinition,
   declareSettings,
+  declareState,
   define,
   type MarketplaceDefinition,
   type McpServer,
@@ -14,6 +15,8 @@ import {
   type Setting,
   type Settings,
   type SkillDefinition,
+  type State,
+  type StateDefinition,
   type ToolDefinition,
   type ToolSelector,
   withOrigin,
@@ -225,4 +228,13 @@ export function defineSettings<const Descriptors extends Record<string, Setting>
   descriptors: Descriptors,
 ): Settings<Descriptors> {
   return declareSettings(descriptors);
+}
+
+/**
+ * Declares a JSON value that hooks and tools share. Put it in a module that they import, and use it inside `run`.
+ * @example
+ * export const edited = defineState<string[]>({ name: "edited", scope: "session", initial: [] });
+ */
+export function defineState<Value>(definition: StateDefinition<Value>): State<Value> {
+  return declareState(definition);
 }

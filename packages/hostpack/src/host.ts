@@ -3,6 +3,7 @@ export type {
   Agent,
   Bin,
   BoxFile,
+  Caller,
   CheckedResult,
   Command,
   DecodedEvent,

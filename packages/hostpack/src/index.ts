@@ -19,6 +19,7 @@ export type {
   ResourceContext,
   Setting,
   Settings,
+  State,
   Subagent,
   Text,
   TextLike,

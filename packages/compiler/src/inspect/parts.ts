@@ -1,5 +1,5 @@
-import { compareText, isScopedTo, partsOf, type SupportEntry } from "@hostpack/core";
-import type { Found, FoundMarkdown } from "@hostpack/host-kit/read";
+import { compareText, isScopedTo, partsOf, ruleFilePath, type SupportEntry } from "@hostpack/core";
+import type { ContextItem, Found, FoundMarkdown } from "@hostpack/host-kit/read";
 import { declaredParts } from "@hostpack/host-kit/read";
 import { nameHooks, sourcePart } from "./identity";
 import type { InspectedPart, PartInHost } from "./model";
@@ -98,6 +98,11 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
     })),
   );
 
+  const sent = (items: readonly ContextItem[], loads: string): Sighting[] =>
+    items
+      .filter(({ file }) => file === ruleFilePath(host.name))
+      .map((rule) => ({ ...identify("rule", rule), cell: cellOf({}, rule.id, loads, "hooks send it") }));
+
   return [
     // A skill that the build added by itself is no part of the source, though its cost is counted.
     ...parts.skills.filter(({ file }) => !subject.model || tree.file(file)?.source).map((part) => prose("skill", part)),
@@ -115,6 +120,8 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
     ...plain("monitor", parts.monitors, "in interactive sessions"),
     ...plain("output-style", parts.outputStyles, "when the user selects it"),
     ...plain("rule", parts.rules, "not listed for the model"),
+    ...sent(context.standing, "always"),
+    ...sent(context.onDemand, "when a matching file is touched"),
   ];
 }
 

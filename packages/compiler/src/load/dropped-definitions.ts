@@ -17,7 +17,7 @@ const NOT_SOURCE = ["public", "native", "releases", "release-assets", "test", "t
 const JSX_TEST = /\.(test|spec)\.[jt]sx$/;
 const IMPORTS_HOSTPACK = /\b(from\s*|require\(|import\()["']hostpack["']/;
 const COMMENT = /^\s*(\/\/.*|\/\*[\s\S]*?\*\/)/gm;
-const DEFINER = /\bdefine(Skill|Agent|Command|Hook|Tool|Resource)\b/g;
+const DEFINER = /\bdefine(Skill|Agent|Command|Rule|Hook|Tool|Resource)\b/g;
 /** In these folders a module that nothing imports, with a default export, was meant as a part, whoever defines it. */
 const PROGRAM_FOLDER = /^(hook|tool)s\//;
 const DEFAULT_EXPORT = /^\s*export\s+(default\b(?!\s+(async|function|class|interface)\b)|\{[^}]*\bdefault\b)/m;

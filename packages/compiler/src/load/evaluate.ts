@@ -18,6 +18,7 @@ export interface Evaluation {
   /** The default export of each module that loaded, as JSON. */
   definitions: Map<string, unknown>;
   settings: { descriptors: unknown; where: Location }[];
+  states: { definition: unknown; where: Location }[];
   /** The definitions that were made and are no module's default export. */
   unused: { kind: string; where: Location }[];
   /** The real paths of the modules and of all that they import. */
@@ -94,6 +95,7 @@ function readReports(
     if (report.type === "loaded") evaluation.definitions.set(report.file, report.definition);
     if (report.type === "settings")
       evaluation.settings.push({ descriptors: report.descriptors, where: locate(report.stack) });
+    if (report.type === "state") evaluation.states.push({ definition: report.definition, where: locate(report.stack) });
     if (report.type === "unused") evaluation.unused.push({ kind: report.kind, where: locate(report.stack) });
     if (report.type === "failed" && report.failure.message !== BROKEN_MODULE) {
       const { failure } = report;
@@ -127,7 +129,7 @@ export async function evaluate(
   reads?: Reads,
   libraries: readonly string[] = [],
 ): Promise<Evaluation> {
-  const evaluation: Evaluation = { definitions: new Map(), settings: [], unused: [], files: [], diagnostics: [] };
+  const evaluation: Evaluation = { definitions: new Map(), settings: [], states: [], unused: [], files: [], diagnostics: [] };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
   const job: Job = {
     dir,

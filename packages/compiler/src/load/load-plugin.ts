@@ -16,6 +16,7 @@ import type { EvaluatedFolder } from "./evaluate-folder";
 import { textBoxes } from "./evaluator/protocol";
 import { loadConfig, loadCopiedFiles } from "./load-config";
 import { loadSettings } from "./load-settings";
+import { loadStates } from "./load-states";
 import type { Loading } from "./loading";
 import { loadMember } from "./records";
 
@@ -79,6 +80,8 @@ export async function loadPlugin(folder: EvaluatedFolder): Promise<LoadedPlugin>
     ...config,
     ...loadCopiedFiles(loading, discovery.root, libraries),
     settings: loadSettings(loading, evaluation.settings, configFile),
+    states: loadStates(loading, evaluation.states, folder.allTools, configFile),
+    toolsReadProjectDir: !!folder.allTools?.code.includes("projectDir"),
     ...(await loadParts(loading, discovery)),
     unloaded: [],
   };

@@ -1,10 +1,11 @@
 import fs from "node:fs";
-import { type Diagnostic, error, note, type PartKind, type Rule } from "@hostpack/core";
+import { type Diagnostic, error, note, type PartKind, type Piece, type Rule } from "@hostpack/core";
 import * as z from "zod/mini";
 import type { Loading } from "../load/loading";
 import { hostOptions, perHostSet, prose, text } from "../load/option-schemas";
 import { searchableText } from "../source/secrets";
 import type { SourceTree } from "../source/source-tree";
+import { findDeclared, listShared } from "./declared";
 import { MARKDOWN, type PartLoader, type PartSource } from "./part-kind";
 import { loadProse } from "./prose";
 
@@ -43,14 +44,14 @@ function markdownIn(tree: SourceTree, folder: string, seen = new Set<string>()):
   const real = fs.realpathSync(tree.absolute(folder));
   if (seen.has(real)) return [];
   seen.add(real);
-  return tree.list(folder).flatMap(({ name, path, isFolder }) => {
+  return listShared(tree, folder).flatMap(({ name, path, isFolder }) => {
     if (isFolder) return markdownIn(tree, path, seen);
     return /\.(md|md\.hbs|mdc)$/i.test(name) && name !== "README.md" ? [path] : [];
   });
 }
 
 function findRules(tree: SourceTree, kind: PartKind, folder: string, diagnostics: Diagnostic[]): PartSource[] {
-  const parts: PartSource[] = [];
+  const parts = findDeclared(tree, kind, folder);
   for (const file of markdownIn(tree, folder)) {
     const name = file
       .slice(folder.length + 1)
@@ -90,6 +91,11 @@ async function loadRule(loading: Loading, source: PartSource): Promise<Rule | un
     const message = "A rule takes either apply: always or paths.";
     loading.diagnostics.push(error("option-invalid", message, "Give exactly one of them.", { file: part.file }));
     return undefined;
+  }
+  const isBlank = (piece: Piece): boolean => typeof piece === "string" ? !piece.trim() : piece.kind === "raw" && !piece.text.trim();
+  if (source.markdown && Object.values(part.body).flat().every(isBlank)) {
+    const fix = "Write it below the frontmatter.";
+    loading.diagnostics.push(error("body-missing", `The rule ${part.name} has no text.`, fix, { file: part.file }));
   }
   return { kind: "rule", ...part, paths, pattern: paths && (await toPattern(paths)) };
 }

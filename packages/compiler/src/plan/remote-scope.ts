@@ -63,6 +63,8 @@ function otherGaps(plugin: Plugin): RemoteGap[] {
     if (invocation !== "both") differs("skill", name, "the standard has no invocation option");
     if (allowedTools) differs("skill", name, "the standard has no names for allowedTools");
   }
+  for (const { name, scope } of plugin.states.filter(({ inTools }) => inTools))
+    differs("state", name, scope === "user" ? "every caller shares it" : `a server has no ${scope}, so using it fails`);
   if (Object.keys(plugin.settings).length)
     differs("settings", plugin.name, "they come from the server's environment, and are the same for every caller");
   if (Object.values(plugin.nativeFiles).some((files) => files.length))

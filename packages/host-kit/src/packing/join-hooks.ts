@@ -10,6 +10,8 @@ export type HookGroup = [Hook, ...Hook[]];
 function entryKey(host: Host, hook: Hook): string {
   // On a host's own events a hook may answer in the host's format, and no rule can join two such answers.
   if (hook.command !== undefined || hook.resident || !isSharedEvent(hook.event)) return hook.name;
+  // A host's cap on context is for each entry, and a share of the rules may fill it.
+  if (hook.generated) return hook.name;
   const options = Object.entries(hook.blocks[host.name] ?? {})
     .filter(([key, value]) => value !== undefined && value !== false && !host.cosmeticHookOptions?.includes(key))
     .sort(([a], [b]) => compareText(a, b));
@@ -56,7 +58,7 @@ export function reportSplitChanges(packing: Packing, groups: readonly HookGroup[
     for (const hook of group) {
       const change = CHANGES.find((result) => hook.results.includes(result));
       if (!change) continue;
-      const apart = groups.flatMap((other) => (other === group ? [] : other)).filter((other) => mayMeet(hook, other));
+      const apart = groups.flatMap((other) => (other === group ? [] : other)).filter((other) => !other.generated && mayMeet(hook, other));
       if (!apart.length) continue;
       const names = apart.map(({ name }) => name).join(", ");
       const detail = `it starts ${names} separately, so that may not see the change, and of two changes one may be lost`;

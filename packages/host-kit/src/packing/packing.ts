@@ -3,6 +3,8 @@ import {
   type Diagnostic,
   type DiagnosticCode,
   error,
+  type GeneratedJob,
+  type Hook,
   type JsonObject,
   note,
   type Origin,
@@ -44,6 +46,8 @@ export class Packing implements PackedBox {
   readonly origins = new Map<unknown, Omit<Origin, "path">[]>();
   /** The hooks behind each hook that `placeHooks` has made of several. */
   readonly joined = new Map<Part, readonly Part[]>();
+  /** What `addHook` has asked for, until the host's hook emitter takes it. */
+  readonly addedHooks: Hook[] = [];
   readonly hookPrograms: HookProgram[] = [];
   readonly namedFiles: PackedBox["namedFiles"] = [];
   readonly support: SupportEntry[] = [];
@@ -74,6 +78,13 @@ export class Packing implements PackedBox {
     this.json.set(path, value);
   }
 
+  /** Adds a hook of hostpack's own. No author's hook has a name that starts with an underscore. */
+  addHook(name: `_${string}`, event: string, generated: GeneratedJob, tools?: Hook["tools"]): void {
+    const options = { timeoutSeconds: 10, onError: "ignore", resident: false, repeat: false } as const;
+    const file = this.plugin.configFile;
+    this.addedHooks.push({ kind: "hook", name, file, blocks: {}, event, tools, generated, results: [], ...options });
+  }
+
   /** Marks an entry of a JSON file as made from these parts, so that `check`, `inspect` and tests can trace it. */
   madeFrom<Entry extends object>(parts: readonly Part[], entry: Entry): Entry {
     this.origins.set(
@@ -102,6 +113,8 @@ export class Packing implements PackedBox {
 
   /** Records how the host supports something from this box, and tells the author unless it is simply native. */
   report(subject: SupportSubject, support: Support, options: SupportOptions = {}): void {
+    // The author is told about the part that such a hook serves.
+    if ((subject as Hook).generated) return;
     for (const host of options.everyReader ? this.box.readers : [this.host])
       this.reportFor(host, subject, support, options);
   }

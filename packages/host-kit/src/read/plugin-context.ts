@@ -10,6 +10,7 @@ import {
 } from "./context-cost";
 import type { HostView, PluginFiles } from "./model";
 import type { ReadingHost } from "./reader";
+import { sentRules } from "./sent-rules";
 import { FileTree } from "./tree";
 import { asObject, asText } from "./values";
 
@@ -56,12 +57,15 @@ export function pluginContext(
   files: PluginFiles,
   servers: readonly KnownServer[] = knownServers(plugin, files),
 ): PluginContext {
-  const rest = host.reader.contextCost.rest(plugin, servers, new FileTree(files));
-  const standing = [...skillListing(host, [plugin]).entries.filter(({ text }) => text), ...rest.standing];
+  const tree = new FileTree(files);
+  const rest = host.reader.contextCost.rest(plugin, servers, tree);
+  const rules = sentRules(host.name, tree);
+  const skills = skillListing(host, [plugin]).entries.filter(({ text }) => text);
+  const standing = [...skills, ...rest.standing, ...rules.standing];
   return {
     ...sizeOf(standing),
     standing,
-    onDemand: rest.onDemand,
+    onDemand: [...rest.onDemand, ...rules.onDemand],
     unknownServers: plugin.servers.map(({ name }) => name).filter((name) => !servers.some((s) => s.name === name)),
   };
 }

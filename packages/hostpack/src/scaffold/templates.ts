@@ -10,4 +10,4 @@ export const TEMPLATES = {
 export type TemplateName = keyof typeof TEMPLATES;
 export const TEMPLATE_NAMES = Object.keys(TEMPLATES) as TemplateName[];
 
-export const PART_KINDS = ["skill", "agent", "command", "hook", "tool", "resource", "bin"] as const;
+export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "resource", "bin"] as const;

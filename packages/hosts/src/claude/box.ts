@@ -8,6 +8,7 @@ import {
   type Box,
   commonManifest,
   isTemplate,
+  deliverRules,
   launchHook,
   mapValues,
   type OtherServer,
@@ -129,6 +130,7 @@ export const claudeBox: Box = {
 
   emit: {
     ...proseEmitters,
+    rule: (rules, packing) => deliverRules(rules, packing, { restartsSubagents: true }),
     hook: packHooks,
     tool: serveTools,
     // Seen in Claude Code 2.1.358.

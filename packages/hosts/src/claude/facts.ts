@@ -71,6 +71,9 @@ export const facts = {
   mcpPattern: (server, tool) => `mcp__(plugin_.+_)?${spell(server)}__${tool ? spell(tool) : ".+"}`,
   maxToolNameLength: 128,
   projectDirSupport: NATIVE,
+  // A server's CLAUDE_CODE_SESSION_ID is not the session's after --continue.
+  sessionSupport: emulated("a hook tells the tool which session calls it"),
+  callIdField: "tool_use_id",
 
   toolProblems({ inputSchema }) {
     const branches = [inputSchema, inputSchema.anyOf, inputSchema.oneOf, inputSchema.allOf].flat().filter(isObject);

@@ -101,6 +101,7 @@ export const codec: HookCodec = {
 export const server: ServerHost = {
   host: "claude",
   client: "claude-code",
+  caller: (_environment, meta) => ({ callId: optionalText(meta["claudecode/toolUseId"]) }),
   settings: CLAUDE_SETTINGS,
   projectDir: (environment) => environment.CLAUDE_PROJECT_DIR,
   dataDir: (environment) => environment.CLAUDE_PLUGIN_DATA,

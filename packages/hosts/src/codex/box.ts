@@ -6,6 +6,7 @@ import {
   binCommand,
   binsByPath,
   commonManifest,
+  deliverRules,
   mapValues,
   type OtherServer,
   SERVER_ENTRY,
@@ -85,6 +86,7 @@ export const codexBox: Box = {
 
   emit: {
     ...proseEmitters,
+    rule: deliverRules,
     hook: (hooks, packing) => packCodexHooks(hooks, packing, "hooks"),
     tool: serveTools,
     resource: serveResources(),

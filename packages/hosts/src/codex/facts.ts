@@ -50,6 +50,7 @@ export const facts: HostFacts = {
   mcpPattern: (server, tool) => `mcp__${spell(server)}__${tool ? spell(tool) : ".+"}`,
   maxToolNameLength: 128,
   projectDirSupport: NATIVE,
+  sessionSupport: NATIVE,
 
   toolProblems({ inputSchema }) {
     if (Buffer.byteLength(JSON.stringify(inputSchema)) <= MAX_SCHEMA_BYTES) return [];

@@ -16,6 +16,7 @@ import {
   describeCall,
   mcpCall,
   patchChanges,
+  optionalText,
   patchPaths,
   permissionAnswer,
   requiredText,
@@ -90,6 +91,7 @@ const CACHED_ROOT = /^(.*[\\/]plugins)([\\/])cache[\\/]([^\\/]+)[\\/]([^\\/]+)[\
 export const server: ServerHost = {
   host: "codex",
   client: "codex-mcp-client",
+  caller: (_environment, meta) => ({ sessionId: optionalText(meta.sessionId) }),
   // 0.177.3 names the project only to a server that declares this.
   capabilities: { experimental: { [SANDBOX_STATE]: {} } },
 

@@ -1,5 +1,5 @@
 import { emulated, type JsonObject, type Skill, unsupported } from "@hostpack/core";
-import { binsByPath, type JoinedBox, type Packing, serveResources, serveTools } from "@hostpack/host-kit";
+import { binsByPath, deliverRules, type JoinedBox, type Packing, serveResources, serveTools } from "@hostpack/host-kit";
 import { STANDARD_MANIFEST, userVariables } from "../agent-plugins/standard";
 import { addSkillMetadata, codexInterface, packCodexHooks } from "./pack-shared";
 
@@ -29,6 +29,7 @@ export const codexInStandardBox: JoinedBox = {
   joins: "agent-plugins",
   emit: {
     skill: adaptSkills,
+    rule: deliverRules,
     hook: (hooks, packing) => packCodexHooks(hooks, packing, OPENAI),
     tool: serveTools,
     resource: serveResources(),

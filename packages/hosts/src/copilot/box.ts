@@ -11,9 +11,11 @@ import {
   serveResources,
   serveTools,
   settingsFromEnvironment,
+  toolsNeed,
 } from "@hostpack/host-kit";
 import { STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema, userVariables } from "../agent-plugins/standard";
-import { copilotName, extensionEmitters, nameInBox } from "./pack-extension";
+import { addCallerHook } from "./caller-hook";
+import { COPILOT_FOLDER, copilotName, extensionEmitters, nameInBox } from "./pack-extension";
 import { neutralName, packSkills } from "./pack-skills";
 
 export const COPILOT_CATALOGUE = ".github/plugin/marketplace.json";
@@ -97,5 +99,6 @@ export const agentPluginsBox: Box = {
       extensions: plugin.extensions,
     });
     packServers(packing);
+    if (toolsNeed(plugin, "project") || toolsNeed(plugin, "session")) addCallerHook(packing, `${COPILOT_FOLDER}/hooks`);
   },
 };

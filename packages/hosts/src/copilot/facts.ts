@@ -1,4 +1,4 @@
-import { unsupported } from "@hostpack/core";
+import { emulated } from "@hostpack/core";
 import type { HostFacts } from "@hostpack/host-kit";
 import { option } from "@hostpack/host-kit";
 import type { CopilotBlocks } from "./block-types";
@@ -51,5 +51,6 @@ export const facts: HostFacts = {
   maxToolNameLength: 64,
   // Seen in Copilot CLI 1.0.102.
   ignoresResources: "it never asks a server for its resources",
-  projectDirSupport: unsupported("it does not tell a server the project's folder"),
+  projectDirSupport: emulated("a hook tells the tool the project's folder"),
+  sessionSupport: emulated("a hook tells the tool which session calls it"),
 };

@@ -1,9 +1,10 @@
-import type { Agent, Hook, Json, Plugin, ProsePart, Reference, Selector } from "@hostpack/core";
+import type { Agent, Hook, Json, Plugin, ProsePart, Reference, Rule, Selector } from "@hostpack/core";
 import type { Emitters, Packing } from "@hostpack/host-kit";
 import {
   addClaudeStyleHooks,
   blockName,
   checkReference,
+  deliverRules,
   flatName,
   fullDescription,
   isToolReference,
@@ -113,6 +114,15 @@ export const extensionEmitters: Emitters = {
       packing.addText(`${COPILOT_FOLDER}/commands/${name}.md`, writeMarkdown(frontmatter, body), command.file);
     }
     reportShadowedCommands(packing, ({ kind, name }) => nameInBox(plugin, kind, name));
+  },
+  rule(rules, packing) {
+    // 1.0.102 drops a rule that has no description, and never sends one with `globs`.
+    const addAlwaysOn = ({ name, description, file }: Rule, text: string): void => {
+      const frontmatter = { description: description || `The rule ${name}.`, alwaysApply: true };
+      packing.addText(`${COPILOT_FOLDER}/rules/${flatName(name)}.mdc`, writeMarkdown(frontmatter, `${text}\n`), file);
+    };
+    // Its cap after a tool is for all hooks together. Before a tool it has none, and sends the text even if the call is denied.
+    deliverRules(rules, packing, { addAlwaysOn, toolEvent: "PreToolUse" });
   },
   hook: packHooks,
 };

@@ -14,7 +14,7 @@ import {
 } from "@hostpack/host-kit/runtime";
 import { patchIn } from "./changes";
 import { useUsersSession } from "./session";
-import { COPILOT_TOOLS, OUTPUT_READERS } from "./tool-names";
+import { COPILOT_TOOLS, OUTPUT_READERS, PROJECT_KEY, SESSION_KEY } from "./tool-names";
 
 export { changes } from "./changes";
 export { lastMessage, transcript } from "./transcript";
@@ -97,7 +97,9 @@ export const codec: HookCodec = {
 export const server: ServerHost = {
   host: "copilot",
   client: "copilot-cli",
-  // 1.0.102 gives none. A CLAUDE_PROJECT_DIR in its environment would be inherited, and may be another project's.
-  projectDir: () => undefined,
+  // See caller-hook.ts. A CLAUDE_PROJECT_DIR in its environment would be inherited, and may be another project's.
+  projectDir: (_environment, meta) => optionalText(meta[PROJECT_KEY]),
+  // A subagent's call names no session, and goes to the server that was started for the user's.
+  caller: (environment, meta) => ({ sessionId: optionalText(meta[SESSION_KEY]) ?? environment.COPILOT_AGENT_SESSION_ID }),
   dataDir: (environment) => environment.PLUGIN_DATA,
 };

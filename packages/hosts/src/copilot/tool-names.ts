@@ -11,3 +11,7 @@ export const COPILOT_TOOLS = {
 
 /** These fetch the output of a command that was still running when its own call ended. */
 export const OUTPUT_READERS = ["read_bash", "read_powershell"];
+
+/** What the box's own hook adds to the `_meta` of a tool's call. */
+export const PROJECT_KEY = "hostpack/projectDir";
+export const SESSION_KEY = "hostpack/sessionId";

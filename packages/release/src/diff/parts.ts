@@ -76,6 +76,14 @@ function compareResource(before: PartSurface, after: PartSurface, name: string):
   return old === now ? [] : [change("renamed", "major", `The ${name} is now at ${after.uri}, not ${before.uri}.`)];
 }
 
+function reachOf({ paths }: PartSurface): string {
+  return paths ? `applies to ${paths.join(", ")}` : "is always on";
+}
+
+function compareRule(before: PartSurface, after: PartSurface, name: string): Change[] {
+  return reachOf(before) === reachOf(after) ? [] : [change("changed", "minor", `From now on, the ${name} ${reachOf(after)}.`)];
+}
+
 function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
   const changes: Change[] = [];
   for (const [host, old = before.name, now = after.name] of paired(before.aliases ?? {}, after.aliases ?? {})) {
@@ -107,7 +115,7 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
 
 function comparePart(before: PartSurface, after: PartSurface, all: readonly string[]): Change[] {
   const name = labelOf(after);
-  const compare = { hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
+  const compare = { rule: compareRule, hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
@@ -127,6 +135,7 @@ function describeAdded(part: PartSurface): Change {
   const details = [
     event && `which runs on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
     effect && `whose effect is ${effect}`,
+    kind === "rule" && `which ${reachOf(part)}`,
     uri && `at ${uri}`,
     allowedTools && `which may use ${listed(allowedTools)} without asking`,
   ];
@@ -160,8 +169,8 @@ export function compareParts(
     else if (heir) {
       added.delete(heir);
       result.renamed.push([part, heir]);
-      // Nobody calls a hook by its name, and a resource is read by its URI.
-      const bump = part.kind === "hook" || part.kind === "resource" ? "patch" : "major";
+      // Nobody calls a hook or rule by its name, and a resource is read by its URI.
+      const bump = ["hook", "rule", "resource"].includes(part.kind) ? "patch" : "major";
       result.changes.push(change("renamed", bump, `Renamed the ${labelOf(part)} to ${heir.name}.`));
       result.changes.push(...comparePart(part, heir, all));
     } else {

@@ -33,6 +33,8 @@ const partShape = z.object({
   aliases: z.optional(z.record(text, text)),
   arguments: texts,
   invocation: z.optional(text),
+  /** A rule's. Absent: it is always on. */
+  paths: texts,
   /** What a hook sees, or what an agent may use. Absent: all. */
   tools: texts,
   /** What a skill may use without asking. */

@@ -9,6 +9,7 @@ import type {
   Plugin,
   ProsePart,
   Resource,
+  Rule,
   Selector,
   Skill,
   Tool,
@@ -46,7 +47,7 @@ function listedTools({ frontmatter, blocks }: ProsePart, key: string): string[] 
   return lists.flatMap((list) => String(list).match(/[^\s,(]+(\([^)]*\))?/g) ?? []);
 }
 
-function describeProse(part: Skill | Agent | Command): Omit<PartSurface, "kind" | "name"> {
+function describeProse(part: Skill | Agent | Command | Rule): Omit<PartSurface, "kind" | "name"> {
   const { name: _name, file: _file, files: _files, scripts: _scripts, ...options } = part as Skill;
   const { name: _written, ...frontmatter } = part.frontmatter;
   // A body is the same in every box unless it is a function, and a box that is added later must not count.
@@ -56,10 +57,11 @@ function describeProse(part: Skill | Agent | Command): Omit<PartSurface, "kind" 
   return {
     content: fingerprint(body),
     about: part.description ? fingerprint(part.description) : undefined,
-    definition: printOf({ ...options, frontmatter, body, evals: undefined }),
+    definition: printOf({ ...options, frontmatter, body, evals: undefined, pattern: undefined }),
     aliases: byHost(part, "name"),
     arguments: part.arguments.length ? part.arguments : undefined,
     invocation: part.kind === "skill" ? part.invocation : undefined,
+    paths: part.kind === "rule" ? part.paths : undefined,
     tools: tools.length || (part as Agent).tools ? tools : undefined,
     allowedTools: allowed.length ? allowed : undefined,
   };
@@ -90,9 +92,9 @@ function describeResource({ name: _name, file: _file, ...options }: Resource): O
 }
 
 function describeParts(plugin: Plugin, code: Surface["code"]): PartSurface[] {
-  const { skills, agents, commands, hooks, tools, resources, bins } = plugin;
+  const { skills, agents, commands, rules, hooks, tools, resources, bins } = plugin;
   const describe = (
-    part: Skill | Agent | Command | Hook | Tool | Resource | Bin,
+    part: Skill | Agent | Command | Rule | Hook | Tool | Resource | Bin,
   ): Omit<PartSurface, "kind" | "name"> => {
     const own = code[`${part.kind} ${part.name}`] ?? "";
     if (part.kind === "hook") return describeHook(part, own);
@@ -100,7 +102,7 @@ function describeParts(plugin: Plugin, code: Surface["code"]): PartSurface[] {
     if (part.kind === "resource") return describeResource(part);
     return part.kind === "tool" ? describeTool(part) : describeProse(part);
   };
-  return [...skills, ...agents, ...commands, ...hooks, ...tools, ...resources, ...bins].map((part) => ({
+  return [...skills, ...agents, ...commands, ...rules, ...hooks, ...tools, ...resources, ...bins].map((part) => ({
     kind: part.kind,
     name: part.name,
     hosts: part.hosts,

@@ -1,4 +1,4 @@
-import type { ToolContext } from "@hostpack/core";
+import { type Caller, runAt, type ToolContext } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
 import { describeIssues, type Validator } from "./issues";
 import { contentResult, errorResult, structuredResult, type ToolResult } from "./results";
@@ -30,6 +30,7 @@ export function createToolCaller({
   input: unknown,
   context: ToolContext,
   call?: { readonly over: boolean },
+  caller?: Caller,
 ) => Promise<ToolResult> {
   const loaded = new Map<string, Promise<LoadedTool>>();
   const load = async (name: string): Promise<LoadedTool> => {
@@ -38,7 +39,7 @@ export function createToolCaller({
     return (await loader()).default;
   };
 
-  return async (name, input, context, call) => {
+  return async (name, input, context, call, caller) => {
     try {
       if (!loaded.has(name)) loaded.set(name, load(name));
       const tool = (await loaded.get(name)) as LoadedTool;
@@ -46,7 +47,7 @@ export function createToolCaller({
       if (checked.issues) return errorResult(`Wrong arguments for ${name}. ${describeIssues(checked.issues)}`);
       // Loading takes time, and a call that was cancelled meanwhile must have no effect.
       if (call?.over) return errorResult("The call was cancelled.");
-      const returned = await tool.run(checked.value, context);
+      const returned = await runAt({ context, caller }, () => tool.run(checked.value, context));
       if (!tool.output) return contentResult(returned);
       const output = await tool.output["~standard"].validate(returned);
       if (output.issues)

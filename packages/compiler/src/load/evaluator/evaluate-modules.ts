@@ -44,6 +44,8 @@ export async function evaluateModules(): Promise<void> {
   process.on("beforeExit", () => setImmediate(interrupt, new Error("It awaits something that never happens.")));
   building.__hostpackDeclare = (descriptors): void =>
     report({ type: "settings", descriptors, stack: String(new Error().stack) });
+  building.__hostpackDeclareState = (definition): void =>
+    report({ type: "state", definition, stack: String(new Error().stack) });
 
   const unusedBesides = trackDefinitions();
 

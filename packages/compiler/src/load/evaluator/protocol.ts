@@ -66,6 +66,7 @@ export type Report =
   | { type: "loaded"; file: string; definition: unknown }
   | { type: "failed"; file: string; failure: Failure }
   | { type: "settings"; descriptors: unknown; stack: string }
+  | { type: "state"; definition: unknown; stack: string }
   | { type: "unused"; kind: string; stack: string }
   | { type: "finished" };
 
