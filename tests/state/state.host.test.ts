@@ -1,7 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
-import { runInHost, step } from "../../packages/testing/src/index";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { HOSTS_AND_BOXES } from "../support/hosts";
-import { buildProject, part } from "../support/project";
+import { buildProject, part, tempFolder } from "../support/project";
 
 const IMPORT = 'import { add } from "../state";';
 
@@ -37,4 +37,15 @@ test.each(OWN_BOXES)("hooks, tools and subagents share every scope in $host, fro
   });
   const words = `hook,hook,tool,${host === "copilot" ? "tool," : ""}tool`;
   expect(run.steps.at(-1).output).toContain(`${words} / ${words} / ${words} in ${run.project}.`);
+});
+
+test("in Copilot CLI, a tool has the project of the session that calls it, whatever the environment says", async () => {
+  const sandbox = await createHostSandbox("copilot");
+  onTestFinished(() => sandbox.dispose());
+  await sandbox.install({ dist });
+  const [steps, other] = [[step.tool("count")], tempFolder()];
+  await sandbox.run({ steps });
+  const env = { COPILOT_PROJECT_DIR: sandbox.project, CLAUDE_PROJECT_DIR: sandbox.project };
+  const run = await sandbox.run({ steps, env, args: ["-C", other] });
+  expect(run.steps[0].output).toContain(`tool / tool / tool,tool in ${other}.`);
 });
