@@ -22,7 +22,7 @@ const ACME = '{ name: "acme", adapter: "./acme/adapter.mjs" }';
 
 /** A host with a flat hooks file, no marketplace, and no emitter for anything but hooks. */
 const acme = (changes = "") => ({
-  "acme/adapter.mjs": `import { NATIVE, option, placeHooks } from ${HOST_KIT};
+  "acme/adapter.mjs": `import { deliverRules, NATIVE, option, placeHooks, serveTools } from ${HOST_KIT};
     export default { apiVersion: 1, name: "acme", runtime: "./runtime.mjs",
       facts: { title: "Acme", command: "acme", testedVersion: "1.0.0", hookSupport: [], toolPatterns: { shell: ["sh"] },
         blocks: { hook: option.block({ label: option.text }) }, projectDirSupport: NATIVE,
@@ -134,4 +134,27 @@ test.each([
   });
   const codes = (await check({ dir })).diagnostics.map(({ code }) => code);
   expect(codes).toEqual([isRefused ? "name-invalid" : "plugin-name-reserved"]);
+});
+
+test("an adapter gets rules from one helper, and is told of each moment and scope of state that its host lacks", async () => {
+  const files = acme();
+  const built = await buildProject({
+    "acme/adapter.mjs": files["acme/adapter.mjs"]
+      .replace("emit: {", "emit: { rule: deliverRules, tool: serveTools,")
+      .replace("hook.blocks.acme", "hook.event")
+      .replace("hookSupport: []", 'hookSupport: [{ events: ["SubagentStart"], support: { level: "unsupported", detail: "no" } }]'),
+    "acme/runtime.mjs": `${files["acme/runtime.mjs"]} export const server = { host: "acme" };`,
+    "hostpack.config.ts": config(`boxes: [${ACME}]`),
+    "rules/style.md": "---\napply: always\n---\nBe brief.",
+    "tools/count.ts": part(
+      "Tool",
+      'description: "Counts.", effect: "read-only", run: () => "1"',
+      'import { defineState } from "hostpack"; for (const scope of ["session", "project"]) defineState({ name: scope, scope, initial: 0 });',
+    ),
+  });
+  expect(built.json("acme/kit/hooks.json")).toEqual({ "hooks/_rules-SessionStart.cjs": "SessionStart" });
+  expect(built.diagnostics.filter(({ severity }) => severity === "warning").map(({ message }) => message)).toEqual([
+    expect.stringContaining("the reach into subagents of the rule style"),
+    expect.stringContaining("a tool's use of the state session: it does not tell a tool which session"),
+  ]);
 });

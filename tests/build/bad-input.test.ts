@@ -88,7 +88,6 @@ const MISTAKES: [file: string, text: string, code: string, says: RegExp, line?: 
   [`tools/${"long".repeat(16)}.ts`, tool(), "tool-name-rejected", /Copilot CLI.*64/],
   ["tools/a-b.ts", tool(), "", /^/],
   ["tools/a_b.ts", tool(), "tool-name-rejected", /Codex calls both a-b and a_b/],
-  ["tools/project.ts", tool('needs: ["projectDir"]'), "support-missing", /Copilot CLI.*project/],
   ["tools/claude-only.ts", tool('hosts: ["claude"]'), "", /^/],
   [
     "skills/scoped/skill.ts",

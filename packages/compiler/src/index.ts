@@ -1,3 +1,4 @@
+export * as stateStore from "@hostpack/runtime/state";
 export * from "./build";
 export type { Program } from "./bundle/bundle-programs";
 

@@ -139,7 +139,8 @@ function describeAdded(part: PartSurface): Change {
     uri && `at ${uri}`,
     allowedTools && `which may use ${listed(allowedTools)} without asking`,
   ];
-  const make = RUNS.includes(kind) || allowedTools ? trustChange : change;
+  // Hooks deliver a rule.
+  const make = RUNS.includes(kind) || kind === "rule" || allowedTools ? trustChange : change;
   return make("added", "minor", `${[`Added the ${labelOf(part)}`, ...details.filter(Boolean)].join(", ")}.`);
 }
 

@@ -1,4 +1,5 @@
 import { type ResourceContext, resourceKey } from "@hostpack/core";
+import { runAt } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
 import { INTERNAL_ERROR, INVALID_PARAMS } from "../server/protocol";
 import type { ToolCaller } from "../tools/call-tool";
@@ -56,7 +57,8 @@ export async function readResource(
   try {
     const loader = (await loadTools())[resourceKey(name)];
     if (!loader) throw new Error("its code is missing from the box");
-    const read = await ((await loader()).default as unknown as LoadedResource).read(values, context);
+    const resource = (await loader()).default as unknown as LoadedResource;
+    const read = await runAt({ context }, () => resource.read(values, context));
     if (read === undefined) return fail(INVALID_PARAMS, `Resource not found: ${uri}`);
     if (isText(read)) return { contents: [{ uri, mimeType, text: String(read) }] };
     if (read instanceof Uint8Array)

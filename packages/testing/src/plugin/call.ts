@@ -4,6 +4,7 @@ import { PluginTestError, ToolCallError } from "./errors";
 import { answerQuestions } from "./questions";
 import type { RunningServer } from "./server";
 import type { Stage } from "./stage";
+import { callMeta } from "./state";
 import type { CallOptions, ToolOutcome } from "./types";
 
 export function textOf(content: readonly ContentBlock[]): string {
@@ -15,13 +16,13 @@ export async function callTool(
   server: () => Promise<RunningServer>,
   tool: Tool,
   input: Record<string, unknown>,
-  { allowCut, answers, ...options }: CallOptions,
+  { allowCut, answers, sessionId, ...options }: CallOptions,
 ): Promise<ToolOutcome> {
   if (!isScopedTo(stage.planned.layout.readers[0].name, tool))
     throw new PluginTestError(`The tool ${tool.name} is not in the ${stage.box} box: its hosts are ${tool.hosts}.`);
   const { client, stderr } = await server();
   const progress: ToolOutcome["progress"] = [];
-  const request = { name: tool.name, arguments: input, _meta: stage.simulator.callMeta?.(stage) };
+  const request = { name: tool.name, arguments: input, _meta: callMeta(stage, sessionId) };
   const how = { ...options, onprogress: (report: ToolOutcome["progress"][number]) => progress.push(report) };
   const fail = (thrown: Error): never => {
     if (options.signal?.aborted) throw options.signal.reason;

@@ -7,6 +7,7 @@ import { findPart } from "./parts";
 import type { Stage } from "./stage";
 import type { SampleCall, SampleEvent } from "./types";
 
+export const TEST_SESSION = "test-session";
 const STOPPING = { continued: false, lastMessage: "Done." };
 const DEFAULT_FIELDS: Record<string, Payload> = {
   SessionStart: { source: "startup" },
@@ -78,7 +79,7 @@ function conversation(
 /** Fills in what the test left out. */
 export function neutralEvent({ event, name }: Hook, sample: SampleEvent, stage: Stage): NeutralEvent {
   const {
-    sessionId = "test-session",
+    sessionId = TEST_SESSION,
     cwd: folder = ".",
     agent,
     tool,

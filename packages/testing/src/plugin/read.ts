@@ -1,6 +1,7 @@
 import { PluginTestError, ToolCallError } from "./errors";
 import type { RunningServer } from "./server";
 import type { Stage } from "./stage";
+import { callMeta } from "./state";
 import type { ResourceOutcome } from "./types";
 
 export async function readResource(
@@ -12,7 +13,7 @@ export async function readResource(
   if (cells.every(({ level }) => level === "unsupported"))
     throw new PluginTestError(`${stage.host.title} reads no resource: ${cells[0]?.detail ?? "its box has none"}.`);
   const { client } = await server();
-  const { contents } = await client.readResource({ uri, _meta: stage.simulator.callMeta?.(stage) }).catch((thrown) => {
+  const { contents } = await client.readResource({ uri, _meta: callMeta(stage) }).catch((thrown) => {
     throw new ToolCallError((thrown as Error).message.replace(/^MCP error -?\d+: /, ""));
   });
   const { text, blob = "", mimeType } = contents[0] as { text?: string; blob?: string; mimeType?: string };

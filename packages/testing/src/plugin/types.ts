@@ -139,6 +139,8 @@ export type CallArguments<Tool> =
  * @example await plugin.call(crawl, { url }, { signal: AbortSignal.timeout(100) });
  */
 export interface CallOptions {
+  /** The session that calls. Default: that of `fire`. */
+  sessionId?: string;
   /** Cancels the call, as a host would. */
   signal?: AbortSignal;
   /** In milliseconds. Default 60,000. */
@@ -209,6 +211,8 @@ export interface TestPluginOptions {
   settings?: Record<string, string | number | boolean | readonly string[]>;
   /** Written into the project first, by relative path. */
   files?: Record<string, string | Uint8Array>;
+  /** The value that each state starts from, by its name. */
+  state?: Record<string, unknown>;
   /** The conversation so far, which is written in the host's own format for `context.transcript()`. */
   transcript?: readonly TranscriptEntry[];
   /** The user's variables. Only `PATH` is inherited. */

@@ -1,4 +1,4 @@
-import type { BoxName, Environment, JsonObject, Payload, Plugin, TranscriptEntry } from "@hostpack/core";
+import type { BoxName, Caller, Environment, JsonObject, Payload, Plugin, TranscriptEntry } from "@hostpack/core";
 
 /** A call of the model in no host's words. Paths are absolute. */
 export type NeutralCall = { input?: Payload } & (
@@ -119,5 +119,5 @@ export interface HostSimulator {
   read(event: string, ended: Ended, handler: Handler): HookReading;
   startServer(entry: ServerEntry, installation: Installation, user: Environment): Start;
   /** The `_meta` of a tool call. */
-  callMeta?(installation: Installation): JsonObject;
+  callMeta?(installation: Installation, caller: Required<Caller>): JsonObject;
 }

@@ -22,6 +22,7 @@ import {
   testsAs,
 } from "@hostpack/host-kit/testing";
 import { facts } from "../facts";
+import { PROJECT_KEY, SESSION_KEY } from "../tool-names";
 
 /** `native` is the name that PermissionRequest uses, and that a matcher may use too. */
 function spell(call: NeutralCall): [name: string, native: string, input: Payload] {
@@ -139,6 +140,7 @@ function read(event: string, ended: Ended): HookReading {
 export const copilotSimulator: HostSimulator = {
   boxes: { "agent-plugins": { hooksFile: "com.github.copilot/hooks/hooks.json", mcpFile: "mcp.json" } },
   clientName: "copilot-cli",
+  callMeta: ({ project }, { sessionId }) => ({ [PROJECT_KEY]: project, [SESSION_KEY]: sessionId }),
   folders: ({ name }) => ({
     root: `.copilot/installed-plugins/test/${name}`,
     data: `.copilot/plugin-data/test/${name}`,
