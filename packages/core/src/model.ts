@@ -7,6 +7,7 @@ import type { HookField } from "./hooks/fields";
 import type { ResultKey } from "./hooks/results";
 import type { ToolKind } from "./hooks/tool-call";
 import type { BoxName, HostName } from "./names";
+import type { DeclaredState } from "./state";
 
 // The plugin as plain data, after loading: what every box is made from.
 
@@ -64,8 +65,13 @@ export interface Rule extends ProsePart {
   pattern?: string;
 }
 
+/** What a hook that the build has added does: send one share of the rules, or note which session a call is from. */
+export type GeneratedJob = { job: "rules"; share: number } | { job: "calls"; field: string };
+
 export interface Hook extends Part {
   kind: "hook";
+  /** Present when the hook is not the author's. */
+  generated?: GeneratedJob;
   event: string;
   tools?: Selector[];
   timeoutSeconds: number;
@@ -162,6 +168,9 @@ export interface Plugin extends PackageFacts, PartLists {
   check: CheckOptions;
   whenNodeIsMissing: "deny" | "warn";
   settings: Record<string, Setting>;
+  states: DeclaredState[];
+  /** A guess from their code. */
+  toolsReadProjectDir: boolean;
 
   /** The parts that failed to load, as `kind:name`, so that references to them are not reported as well. */
   unloaded: string[];

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../files";
 import type { HostName } from "../names";
 import type { BoxFacts, HostSettings } from "../running";
+import type { Caller } from "../state";
 import type { CommonEventFields } from "./events";
 import type { ReadField } from "./fields";
 import type { CheckedResult, Decision, ResultKey } from "./results";
@@ -97,6 +98,8 @@ export interface ServerHost {
   /** The `clientInfo.name` that this host sends. */
   client: string;
   projectDir(environment: Environment, meta: Payload): string | undefined;
+  /** Whose session a tool's call is from, for session state. */
+  caller?(environment: Environment, meta: Payload): Caller;
   dataDir(environment: Environment, pluginRoot: string): string | undefined;
   settings?: HostSettings;
   /** Added to the server's capabilities for this host. */
