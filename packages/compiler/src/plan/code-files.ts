@@ -12,6 +12,7 @@ import {
 import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import type { Program } from "../bundle/bundle-programs";
+import { generatedProgram } from "../bundle/generated-hook";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
 import type { RuntimeExport } from "../bundle/runtime-entry";
@@ -98,8 +99,10 @@ export class CodeFiles {
   }
 
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
+    const job = hooks[0]?.hook.generated;
+    const generated = job && (await generatedProgram(job));
     const members = hooks.flatMap(({ hook, filter }) => {
-      const program = this.loaded.programs.get(hook.file);
+      const program = generated ?? this.loaded.programs.get(hook.file);
       return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
     });
     const [first, second] = members;

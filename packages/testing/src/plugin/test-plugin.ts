@@ -1,5 +1,5 @@
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
-import type { EventName, HostName } from "@hostpack/core";
+import type { EventName, HostName, State } from "@hostpack/core";
 import { hostsFor } from "../host/driven-host";
 import { readFiles, writeFiles } from "../host/files";
 import { backgroundWaiter } from "./background";
@@ -10,6 +10,7 @@ import { fireHooks, hooksOn } from "./fire";
 import { findPart } from "./parts";
 import { type RunningServer, startServer } from "./server";
 import { openStage } from "./stage";
+import { storedState, storeStates } from "./state";
 import type {
   AnyHookOn,
   CallArguments,
@@ -54,6 +55,8 @@ export interface TestPlugin {
   /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
   call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
   listTools(): Promise<ListedTool[]>;
+  /** A state's value now. Give what `defineState` returned, or the name. */
+  readState<Value = unknown>(state: State<Value> | string, options?: { sessionId?: string }): Promise<Value>;
   /** The project's files as text, by relative path with forward slashes. `.git` is left out. */
   readFiles(): Record<string, string>;
   writeFiles(files: Record<string, string | Uint8Array>): void;
@@ -77,6 +80,7 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     throw new PluginTestError(`The first argument of testPlugin must be a host: ${names.join(", ")}.`);
   const plan = await freshPlan(sourceFolder(source));
   const stage = await openStage(plan, plan.hosts.with(BUILT_IN_HOSTS.all).host(host), options);
+  await storeStates(stage, options.state);
   const { hooks, tools } = stage.plugin;
   let running: Promise<RunningServer> | undefined;
 
@@ -116,6 +120,8 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     waitForBackground: backgroundWaiter(stage),
     call: call as TestPlugin["call"],
     listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
+    readState: async <Value>(state: State<Value> | string, { sessionId }: { sessionId?: string } = {}) =>
+      storedState(stage, typeof state === "string" ? state : state.name, sessionId) as Value,
     readFiles: () => readFiles(stage.project),
     writeFiles: (files) => writeFiles(stage.project, files),
     restart,
