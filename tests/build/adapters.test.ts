@@ -142,7 +142,10 @@ test("an adapter gets rules from one helper, and is told of each moment and scop
     "acme/adapter.mjs": files["acme/adapter.mjs"]
       .replace("emit: {", "emit: { rule: deliverRules, tool: serveTools,")
       .replace("hook.blocks.acme", "hook.event")
-      .replace("hookSupport: []", 'hookSupport: [{ events: ["SubagentStart"], support: { level: "unsupported", detail: "no" } }]'),
+      .replace(
+        "hookSupport: []",
+        'hookSupport: [{ events: ["SubagentStart"], support: { level: "unsupported", detail: "no" } }]',
+      ),
     "acme/runtime.mjs": `${files["acme/runtime.mjs"]} export const server = { host: "acme" };`,
     "hostpack.config.ts": config(`boxes: [${ACME}]`),
     "rules/style.md": "---\napply: always\n---\nBe brief.",

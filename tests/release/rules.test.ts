@@ -21,7 +21,12 @@ test("diff tells what became of each rule since the release", async () => {
     "rules/css.md": rule('paths: ["*.css"]', "No floats."),
   });
   const { changes } = (await diff({ dir })).plugins[0];
-  expect(changes.filter(({ text }) => text.includes(" rule ")).map(({ bump, text }) => `${bump}: ${text}`).sort()).toEqual([
+  expect(
+    changes
+      .filter(({ text }) => text.includes(" rule "))
+      .map(({ bump, text }) => `${bump}: ${text}`)
+      .sort(),
+  ).toEqual([
     "major: Removed the rule gone.",
     "minor: Added the rule css, which applies to *.css.",
     "minor: From now on, the rule sql is always on.",

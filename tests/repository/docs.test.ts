@@ -45,7 +45,9 @@ test("the README links to every page", () => {
 // A sample is a block whose first line names its file. Each page's samples make one plugin.
 test.each([
   "README.md",
-  ...["parts", "hooks", "shell", "tools", "settings", "remote", "many-parts", "rules", "state"].map((name) => `docs/${name}.md`),
+  ...["parts", "hooks", "shell", "tools", "settings", "remote", "many-parts", "rules", "state"].map(
+    (name) => `docs/${name}.md`,
+  ),
 ])("the samples of %s build and type-check", async (page) => {
   const samples = Object.fromEntries(
     [...read(page).matchAll(/^```ts\n\/\/ (\S+\.ts)\n([\s\S]*?)^```/gm)].map(([, file, code]) => [file, code]),

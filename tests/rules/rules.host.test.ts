@@ -26,48 +26,51 @@ function rulesIn({ text }) {
 
 const OWN_BOXES = HOSTS_AND_BOXES.filter(({ host }) => ["claude", "codex", "copilot"].includes(host));
 
-test.each(OWN_BOXES)("$host has each rule once and whole from the $box box, wherever it is due", async ({ host, box }) => {
-  const say = (mark) => step.shell(`echo ${mark}$((6 * 7))`);
-  const run = await runInHost({
-    host,
-    box,
-    dist,
-    files: { "db/up/1.sql": "select 1;", "other.sql": "select 2;" },
-    steps: [
-      step.read("other.sql"),
-      say("UNTOUCHED"),
-      step.read("db/up/1.sql"),
-      step.edit("db/up/1.sql", "1", "3"),
-      say("TOUCHED"),
-      step.agent({ steps: [step.write("site/a.css", "a {}\n"), say("WRITTEN"), step.compact(), say("SUBAGENT")] }),
-      step.compact(),
-      say("COMPACTED"),
-      step.prompt("Go on."),
-      step.read("db/up/1.sql"),
-    ],
-  });
-  const turns = run.requests.filter(({ purpose }) => purpose === "turn");
-  const after = (mark) => rulesIn(turns.find(({ text }) => text.includes(`${mark}42`)));
-  expect({
-    first: rulesIn(turns[0]),
-    untouched: after("UNTOUCHED"),
-    touched: after("TOUCHED"),
-    subagent: rulesIn(turns.find(({ agent }) => agent)),
-    written: after("WRITTEN"),
-    subagentCompacted: after("SUBAGENT"),
-    compacted: after("COMPACTED"),
-    resumed: rulesIn(turns.at(-1)),
-  }).toEqual({
-    first: "style 1, long 1, sql 0, css 0",
-    untouched: "style 1, long 1, sql 0, css 0",
-    touched: "style 1, long 1, sql 1, css 0",
-    subagent: "style 1, long 1, sql 0, css 0",
-    written: "style 1, long 1, sql 0, css 1",
-    subagentCompacted: "style 1, long 1, sql 0, css 1",
-    compacted: "style 1, long 1, sql 1, css 0",
-    resumed: "style 1, long 1, sql 1, css 0",
-  });
-  const main = turns.filter(({ agent }) => !agent);
-  expect(main.map(rulesIn).filter((found) => !found.startsWith("style 1, long 1,"))).toEqual([]);
-  expect(turns[0].text).toContain(`STYLE-RULE: call ${factsOf(host).mcpToolName("kit", "kit", "stamp")}.`);
-});
+test.each(OWN_BOXES)(
+  "$host has each rule once and whole from the $box box, wherever it is due",
+  async ({ host, box }) => {
+    const say = (mark) => step.shell(`echo ${mark}$((6 * 7))`);
+    const run = await runInHost({
+      host,
+      box,
+      dist,
+      files: { "db/up/1.sql": "select 1;", "other.sql": "select 2;" },
+      steps: [
+        step.read("other.sql"),
+        say("UNTOUCHED"),
+        step.read("db/up/1.sql"),
+        step.edit("db/up/1.sql", "1", "3"),
+        say("TOUCHED"),
+        step.agent({ steps: [step.write("site/a.css", "a {}\n"), say("WRITTEN"), step.compact(), say("SUBAGENT")] }),
+        step.compact(),
+        say("COMPACTED"),
+        step.prompt("Go on."),
+        step.read("db/up/1.sql"),
+      ],
+    });
+    const turns = run.requests.filter(({ purpose }) => purpose === "turn");
+    const after = (mark) => rulesIn(turns.find(({ text }) => text.includes(`${mark}42`)));
+    expect({
+      first: rulesIn(turns[0]),
+      untouched: after("UNTOUCHED"),
+      touched: after("TOUCHED"),
+      subagent: rulesIn(turns.find(({ agent }) => agent)),
+      written: after("WRITTEN"),
+      subagentCompacted: after("SUBAGENT"),
+      compacted: after("COMPACTED"),
+      resumed: rulesIn(turns.at(-1)),
+    }).toEqual({
+      first: "style 1, long 1, sql 0, css 0",
+      untouched: "style 1, long 1, sql 0, css 0",
+      touched: "style 1, long 1, sql 1, css 0",
+      subagent: "style 1, long 1, sql 0, css 0",
+      written: "style 1, long 1, sql 0, css 1",
+      subagentCompacted: "style 1, long 1, sql 0, css 1",
+      compacted: "style 1, long 1, sql 1, css 0",
+      resumed: "style 1, long 1, sql 1, css 0",
+    });
+    const main = turns.filter(({ agent }) => !agent);
+    expect(main.map(rulesIn).filter((found) => !found.startsWith("style 1, long 1,"))).toEqual([]);
+    expect(turns[0].text).toContain(`STYLE-RULE: call ${factsOf(host).mcpToolName("kit", "kit", "stamp")}.`);
+  },
+);

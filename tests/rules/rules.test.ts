@@ -4,10 +4,20 @@ import { beforeAll, expect, test } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import { check } from "../../packages/compiler/src/check/index";
 import { inspect } from "../../packages/compiler/src/inspect/index";
-import { buildProject, hostpack, listFiles, makeProject, part, runProgram, tempFolder, writeFiles } from "../support/project";
+import {
+  buildProject,
+  hostpack,
+  listFiles,
+  makeProject,
+  part,
+  runProgram,
+  tempFolder,
+  writeFiles,
+} from "../support/project";
 
 const rule = (frontmatter, body = "Text.") => `---\n${frontmatter}\n---\n${body}\n`;
-const inCode = (options) => `import { defineRule, md, ref } from "hostpack"; export default defineRule({ ${options} });`;
+const inCode = (options) =>
+  `import { defineRule, md, ref } from "hostpack"; export default defineRule({ ${options} });`;
 const said = ({ diagnostics }) => diagnostics.map(({ severity, code, file }) => `${severity} ${code} ${file}`).sort();
 const UNBROKEN = `a${"😀".repeat(12_000)}`;
 
@@ -31,8 +41,12 @@ function hooksOf(box, data = tempFolder()) {
   return async (event, payload) => {
     const input = JSON.stringify({ session_id: "one", cwd: project.dir, ...payload });
     const files = listFiles(folder).filter((file) => file.startsWith(`_rules-${event}`) && file.endsWith(".cjs"));
-    const runs = files.map((file) => runProgram(process.execPath, [path.join(folder, file)], { cwd: project.dir, env, input }));
-    return (await Promise.all(runs)).flatMap(({ stdout }) => stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : []);
+    const runs = files.map((file) =>
+      runProgram(process.execPath, [path.join(folder, file)], { cwd: project.dir, env, input }),
+    );
+    return (await Promise.all(runs)).flatMap(({ stdout }) =>
+      stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : [],
+    );
   };
 }
 const shell = (command) => ({ tool_name: "Bash", tool_input: { command } });
@@ -52,14 +66,21 @@ test.each([
 test("of calls that come at once, one brings the rule, with its bin's real path", async () => {
   const fire = hooksOf("codex");
   const texts = await Promise.all([1, 2, 3, 4, 5].map(() => fire("PostToolUse", shell("cat Makefile"))));
-  expect(texts.flat()).toEqual([expect.stringContaining(`LINT node "${path.join(project.dist, "codex/kit")}/bin/lint"`)]);
+  expect(texts.flat()).toEqual([
+    expect.stringContaining(`LINT node "${path.join(project.dist, "codex/kit")}/bin/lint"`),
+  ]);
   expect(project.read("claude/kit/lib/hostpack/rules-claude.json")).not.toContain("LINT");
 });
 
 test("a long rule with no space in it is cut between characters, into parts that the host takes", async () => {
   const parts = await hooksOf("claude")("PostToolUse", shell("cat a.emoji"));
   expect(parts.filter((text) => text.length > 10_000 || !text.isWellFormed())).toEqual([]);
-  expect(parts.sort().map((text) => text.split("\n")[1]).join("")).toBe(UNBROKEN);
+  expect(
+    parts
+      .sort()
+      .map((text) => text.split("\n")[1])
+      .join(""),
+  ).toBe(UNBROKEN);
 });
 
 test("rules arrive when what was sent cannot be stored, and the log says why", async () => {
@@ -77,9 +98,16 @@ test("inspect counts each rule once in each host, in the source and in the built
     const [{ costs, parts }] = (await inspect({ dir })).plugins;
     for (const { host, standing, onDemand } of costs) {
       expect(standing.items.map(({ kind, text }) => `${kind} ${text}`)).toEqual(["rule STYLE"]);
-      expect(onDemand.items.map(({ id }) => id)).toEqual(["db/sql", "emoji", ...(host === "codex" ? ["lint"] : []), "web"]);
+      expect(onDemand.items.map(({ id }) => id)).toEqual([
+        "db/sql",
+        "emoji",
+        ...(host === "codex" ? ["lint"] : []),
+        "web",
+      ]);
     }
-    const levels = parts.filter(({ kind }) => kind === "rule").map(({ name, hosts }) => `${name} ${Object.values(hosts).map(({ level }) => level)}`);
+    const levels = parts
+      .filter(({ kind }) => kind === "rule")
+      .map(({ name, hosts }) => `${name} ${Object.values(hosts).map(({ level }) => level)}`);
     expect(levels).toEqual([
       "db/sql emulated,emulated,emulated",
       "emoji emulated,emulated,emulated",
@@ -88,13 +116,19 @@ test("inspect counts each rule once in each host, in the source and in the built
       "web emulated,emulated,emulated",
     ]);
   }
-  expect(said(await check({ dir: project.dir })).filter((line) => !line.startsWith("note") && /rules|hook/.test(line))).toEqual([]);
+  expect(
+    said(await check({ dir: project.dir })).filter((line) => !line.startsWith("note") && /rules|hook/.test(line)),
+  ).toEqual([]);
 });
 
 test("a rules folder that a project has for its own ends builds the same files as a folder of another name", async () => {
   const buildWith = async (folder) => {
     const dir = makeProject({
-      "hooks/guard.ts": part("Hook", 'event: "SessionStart", run: () => ({ context: text + word })', `import text from "../${folder}/house.md"; import word from "../${folder}/word";`),
+      "hooks/guard.ts": part(
+        "Hook",
+        'event: "SessionStart", run: () => ({ context: text + word })',
+        `import text from "../${folder}/house.md"; import word from "../${folder}/word";`,
+      ),
       [`${folder}/house.md`]: "Be kind.\n\npaths: none\n",
       [`${folder}/word.ts`]: 'export default "please";',
       [`${folder}/no-console.js`]: 'import { defineRule } from "eslint-kit"; throw defineRule();',
@@ -106,11 +140,16 @@ test("a rules folder that a project has for its own ends builds the same files a
     fs.symlinkSync("nowhere", path.join(dir, folder, "gone.md"));
     const result = await build({ dir });
     const files = listFiles(result.out).filter((file) => !/lines\.json$|^\.hostpack/.test(file));
-    return { said: said(result), files: files.map((file) => [file, fs.readFileSync(path.join(result.out, file), "utf8")]) };
+    return {
+      said: said(result),
+      files: files.map((file) => [file, fs.readFileSync(path.join(result.out, file), "utf8")]),
+    };
   };
   const [ours, other] = [await buildWith("rules"), await buildWith("policies")];
   expect(ours.files).toEqual(other.files);
-  expect(ours.said).toEqual([...other.said, "note file-ignored rules/deep/broken.md", "note file-ignored rules/house.md"].sort());
+  expect(ours.said).toEqual(
+    [...other.said, "note file-ignored rules/deep/broken.md", "note file-ignored rules/house.md"].sort(),
+  );
 });
 
 test("a faulty rule is an error in its own file", async () => {
@@ -126,7 +165,9 @@ test("a faulty rule is an error in its own file", async () => {
   };
   const dir = makeProject(Object.fromEntries(Object.entries(faults).map(([file, [text]]) => [file, text])));
   expect(said(await build({ dir })).filter((line) => line.startsWith("error"))).toEqual(
-    Object.entries(faults).map(([file, [, code]]) => `error ${code} ${file}`).sort(),
+    Object.entries(faults)
+      .map(([file, [, code]]) => `error ${code} ${file}`)
+      .sort(),
   );
 });
 

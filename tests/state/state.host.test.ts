@@ -26,18 +26,26 @@ beforeAll(async () => {
 
 const OWN_BOXES = HOSTS_AND_BOXES.filter(({ host }) => ["claude", "codex", "copilot"].includes(host));
 
-test.each(OWN_BOXES)("hooks, tools and subagents share every scope in $host, from the $box box", async ({ host, box }) => {
-  const count = step.tool("count");
-  const deeper = step.agent({ hosts: ["copilot"], steps: [count] });
-  const run = await runInHost({
-    host,
-    box,
-    dist,
-    steps: [step.shell("true"), step.agent({ steps: [step.shell("true"), count, deeper] }), step.prompt("Again."), count],
-  });
-  const words = `hook,hook,tool,${host === "copilot" ? "tool," : ""}tool`;
-  expect(run.steps.at(-1).output).toContain(`${words} / ${words} / ${words} in ${run.project}.`);
-});
+test.each(OWN_BOXES)(
+  "hooks, tools and subagents share every scope in $host, from the $box box",
+  async ({ host, box }) => {
+    const count = step.tool("count");
+    const deeper = step.agent({ hosts: ["copilot"], steps: [count] });
+    const run = await runInHost({
+      host,
+      box,
+      dist,
+      steps: [
+        step.shell("true"),
+        step.agent({ steps: [step.shell("true"), count, deeper] }),
+        step.prompt("Again."),
+        count,
+      ],
+    });
+    const words = `hook,hook,tool,${host === "copilot" ? "tool," : ""}tool`;
+    expect(run.steps.at(-1).output).toContain(`${words} / ${words} / ${words} in ${run.project}.`);
+  },
+);
 
 test("in Copilot CLI, a tool has the project of the session that calls it, whatever the environment says", async () => {
   const sandbox = await createHostSandbox("copilot");

@@ -150,20 +150,23 @@ test("each scope has its own file, and old sessions are cleared away", async () 
   ]);
 });
 
-test.each(["claude", "codex", "copilot"])("as %s, one server keeps sessions apart, from the state given", async (host) => {
-  const { call, fire, readState } = await start(host, { state: { seen: ["given"], mine: ["old"] } });
-  const tool = { kind: "shell", command: "ls" };
-  await Promise.all([
-    ...["a", "b"].map((sessionId) => call("add", { word: sessionId }, { sessionId })),
-    ...["a", "b"].map((sessionId) => fire("slow", { tool, sessionId })),
-  ]);
-  expect(await readState("seen", { sessionId: "a" })).toEqual(["a", "a"]);
-  expect(await readState("seen", { sessionId: "b" })).toEqual(["b", "b"]);
-  expect(JSON.parse((await call("add", { word: "c" })).text)[0]).toEqual(["given", "c"]);
-  expect((await readState("here")).sort()).toEqual(["a", "b", "c"]);
-  expect((await readState("mine")).sort()).toEqual(["a", "b", "c", "old"]);
-  await expect(readState("sean")).rejects.toThrow('kit has no state "sean". It has: seen, here, mine.');
-});
+test.each(["claude", "codex", "copilot"])(
+  "as %s, one server keeps sessions apart, from the state given",
+  async (host) => {
+    const { call, fire, readState } = await start(host, { state: { seen: ["given"], mine: ["old"] } });
+    const tool = { kind: "shell", command: "ls" };
+    await Promise.all([
+      ...["a", "b"].map((sessionId) => call("add", { word: sessionId }, { sessionId })),
+      ...["a", "b"].map((sessionId) => fire("slow", { tool, sessionId })),
+    ]);
+    expect(await readState("seen", { sessionId: "a" })).toEqual(["a", "a"]);
+    expect(await readState("seen", { sessionId: "b" })).toEqual(["b", "b"]);
+    expect(JSON.parse((await call("add", { word: "c" })).text)[0]).toEqual(["given", "c"]);
+    expect((await readState("here")).sort()).toEqual(["a", "b", "c"]);
+    expect((await readState("mine")).sort()).toEqual(["a", "b", "c", "old"]);
+    await expect(readState("sean")).rejects.toThrow('kit has no state "sean". It has: seen, here, mine.');
+  },
+);
 
 test("a resident hook whose thread is ended midway does not block the next", async () => {
   const { fire, readState } = await start("claude");

@@ -66,9 +66,15 @@ export function stateWith<Value>(
 export function toStrictJson(value: unknown, what: string): string {
   return JSON.stringify(value, function (this: Record<string, unknown>, key: string, written: unknown): unknown {
     const given = this[key];
-    const type = typeof given === "number" && !Number.isFinite(given) ? String(given) : Object.prototype.toString.call(given).slice(8, -1);
+    const type =
+      typeof given === "number" && !Number.isFinite(given)
+        ? String(given)
+        : Object.prototype.toString.call(given).slice(8, -1);
     // An optional property that is left out reads back as undefined.
-    if (/^(Object|Array|String|Number|Boolean|Null)$/.test(type) || (given === undefined && key && !Array.isArray(this)))
+    if (
+      /^(Object|Array|String|Number|Boolean|Null)$/.test(type) ||
+      (given === undefined && key && !Array.isArray(this))
+    )
       return written;
     throw new Error(`${what} must be JSON, and ${key ? `at "${key}" it has` : "it is"} ${type}.`);
   });

@@ -19,6 +19,6 @@ export * from "./packing/references";
 export * from "./packing/resources";
 export * from "./packing/rules";
 export * from "./packing/servers";
-export { toolsNeed } from "./packing/state";
 export * from "./packing/skills";
+export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";

@@ -129,7 +129,14 @@ export async function evaluate(
   reads?: Reads,
   libraries: readonly string[] = [],
 ): Promise<Evaluation> {
-  const evaluation: Evaluation = { definitions: new Map(), settings: [], states: [], unused: [], files: [], diagnostics: [] };
+  const evaluation: Evaluation = {
+    definitions: new Map(),
+    settings: [],
+    states: [],
+    unused: [],
+    files: [],
+    diagnostics: [],
+  };
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
   const job: Job = {
     dir,

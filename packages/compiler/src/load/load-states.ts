@@ -28,7 +28,9 @@ export function loadStates(
     const twin = states.get(key);
     if (twin) {
       const message = `The state "${options.name}" is defined in ${twin.file}, and again in ${file}.`;
-      diagnostics.push(error("name-duplicate", message, "Rename one, or define it once and import it.", { file, line }));
+      diagnostics.push(
+        error("name-duplicate", message, "Rename one, or define it once and import it.", { file, line }),
+      );
     } else states.set(key, { ...options, file, inTools: !!tools?.inputs.includes(file) });
   }
   return [...states.values()];

@@ -92,7 +92,8 @@ async function loadRule(loading: Loading, source: PartSource): Promise<Rule | un
     loading.diagnostics.push(error("option-invalid", message, "Give exactly one of them.", { file: part.file }));
     return undefined;
   }
-  const isBlank = (piece: Piece): boolean => typeof piece === "string" ? !piece.trim() : piece.kind === "raw" && !piece.text.trim();
+  const isBlank = (piece: Piece): boolean =>
+    typeof piece === "string" ? !piece.trim() : piece.kind === "raw" && !piece.text.trim();
   if (source.markdown && Object.values(part.body).flat().every(isBlank)) {
     const fix = "Write it below the frontmatter.";
     loading.diagnostics.push(error("body-missing", `The rule ${part.name} has no text.`, fix, { file: part.file }));

@@ -58,7 +58,9 @@ export function reportSplitChanges(packing: Packing, groups: readonly HookGroup[
     for (const hook of group) {
       const change = CHANGES.find((result) => hook.results.includes(result));
       if (!change) continue;
-      const apart = groups.flatMap((other) => (other === group ? [] : other)).filter((other) => !other.generated && mayMeet(hook, other));
+      const apart = groups
+        .flatMap((other) => (other === group ? [] : other))
+        .filter((other) => !other.generated && mayMeet(hook, other));
       if (!apart.length) continue;
       const names = apart.map(({ name }) => name).join(", ");
       const detail = `it starts ${names} separately, so that may not see the change, and of two changes one may be lost`;

@@ -100,7 +100,8 @@ export function deliverRules(rules: readonly Rule[], packing: Packing, delivery:
     const written = renderBody(packing, rule, { name: (reference) => box.runtimeName(plugin, reference, host) }).trim();
     // Only a hook knows where the plugin is.
     const text = native ? written.replaceAll(ROOT_MARK, "<the plugin's folder>") : written;
-    if (text !== written) packing.report(rule, unsupported("this text is not told where the plugin is"), { option: "a bin" });
+    if (text !== written)
+      packing.report(rule, unsupported("this text is not told where the plugin is"), { option: "a bin" });
     if (native) addAlwaysOn(rule, text);
     if (native && reachesSubagents) return [];
     if (rule.paths ? !kinds.length : !native && !has("SessionStart")) {

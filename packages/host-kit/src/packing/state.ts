@@ -7,7 +7,8 @@ const NO_SESSION = unsupported("it does not tell a tool which session calls it")
 export function toolsNeed(plugin: Plugin, scope: Exclude<StateScope, "user">): boolean {
   const { tools, states, toolsReadProjectDir } = plugin;
   if (!tools.length) return false;
-  if (scope === "project" && (toolsReadProjectDir || tools.some(({ needs }) => needs.includes("projectDir")))) return true;
+  if (scope === "project" && (toolsReadProjectDir || tools.some(({ needs }) => needs.includes("projectDir"))))
+    return true;
   return states.some((state) => state.inTools && state.scope === scope);
 }
 

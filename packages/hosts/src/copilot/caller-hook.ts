@@ -21,7 +21,11 @@ export function addCallerHook(packing: Packing, folder: string): void {
   const { name } = packing.plugin.server;
   const [path, hooksFile] = [`${folder}/_caller.cjs`, `${folder}/hooks.json`];
   packing.addText(path, scriptFor(name));
-  const handler = { type: "command", ...copilotLaunch(packing, { event: EVENT, onError: "ignore" }, path), timeout: 15 };
+  const handler = {
+    type: "command",
+    ...copilotLaunch(packing, { event: EVENT, onError: "ignore" }, path),
+    timeout: 15,
+  };
   const hooks = packing.json.get(hooksFile)?.hooks as JsonObject | undefined;
   packing.addJson(hooksFile, { hooks: { ...hooks, [EVENT]: [{ ...handler, matcher: `${escapeRegExp(name)}/.+` }] } });
 }

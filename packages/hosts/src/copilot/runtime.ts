@@ -100,6 +100,8 @@ export const server: ServerHost = {
   // See caller-hook.ts. A CLAUDE_PROJECT_DIR in its environment would be inherited, and may be another project's.
   projectDir: (_environment, meta) => optionalText(meta[PROJECT_KEY]),
   // A subagent's call names no session, and goes to the server that was started for the user's.
-  caller: (environment, meta) => ({ sessionId: optionalText(meta[SESSION_KEY]) ?? environment.COPILOT_AGENT_SESSION_ID }),
+  caller: (environment, meta) => ({
+    sessionId: optionalText(meta[SESSION_KEY]) ?? environment.COPILOT_AGENT_SESSION_ID,
+  }),
   dataDir: (environment) => environment.PLUGIN_DATA,
 };

@@ -81,7 +81,9 @@ function reachOf({ paths }: PartSurface): string {
 }
 
 function compareRule(before: PartSurface, after: PartSurface, name: string): Change[] {
-  return reachOf(before) === reachOf(after) ? [] : [change("changed", "minor", `From now on, the ${name} ${reachOf(after)}.`)];
+  return reachOf(before) === reachOf(after)
+    ? []
+    : [change("changed", "minor", `From now on, the ${name} ${reachOf(after)}.`)];
 }
 
 function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
@@ -115,7 +117,8 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
 
 function comparePart(before: PartSurface, after: PartSurface, all: readonly string[]): Change[] {
   const name = labelOf(after);
-  const compare = { rule: compareRule, hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
+  const compare =
+    { rule: compareRule, hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];

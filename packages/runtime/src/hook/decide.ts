@@ -220,7 +220,8 @@ export function decide(setup: HookSetup, shell: Shell): void {
       addReadFields(setup.running, facts, event);
       const context = contextFor(setup, facts, event);
       if (codec.startsInPluginRoot) process.chdir(context.projectDir);
-      const run = (module: HookModule): unknown => runAt({ context, caller: event }, () => module.default.run(event, context));
+      const run = (module: HookModule): unknown =>
+        runAt({ context, caller: event }, () => module.default.run(event, context));
       turn.deadline = now() + facts.timeoutSeconds * 1000;
       const returned = withinTime(turn, () => {
         const module = setup.load(facts.hook);

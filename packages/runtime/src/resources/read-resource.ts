@@ -1,5 +1,4 @@
-import { type ResourceContext, resourceKey } from "@hostpack/core";
-import { runAt } from "@hostpack/core";
+import { type ResourceContext, resourceKey, runAt } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
 import { INTERNAL_ERROR, INVALID_PARAMS } from "../server/protocol";
 import type { ToolCaller } from "../tools/call-tool";

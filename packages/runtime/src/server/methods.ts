@@ -120,7 +120,9 @@ export function createMethods(
     const start = (run: Call, reportTo: typeof report, questions?: Questions): Promise<object> => {
       const context = createToolContext(running, run, host?.projectDir(process.env, meta), reportTo);
       const caller = host?.caller?.(process.env, meta);
-      return callTool(name, input, Object.assign(context, questions), run, caller).then((result) => traceLength(name, result));
+      return callTool(name, input, Object.assign(context, questions), run, caller).then((result) =>
+        traceLength(name, result),
+      );
     };
     if (!facts.asks) return start(call, report);
     methods.desk ??= (require(path.join(folder, "questions.cjs")).createDesk as typeof createDesk)(refuse);

@@ -93,7 +93,10 @@ export const codexSimulator: HostSimulator = {
   }),
   matches: matchesNameOrPattern,
   read,
-  callMeta: ({ project }, { sessionId }) => ({ sessionId, "codex/sandbox-state-meta": { sandboxCwd: pathToFileURL(project).href } }),
+  callMeta: ({ project }, { sessionId }) => ({
+    sessionId,
+    "codex/sandbox-state-meta": { sandboxCwd: pathToFileURL(project).href },
+  }),
 
   deliver(neutral) {
     const { event, tool, fields, cwd } = neutral;
