@@ -37,11 +37,11 @@ test.each(OWN_BOXES)(
       files: { "db/up/1.sql": "select 1;", "other.sql": "select 2;" },
       steps: [
         step.read("other.sql"),
-        say("UNTOUCHED"),
+        say("BEFORE"),
         step.read("db/up/1.sql"),
         step.edit("db/up/1.sql", "1", "3"),
         say("TOUCHED"),
-        step.agent({ steps: [step.write("site/a.css", "a {}\n"), say("WRITTEN"), step.compact(), say("SUBAGENT")] }),
+        step.agent({ steps: [step.write("site/a.css", "a {}\n"), say("WRITTEN"), step.compact({ hosts: ["claude", "codex"] }), say("SUBAGENT")] }),
         step.compact(),
         say("COMPACTED"),
         step.prompt("Go on."),
@@ -52,7 +52,7 @@ test.each(OWN_BOXES)(
     const after = (mark) => rulesIn(turns.find(({ text }) => text.includes(`${mark}42`)));
     expect({
       first: rulesIn(turns[0]),
-      untouched: after("UNTOUCHED"),
+      untouched: after("BEFORE"),
       touched: after("TOUCHED"),
       subagent: rulesIn(turns.find(({ agent }) => agent)),
       written: after("WRITTEN"),

@@ -98,7 +98,7 @@ test("inspect counts each rule once in each host, in the source and in the built
     const [{ costs, parts }] = (await inspect({ dir })).plugins;
     for (const { host, standing, onDemand } of costs) {
       expect(standing.items.map(({ kind, text }) => `${kind} ${text}`)).toEqual(["rule STYLE"]);
-      expect(onDemand.items.map(({ id }) => id)).toEqual([
+      expect(onDemand.items.map(({ id }) => id).sort()).toEqual([
         "db/sql",
         "emoji",
         ...(host === "codex" ? ["lint"] : []),

@@ -11,6 +11,7 @@ import { bundleShell, SHELL_NAMES } from "./shipped-shell";
 const ENTRIES = [
   "hook",
   "hook-extras",
+  "generated-hook",
   "background",
   "server",
   "server-questions",

@@ -31,7 +31,7 @@ export function loadStates(
       diagnostics.push(
         error("name-duplicate", message, "Rename one, or define it once and import it.", { file, line }),
       );
-    } else states.set(key, { ...options, file, inTools: !!tools?.inputs.includes(file) });
+    } else states.set(key, { ...options, file, inTools: !!tools?.sources.includes(file) });
   }
   return [...states.values()];
 }

@@ -17,6 +17,7 @@ import {
 } from "@hostpack/core";
 import type { Host } from "../adapter";
 import type { HookProgram, LoadedBox, PackedBox } from "../box";
+import { addSessionHook } from "./state";
 
 /** What a support entry is about. */
 export interface SupportSubject {
@@ -46,8 +47,6 @@ export class Packing implements PackedBox {
   readonly origins = new Map<unknown, Omit<Origin, "path">[]>();
   /** The hooks behind each hook that `placeHooks` has made of several. */
   readonly joined = new Map<Part, readonly Part[]>();
-  /** What `addHook` has asked for, until the host's hook emitter takes it. */
-  readonly addedHooks: Hook[] = [];
   readonly hookPrograms: HookProgram[] = [];
   readonly namedFiles: PackedBox["namedFiles"] = [];
   readonly support: SupportEntry[] = [];
@@ -62,7 +61,10 @@ export class Packing implements PackedBox {
     /** Every host that the project knows. */
     readonly knownHosts: readonly Host[],
   ) {
+    // Other boxes are made from the same plugin, and must not get the hooks that are added for this one.
+    this.wholePlugin = { ...wholePlugin, hooks: [...wholePlugin.hooks] };
     this.host = box.readers[0];
+    addSessionHook(this);
   }
 
   get hasServer(): boolean {
@@ -78,11 +80,12 @@ export class Packing implements PackedBox {
     this.json.set(path, value);
   }
 
-  /** Adds a hook of hostpack's own. No author's hook has a name that starts with an underscore. */
+  /** Adds a hook of hostpack's own, which the host's hook emitter then gets. No author's hook has a name that starts with an underscore. */
   addHook(name: `_${string}`, event: string, generated: GeneratedJob, tools?: Hook["tools"]): void {
     const options = { timeoutSeconds: 10, onError: "ignore", resident: false, repeat: false } as const;
     const file = this.plugin.configFile;
-    this.addedHooks.push({ kind: "hook", name, file, blocks: {}, event, tools, generated, results: [], ...options });
+    const part = { kind: "hook", name, file, blocks: {}, hosts: [this.host.name] } satisfies Part;
+    this.wholePlugin.hooks.push({ ...part, event, tools, generated, results: [], ...options });
   }
 
   /** Marks an entry of a JSON file as made from these parts, so that `check`, `inspect` and tests can trace it. */

@@ -12,15 +12,21 @@ export function toolsNeed(plugin: Plugin, scope: Exclude<StateScope, "user">): b
   return states.some((state) => state.inTools && state.scope === scope);
 }
 
-/** Reports each state that the host's tools cannot simply share with its hooks, and adds the hook that some hosts need. */
-export function shareStateWithTools(packing: Packing): void {
+/** Reports each state that the host's tools cannot simply share with its hooks. */
+export function reportStateInTools(packing: Packing): void {
   const { plugin, host } = packing;
-  const { sessionSupport = NO_SESSION, projectDirSupport, callIdField } = host;
+  const { sessionSupport = NO_SESSION, projectDirSupport } = host;
   for (const { name, file, scope, inTools } of plugin.tools.length ? plugin.states : []) {
     if (!inTools || scope === "user") continue;
     const support = scope === "session" ? sessionSupport : projectDirSupport;
     packing.report({ kind: "state", name, file }, support, { option: "a tool's use" });
   }
+}
+
+/** For a host that tells a tool only the id of its call. */
+export function addSessionHook(packing: Packing): void {
+  const { plugin } = packing;
+  const { callIdField } = packing.host;
   if (callIdField && toolsNeed(plugin, "session"))
     packing.addHook("_session", "PreToolUse", { job: "calls", field: callIdField }, [{ server: plugin.server.name }]);
 }

@@ -4,6 +4,7 @@ import type { Box } from "../box";
 import { reportOverCap } from "./caps";
 import type { Packing } from "./packing";
 import { resourceListing } from "./resources";
+import { reportStateInTools } from "./state";
 
 /** The `tool` emitter for a host that starts the plugin's server. It checks each tool against the host's limits. */
 export function serveTools(tools: readonly Tool[], packing: Packing): void {
@@ -11,6 +12,7 @@ export function serveTools(tools: readonly Tool[], packing: Packing): void {
   const { maxToolNameLength = Number.POSITIVE_INFINITY } = host;
   const { length } = toolListing(plugin).instructions ?? "";
   reportOverCap(packing, plugin.configFile, "The text of server.instructions", length, host.maxInstructionsLength);
+  reportStateInTools(packing);
   const taken = new Map<string, Tool>();
   // A host's limits are checked in its own box. In a box that it joins, they apply only if its own is not built.
   const binding = host.box === packing.box.name || !plugin.boxes.includes(host.box);
