@@ -41,7 +41,14 @@ test.each(OWN_BOXES)(
         step.read("db/up/1.sql"),
         step.edit("db/up/1.sql", "1", "3"),
         say("TOUCHED"),
-        step.agent({ steps: [step.write("site/a.css", "a {}\n"), say("WRITTEN"), step.compact({ hosts: ["claude", "codex"] }), say("SUBAGENT")] }),
+        step.agent({
+          steps: [
+            step.write("site/a.css", "a {}\n"),
+            say("WRITTEN"),
+            step.compact({ hosts: ["claude", "codex"] }),
+            say("SUBAGENT"),
+          ],
+        }),
         step.compact(),
         say("COMPACTED"),
         step.prompt("Go on."),

@@ -4,7 +4,7 @@ import { claudeSimulator } from "./simulator";
 import { claudeSkillDetection } from "./skill-detection";
 
 export const testing: HostTesting = {
-  simulator: claudeSimulator,
+  simulator: { ...claudeSimulator, callMeta: (_installation, { callId }) => ({ "claudecode/toolUseId": callId }) },
   driver: claudeDriver,
   skillDetection: claudeSkillDetection,
 };
