@@ -18,6 +18,8 @@ export * from "./packing/pack-box";
 export * from "./packing/packing";
 export * from "./packing/references";
 export * from "./packing/resources";
+export * from "./packing/rules";
 export * from "./packing/servers";
 export * from "./packing/skills";
+export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";

@@ -11,6 +11,7 @@ const ENTRIES = [
   "hook",
   "hook-extras",
   "hook-runner",
+  "generated-hook",
   "background",
   "server",
   "server-questions",
