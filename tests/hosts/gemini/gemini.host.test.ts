@@ -93,6 +93,10 @@ describe("one session", () => {
     expect(run.files.typed).toBeUndefined();
   });
 
+  test("a tool with a strict schema is not given the argument that the host adds", () => {
+    expect(result("waits")).toMatchObject({ status: "ok", output: expect.stringContaining("xxx") });
+  });
+
   test("a result arrives whole up to the cap in the facts", () => {
     expect([result("fits").output.includes("x".repeat(cap)), result("cut").output.includes("x".repeat(cap))]).toEqual([
       true,

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { check } from "../../../packages/compiler/src/check/check";
 import { importPlugins } from "../../../packages/compiler/src/import/import";
 import { skill, writeBox } from "../../check/boxes";
-import { listFiles, REPOSITORY, tempFolder } from "../../support/project";
+import { listFiles, tempFolder } from "../../support/project";
 
 const handler = { type: "command", command: 'sh "${extensionPath}/hooks/guard.sh"', timeout: 5000 };
 const EXTENSION = {
@@ -25,14 +25,9 @@ const EXTENSION = {
   "hooks/guard.sh": "exit 0\n",
 };
 
-function addShell({ dir }) {
-  fs.mkdirSync(path.join(dir, "node_modules"));
-  fs.symlinkSync(path.join(REPOSITORY, "packages/hostpack"), path.join(dir, "node_modules/hostpack"), "junction");
-}
-
 test("an extension becomes a project that builds it again, and the default boxes too", async () => {
   const to = path.join(tempFolder(), "kit");
-  const result = await importPlugins({ from: writeBox(tempFolder(), EXTENSION), to, addShell });
+  const result = await importPlugins({ from: writeBox(tempFolder(), EXTENSION), to });
   const read = (file: string) => fs.readFileSync(path.join(to, file), "utf8");
   expect(result.diagnostics.filter(({ code, severity }) => code === "import-differs" || severity === "error")).toEqual(
     [],

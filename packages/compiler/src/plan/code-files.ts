@@ -20,6 +20,7 @@ import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
+import { withoutAddedArguments } from "./added-arguments";
 import { asksQuestions } from "./asks-questions";
 import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
@@ -140,12 +141,15 @@ export class CodeFiles {
     const program = served.length ? await this.loaded.toolsProgram(served) : undefined;
     const residents = hookPrograms.filter(({ resident }) => resident);
     const [owner, visitor] = this.box.readers;
+    const toolsFile = `tools.${program?.format === "esm" ? "mjs" : "cjs"}`;
+    const { addedToolArguments: added } = this.box;
+    const standIn = added && plugin.tools.length ? withoutAddedArguments(toolsFile, added) : undefined;
     const facts: ServerFacts = {
       ...this.factsFor(SERVER_ENTRY, program, served[0]),
       server: plugin.server.name,
       version: plugin.version,
       defaultHost: visitor ? undefined : owner.name,
-      toolsFile: `tools.${program?.format === "esm" ? "mjs" : "cjs"}`,
+      toolsFile: standIn?.file ?? toolsFile,
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
       maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
@@ -164,7 +168,8 @@ export class CodeFiles {
         withFacts(facts, await shipped("server"), await this.runtimesOf(this.box.readers, "server")),
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
-      ...(program ? programFiles(`server/${facts.toolsFile}`, program, undefined) : []),
+      ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),
+      ...(standIn ? [textFile(`server/${standIn.file}`, standIn.code)] : []),
       ...(facts.asks ? [textFile("server/questions.cjs", await shipped("server-questions"))] : []),
       ...(plugin.resources.length ? [textFile("server/resources.cjs", await shipped("server-resources"))] : []),
       ...(residents.length ? [textFile("server/resident.cjs", await shipped("resident"))] : []),
