@@ -68,13 +68,13 @@ function isCurrent(): boolean {
 export default function installHosts(): void {
   if (!isCurrent()) {
     console.log("Installing the pinned hosts into test-hosts/ (about 2 GB, once).");
-    // `npm ci` unlinks the old tree first, so a hard-linked copy of it elsewhere stays whole.
-    const { status } = spawnSync("npm ci --ignore-scripts --no-audit --no-fund", {
+    // Not `npm ci`, which fails when the lockfile lacks an optional package for some other platform.
+    const { status } = spawnSync("npm install --no-save --ignore-scripts --no-audit --no-fund", {
       cwd: FOLDER,
       shell: true,
       stdio: "inherit",
     });
-    if (status !== 0) throw new Error("`npm ci` failed in test-hosts/. The host tests cannot run without the hosts.");
+    if (status !== 0) throw new Error("`npm install` failed in test-hosts/. The host tests need the hosts.");
   }
   for (const host of HOSTS) {
     const binary = findBinary(host);
