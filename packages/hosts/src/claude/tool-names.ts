@@ -14,3 +14,12 @@ export const CLAUDE_OTHER_TOOLS = `AskUserQuestion BashOutput CronCreate CronDel
 ExitPlanMode ExitWorktree KillShell ListAgents ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool RemoteTrigger
 ScheduleWakeup SendMessage TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete TodoWrite
 ToolSearch Workflow`;
+
+/** 2.1.358 replaces what a tool's name cannot hold. */
+export function asToolName(text: string): string {
+  return text.replace(/[^\w-]/g, "_");
+}
+
+export function pluginToolName(plugin: string, server: string, tool: string): string {
+  return asToolName(`mcp__plugin_${plugin}_${server}__${tool}`);
+}

@@ -1,104 +1,10 @@
 import { join } from "node:path";
-import type { Environment, Json, JsonObject, Payload, TranscriptEntry } from "@hostpack/core";
-import { asObject, asText } from "@hostpack/host-kit/read";
-import type { Ended, Handler, HookReading, HostSimulator, Installation, NeutralCall } from "@hostpack/host-kit/testing";
-import {
-  blocked,
-  commonPayload,
-  endedBadly,
-  expand,
-  failed,
-  jsonLines,
-  matcherSubject,
-  matchesNameOrPattern,
-  parseObject,
-  permissionReading,
-  preToolReading,
-} from "@hostpack/host-kit/testing";
-import { facts } from "../facts";
+import type { Environment, JsonObject } from "@hostpack/core";
+import { asText } from "@hostpack/host-kit/read";
+import type { HostSimulator, Installation } from "@hostpack/host-kit/testing";
+import { commonPayload, expand, jsonLines, matcherSubject } from "@hostpack/host-kit/testing";
+import { matches, namesOf, read, recordOf, spell } from "../dialect";
 import { CLAUDE_SETTINGS } from "../settings-source";
-
-function spell(call: NeutralCall, output: string): [name: string, input: Payload, response: unknown] {
-  const blocks = [{ type: "text", text: output }];
-  switch (call.kind) {
-    case "shell":
-      return ["Bash", { command: call.command }, { stdout: output, stderr: "", interrupted: false, isImage: false }];
-    case "edit": {
-      const { path, content, oldText } = call;
-      if (oldText === undefined)
-        return ["Write", { file_path: path, content }, { type: "create", filePath: path, content }];
-      const input = { file_path: path, old_string: oldText, new_string: content, replace_all: false };
-      return ["Edit", input, { filePath: path, oldString: oldText, newString: content }];
-    }
-    case "read":
-      return ["Read", { file_path: call.path }, { type: "text", file: { filePath: call.path, content: output } }];
-    case "search":
-      return [
-        "Grep",
-        { pattern: call.pattern, path: call.path, glob: call.glob },
-        { mode: "content", content: output, numFiles: 0, filenames: [] },
-      ];
-    case "web":
-      return call.url === undefined
-        ? ["WebSearch", { query: call.query }, { query: call.query, results: [output] }]
-        : ["WebFetch", { url: call.url, prompt: "Read the page." }, { url: call.url, code: 200, result: output }];
-    case "skill":
-      return ["Skill", { skill: call.skill }, { success: true, commandName: call.skill }];
-    case "agent": {
-      const input = { description: "Task", prompt: call.prompt, subagent_type: call.agent, run_in_background: false };
-      return ["Agent", input, { status: "completed", content: blocks }];
-    }
-    case "mcp": {
-      const { plugin, server, tool } = call;
-      const name = plugin ? facts.mcpToolName(plugin, server, tool) : `mcp__${server}__${tool}`;
-      return [name.replace(/[^\w-]/g, "_"), {}, blocks];
-    }
-    default:
-      return [call.name, {}, output];
-  }
-}
-
-/** The text in a replacement, which has the shape of the tool's own response. */
-function replacementText(output: Json | undefined): string | undefined {
-  const { stdout, file, result, content, filenames } = asObject(output) ?? {};
-  const value = stdout ?? asObject(file)?.content ?? result ?? content ?? filenames ?? output;
-  return Array.isArray(value) ? value.map((each) => asText(asObject(each)?.text ?? each)).join("\n") : asText(value);
-}
-
-function read(event: string, ended: Ended, handler: Handler): HookReading {
-  if (handler.async)
-    return { context: asText(asObject(parseObject(ended.stdout)?.hookSpecificOutput)?.additionalContext) };
-  const fail = (why: string): HookReading =>
-    failed(event, why, handler.onFailure === "block" && event !== "PostToolUse");
-  const block = (reason: string): HookReading =>
-    event === "PostToolUse" ? { context: reason } : blocked(event, reason);
-  const stdout = ended.stdout.trim();
-  const reply = parseObject(stdout);
-  const saysDeny = asObject(reply?.hookSpecificOutput)?.permissionDecision === "deny";
-  if (ended.exitCode === 2 && !saysDeny) return block(ended.stderr.trim());
-  const failure = ended.exitCode === 2 ? undefined : endedBadly(ended);
-  if (!reply) {
-    if (failure || /^\{.*\}$/s.test(stdout)) return fail(failure ?? "its reply is not valid JSON");
-    return stdout && (event === "SessionStart" || event === "UserPromptSubmit") ? { context: stdout } : {};
-  }
-  const specific = asObject(reply.hookSpecificOutput);
-  if (specific && specific.hookEventName !== event) return fail(`its reply does not name the event ${event}`);
-  return {
-    ...(event === "PreToolUse" && { ...preToolReading(specific ?? {}), rewrite: asObject(specific?.updatedInput) }),
-    ...(event === "PermissionRequest" && permissionReading(specific?.decision)),
-    replaceOutput: replacementText(specific?.updatedToolOutput ?? specific?.updatedMCPToolOutput),
-    context: asText(specific?.additionalContext),
-    message: asText(reply.systemMessage),
-    ...(reply.decision === "block" && block(asText(reply.reason) ?? "")),
-    failure,
-  };
-}
-
-function recordOf({ role, text }: TranscriptEntry): object {
-  const type = role === "tool" ? "user" : role;
-  const block = role === "tool" ? { type: "tool_result", content: text } : { type: "text", text };
-  return { type, isSidechain: false, message: { role: type, content: role === "user" ? text : [block] } };
-}
 
 function variables({ root, data, project }: Installation): Environment {
   return { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
@@ -112,8 +18,7 @@ export const claudeSimulator: HostSimulator = {
     root: `.claude/plugins/cache/test/${name}/${version}`,
     data: `.claude/plugins/data/${name}-test`,
   }),
-  matches: (matcher, name) =>
-    matchesNameOrPattern(/^[\w|, ]+$/.test(matcher) ? matcher.replace(/[, ]+/g, "|") : matcher, name),
+  matches,
   read,
 
   deliver(neutral) {
@@ -131,7 +36,7 @@ export const claudeSimulator: HostSimulator = {
     return {
       payload: { ...payload, ...call, tool_response: event === "PostToolUse" ? response : undefined },
       files,
-      names: name === "Agent" ? [name, "Task"] : [name],
+      names: namesOf(name),
     };
   },
 
