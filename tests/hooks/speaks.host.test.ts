@@ -9,7 +9,7 @@ import { SCRIPT, scriptHook, seenIn, specific } from "./scripts";
 let dist: string;
 beforeAll(async () => {
   ({ dist } = await buildProject({
-    "hostpack.config.ts": configForAll(),
+    ...configForAll(),
     "public/scripts/hook.cjs": SCRIPT,
     ...scriptHook("before", "PreToolUse", 'claude: { matcher: "Edit|Write" }'),
     ...scriptHook("pushes", "PreToolUse", 'claude: { if: "Bash(git push:*)" }'),
