@@ -15,6 +15,8 @@ export interface GridCalls {
   prompting?: ByKind<Step>;
   /** Settings that make it ask about the others. */
   askingConfig?: JsonObject;
+  /** Arguments without which it would not even offer the tools that it has to ask about. */
+  askingArgs?: string[];
 }
 
 /**
@@ -45,7 +47,7 @@ export interface HostProfile {
   remoteServer(url: string): { add: string[]; allow?: string[] };
 
   /** The steps that its driver cannot play. */
-  lacks?: ("fetch" | "invoke" | "named agent")[];
+  lacks?: ("fetch" | "invoke" | "named agent" | "subagents")[];
   /** Default: a skill is listed with its description. */
   skillListing?: RegExp;
   /** The key of a tool's schema in its requests. Default: `parameters`. */

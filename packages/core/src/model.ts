@@ -7,6 +7,7 @@ import type { HookField } from "./hooks/fields";
 import type { ResultKey } from "./hooks/results";
 import type { ToolKind } from "./hooks/tool-call";
 import type { BoxName, HostName } from "./names";
+import type { DeclaredState } from "./state";
 
 // The plugin as plain data, after loading: what every box is made from.
 
@@ -64,14 +65,20 @@ export interface Rule extends ProsePart {
   pattern?: string;
 }
 
+/** What a hook that the build has added does: send one share of the rules, or note which session a call is from. */
+export type GeneratedJob = { job: "rules"; share: number } | { job: "calls"; field: string };
+
 export interface Hook extends Part {
   kind: "hook";
+  /** Present when the hook is not the author's. */
+  generated?: GeneratedJob;
   event: string;
   tools?: Selector[];
   timeoutSeconds: number;
   onError: "deny" | "ignore";
   resident: boolean;
   repeat: boolean;
+  background?: boolean;
   /** Present when the hook runs an existing script. */
   command?: string;
   /** What the hook may return: the author's list, or else a guess from its code. */
@@ -95,6 +102,23 @@ export interface Tool extends Part {
   outputWrapped: boolean;
 }
 
+export interface Resource extends Part {
+  kind: "resource";
+  description: string;
+  title?: string;
+  /** A template when it has a `{variable}`. */
+  uri: string;
+  mimeType?: string;
+}
+
+/** `{name}` in a resource's URI, or `{+name}`, which may hold slashes. */
+export const URI_VARIABLE = /\{(\+?\w+)\}/;
+
+/** A resource's key among the loaders of the server's program. No tool's name has a slash. */
+export function resourceKey(name: string): string {
+  return `resources/${name}`;
+}
+
 export interface Bin extends Part {
   kind: "bin";
   /** A script in another language, which ships as it is. */
@@ -108,11 +132,12 @@ interface PartTypes {
   rule: Rule;
   hook: Hook;
   tool: Tool;
+  resource: Resource;
   bin: Bin;
 }
 
 /** In the order in which a box gets them. Rules come before hooks, since hooks may be made to deliver them. */
-export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "bin"] as const;
+export const PART_KINDS = ["skill", "agent", "command", "rule", "hook", "tool", "resource", "bin"] as const;
 
 export type PartKind = (typeof PART_KINDS)[number];
 export type PartOf<Kind extends PartKind> = PartTypes[Kind];
@@ -143,6 +168,9 @@ export interface Plugin extends PackageFacts, PartLists {
   check: CheckOptions;
   whenNodeIsMissing: "deny" | "warn";
   settings: Record<string, Setting>;
+  states: DeclaredState[];
+  /** A guess from their code. */
+  toolsReadProjectDir: boolean;
 
   /** The parts that failed to load, as `kind:name`, so that references to them are not reported as well. */
   unloaded: string[];
@@ -159,6 +187,11 @@ export interface Marketplace {
 
 export function partsOf(plugin: Plugin): Part[] {
   return PART_KINDS.flatMap((kind): Part[] => plugin[`${kind}s`]);
+}
+
+/** The parts whose code is in the plugin's own server. */
+export function servedParts({ tools, resources }: Pick<Plugin, "tools" | "resources">): Part[] {
+  return [...tools, ...resources];
 }
 
 export function isScopedTo(host: HostName, { hosts }: { hosts?: readonly HostName[] }): boolean {

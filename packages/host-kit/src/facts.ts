@@ -86,8 +86,14 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** Why no resource of a server reaches its model or its user, as a clause. */
+  ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */
   projectDirSupport: Support;
+  /** Whether its server's `caller` knows the session, for session state. Default: it does not. */
+  sessionSupport?: Support;
+  /** For a `caller` that gives only a `callId`: the field of a PreToolUse payload that has the same id. */
+  callIdField?: string;
   /** Whether a local server inherits all the host's environment variables. */
   serverInheritsEnvironment: boolean;
 }

@@ -3,16 +3,20 @@ import {
   type Body,
   type CommandDefinition,
   declareSettings,
+  declareState,
   define,
   type MarketplaceDefinition,
   type McpServer,
   type PluginDefinition,
+  type ResourceDefinition,
   type ResultKey,
   type Schema,
   type Scoped,
   type Setting,
   type Settings,
   type SkillDefinition,
+  type State,
+  type StateDefinition,
   type ToolDefinition,
   type ToolSelector,
   withOrigin,
@@ -77,6 +81,14 @@ export interface Tool<
 > extends ToolDefinition<Input, Output>,
     Blocks<"tool"> {
   readonly kind: "tool";
+}
+
+/**
+ * What `defineResource` returns.
+ * @example const resources: Resource[] = [guide];
+ */
+export interface Resource<Uri extends string = string> extends ResourceDefinition<Uri>, Blocks<"resource"> {
+  readonly kind: "resource";
 }
 
 /**
@@ -172,6 +184,20 @@ export function defineTool<Input extends Schema | undefined = undefined, Output 
 }
 
 /**
+ * The default export of `resources/<name>.ts`: text or bytes that the plugin's MCP server gives out by a URI.
+ * @example
+ * export default defineResource({
+ *   description: "One of the team's runbooks, by its name.",
+ *   uri: "runbooks://{name}",
+ *   mimeType: "text/markdown",
+ *   read: ({ name }) => runbooks.get(name),
+ * });
+ */
+export function defineResource<Uri extends string>(resource: Omit<Resource<Uri>, "kind">): Resource<Uri> {
+  return define("resource", resource);
+}
+
+/**
  * The default export of `hooks/<name>.ts`: code that the host runs on an event. The event decides which results compile.
  * @example
  * export default defineHook({
@@ -202,4 +228,13 @@ export function defineSettings<const Descriptors extends Record<string, Setting>
   descriptors: Descriptors,
 ): Settings<Descriptors> {
   return declareSettings(descriptors);
+}
+
+/**
+ * Declares a JSON value that hooks and tools share. Put it in a module that they import, and use it inside `run`.
+ * @example
+ * export const edited = defineState<string[]>({ name: "edited", scope: "session", initial: [] });
+ */
+export function defineState<Value>(definition: StateDefinition<Value>): State<Value> {
+  return declareState(definition);
 }

@@ -1,5 +1,5 @@
-import { compareText, isScopedTo, partsOf, type SupportEntry } from "@hostpack/core";
-import type { Found, FoundMarkdown } from "@hostpack/host-kit/read";
+import { compareText, isScopedTo, partsOf, ruleFilePath, type SupportEntry } from "@hostpack/core";
+import type { ContextItem, Found, FoundMarkdown } from "@hostpack/host-kit/read";
 import { declaredParts } from "@hostpack/host-kit/read";
 import { nameHooks, sourcePart } from "./identity";
 import type { InspectedPart, PartInHost } from "./model";
@@ -10,7 +10,7 @@ type Identity = Omit<InspectedPart, "hosts"> & { key: string };
 type Sighting = Identity & { cell: PartInHost };
 
 const KIND_ORDER: readonly Kind[] = [
-  ...(["skill", "command", "agent", "tool", "server", "hook", "bin"] as const),
+  ...(["skill", "command", "agent", "tool", "resource", "server", "hook", "bin"] as const),
   ...(["language-server", "monitor", "output-style", "rule"] as const),
 ];
 
@@ -91,12 +91,25 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
     }),
   );
 
+  const resources = view.servers.flatMap(({ file, resources = [] }) =>
+    resources.map(({ name, uri }) => ({
+      ...identify("resource", { name, file }),
+      cell: cellOf({ dropped: host.ignoresResources }, uri, "when it is read"),
+    })),
+  );
+
+  const sent = (items: readonly ContextItem[], loads: string): Sighting[] =>
+    items
+      .filter(({ file }) => file === ruleFilePath(host.name))
+      .map((rule) => ({ ...identify("rule", rule), cell: cellOf({}, rule.id, loads, "hooks send it") }));
+
   return [
     // A skill that the build added by itself is no part of the source, though its cost is counted.
     ...parts.skills.filter(({ file }) => !subject.model || tree.file(file)?.source).map((part) => prose("skill", part)),
     ...parts.commands.map((part) => prose("command", part)),
     ...parts.agents.map((part) => prose("agent", part)),
     ...tools,
+    ...resources,
     ...plain("server", parts.servers, "with each session"),
     ...nameHooks(subject, view, parts.hooks).map(({ found, key, name, event, file }): Sighting => {
       const matcher = found.matcher && found.matcher !== "*" ? ` for ${found.matcher.replaceAll("|", " | ")}` : "";
@@ -107,6 +120,8 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
     ...plain("monitor", parts.monitors, "in interactive sessions"),
     ...plain("output-style", parts.outputStyles, "when the user selects it"),
     ...plain("rule", parts.rules, "not listed for the model"),
+    ...sent(context.standing, "always"),
+    ...sent(context.onDemand, "when a matching file is touched"),
   ];
 }
 

@@ -1,4 +1,5 @@
 import {
+  BACKGROUND_FILE,
   type BoxFacts,
   type BoxFile,
   type Diagnostic,
@@ -6,17 +7,20 @@ import {
   type Part,
   type ServerFacts,
   type Skill,
+  servedParts,
 } from "@hostpack/core";
 import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit";
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import { type EntryFacts, HOOK_RUNNER } from "@hostpack/host-kit/runtime";
 import type { Program } from "../bundle/bundle-programs";
+import { generatedProgram } from "../bundle/generated-hook";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
 import type { RuntimeExport } from "../bundle/runtime-entry";
 import { shipped } from "../bundle/shipped";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { CODE_EXTENSION } from "../source/paths";
+import { asksQuestions } from "./asks-questions";
 import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
   extrasLoader,
@@ -51,6 +55,8 @@ export class CodeFiles {
     if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
     if (this.packed.inProcessHooks.length) this.files.push(textFile(HOOK_RUNNER, await shipped("hook-runner")));
     for (const module of this.packed.entryModules) await this.addEntry(module);
+    if (hookPrograms.some(({ hooks }) => hooks.some(({ hook }) => hook.background)))
+      this.files.push(textFile(BACKGROUND_FILE, await shipped("background")));
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
@@ -96,8 +102,10 @@ export class CodeFiles {
   }
 
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
+    const job = hooks[0]?.hook.generated;
+    const generated = job && (await generatedProgram(job));
     const members = hooks.flatMap(({ hook, filter }) => {
-      const program = this.loaded.programs.get(hook.file);
+      const program = generated ?? this.loaded.programs.get(hook.file);
       return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
     });
     const [first, second] = members;
@@ -128,11 +136,12 @@ export class CodeFiles {
 
   private async addServer(): Promise<void> {
     const { plugin, hookPrograms } = this.packed;
-    const program = plugin.tools.length ? await this.loaded.toolsProgram(plugin.tools) : undefined;
+    const served = servedParts(plugin);
+    const program = served.length ? await this.loaded.toolsProgram(served) : undefined;
     const residents = hookPrograms.filter(({ resident }) => resident);
     const [owner, visitor] = this.box.readers;
     const facts: ServerFacts = {
-      ...this.factsFor(SERVER_ENTRY, program, plugin.tools[0]),
+      ...this.factsFor(SERVER_ENTRY, program, served[0]),
       server: plugin.server.name,
       version: plugin.version,
       defaultHost: visitor ? undefined : owner.name,
@@ -140,6 +149,7 @@ export class CodeFiles {
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
       maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
+      asks: asksQuestions(program),
       resident: residents.length
         ? Object.fromEntries(
             residents.flatMap(({ hooks, path }) =>
@@ -155,6 +165,8 @@ export class CodeFiles {
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${facts.toolsFile}`, program, undefined) : []),
+      ...(facts.asks ? [textFile("server/questions.cjs", await shipped("server-questions"))] : []),
+      ...(plugin.resources.length ? [textFile("server/resources.cjs", await shipped("server-resources"))] : []),
       ...(residents.length ? [textFile("server/resident.cjs", await shipped("resident"))] : []),
     );
   }

@@ -3,6 +3,8 @@ import {
   type Diagnostic,
   type DiagnosticCode,
   error,
+  type GeneratedJob,
+  type Hook,
   type JsonObject,
   note,
   type Origin,
@@ -10,10 +12,12 @@ import {
   type Plugin,
   type Support,
   type SupportEntry,
+  servedParts,
   warning,
 } from "@hostpack/core";
 import type { Host } from "../adapter";
 import type { HookProgram, LoadedBox, PackedBox } from "../box";
+import { addSessionHook } from "./state";
 
 /** What a support entry is about. */
 export interface SupportSubject {
@@ -59,11 +63,14 @@ export class Packing implements PackedBox {
     /** Every host that the project knows. */
     readonly knownHosts: readonly Host[],
   ) {
+    // Other boxes are made from the same plugin, and must not get the hooks that are added for this one.
+    this.wholePlugin = { ...wholePlugin, hooks: [...wholePlugin.hooks] };
     this.host = box.readers[0];
+    addSessionHook(this);
   }
 
   get hasServer(): boolean {
-    return this.plugin.tools.length > 0 || this.hookPrograms.some(({ resident }) => resident);
+    return servedParts(this.plugin).length > 0 || this.hookPrograms.some(({ resident }) => resident);
   }
 
   /** `source` is the author's file that it was made from. */
@@ -73,6 +80,14 @@ export class Packing implements PackedBox {
 
   addJson(path: string, value: JsonObject): void {
     this.json.set(path, value);
+  }
+
+  /** Adds a hook of hostpack's own, which the host's hook emitter then gets. No author's hook has a name that starts with an underscore. */
+  addHook(name: `_${string}`, event: string, generated: GeneratedJob, tools?: Hook["tools"]): void {
+    const options = { timeoutSeconds: 10, onError: "ignore", resident: false, repeat: false } as const;
+    const file = this.plugin.configFile;
+    const part = { kind: "hook", name, file, blocks: {}, hosts: [this.host.name] } satisfies Part;
+    this.wholePlugin.hooks.push({ ...part, event, tools, generated, results: [], ...options });
   }
 
   /** Marks an entry of a JSON file as made from these parts, so that `check`, `inspect` and tests can trace it. */
@@ -103,6 +118,8 @@ export class Packing implements PackedBox {
 
   /** Records how the host supports something from this box, and tells the author unless it is simply native. */
   report(subject: SupportSubject, support: Support, options: SupportOptions = {}): void {
+    // The author is told about the part that such a hook serves.
+    if ((subject as Hook).generated) return;
     for (const host of options.everyReader ? this.box.readers : [this.host])
       this.reportFor(host, subject, support, options);
   }

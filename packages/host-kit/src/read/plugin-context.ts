@@ -10,6 +10,7 @@ import {
 } from "./context-cost";
 import type { HostView, PluginFiles } from "./model";
 import type { ReadingHost } from "./reader";
+import { sentRules } from "./sent-rules";
 import { FileTree } from "./tree";
 import { asObject, asText } from "./values";
 
@@ -56,12 +57,15 @@ export function pluginContext(
   files: PluginFiles,
   servers: readonly KnownServer[] = knownServers(plugin, files),
 ): PluginContext {
-  const rest = host.reader.contextCost.rest(plugin, servers, new FileTree(files));
-  const standing = [...skillListing(host, [plugin]).entries.filter(({ text }) => text), ...rest.standing];
+  const tree = new FileTree(files);
+  const rest = host.reader.contextCost.rest(plugin, servers, tree);
+  const rules = sentRules(host.name, tree);
+  const skills = skillListing(host, [plugin]).entries.filter(({ text }) => text);
+  const standing = [...skills, ...rest.standing, ...rules.standing];
   return {
     ...sizeOf(standing),
     standing,
-    onDemand: rest.onDemand,
+    onDemand: [...rest.onDemand, ...rules.onDemand],
     unknownServers: plugin.servers.map(({ name }) => name).filter((name) => !servers.some((s) => s.name === name)),
   };
 }
@@ -72,7 +76,11 @@ export function knownServers(plugin: HostView, files: PluginFiles): KnownServer[
   const listing = own && asObject(new FileTree(files).json(TOOLS_FILE)?.value);
   if (!own || !Array.isArray(listing?.tools)) return [];
   const tools = listing.tools.filter((tool): tool is ListedTool => typeof asObject(tool)?.name === "string");
-  return [{ name: own.name, file: TOOLS_FILE, instructions: asText(listing.instructions), tools }];
+  const resources = [listing.resources, listing.resourceTemplates].flat().flatMap((each) => {
+    const { name, uriTemplate, uri = uriTemplate } = asObject(each) ?? {};
+    return typeof name === "string" && typeof uri === "string" ? [{ name, uri }] : [];
+  });
+  return [{ name: own.name, file: TOOLS_FILE, instructions: asText(listing.instructions), tools, resources }];
 }
 
 /** Tokens are reckoned at four bytes of UTF-8 each, so text in other alphabets counts for more than Latin text. */

@@ -1,4 +1,4 @@
-import type { Hook, JsonObject, Setting } from "@hostpack/core";
+import { type Hook, type JsonObject, NATIVE, nativeBut, type Setting } from "@hostpack/core";
 import type { Packing } from "@hostpack/host-kit";
 import {
   addClaudeStyleHooks,
@@ -7,12 +7,15 @@ import {
   anchoredMatcher,
   type Box,
   commonManifest,
+  deliverRules,
+  isTemplate,
   launchHook,
   mapValues,
   type OtherServer,
   type PlacedHook,
   placeHooks,
   SERVER_ENTRY,
+  serveResources,
   serveTools,
 } from "@hostpack/host-kit";
 import { checkHookBlock } from "./check-block";
@@ -127,8 +130,13 @@ export const claudeBox: Box = {
 
   emit: {
     ...proseEmitters,
+    rule: (rules, packing) => deliverRules(rules, packing, { restartsSubagents: true }),
     hook: packHooks,
     tool: serveTools,
+    // Seen in Claude Code 2.1.358.
+    resource: serveResources((resource) =>
+      isTemplate(resource) ? nativeBut("the model can read a filled-in URI, but cannot list templates") : NATIVE,
+    ),
     server: translateServer,
     bin: addWindowsShims,
     // The manifest declares the settings.

@@ -6,9 +6,11 @@ import {
   binCommand,
   binsByPath,
   commonManifest,
+  deliverRules,
   mapValues,
   type OtherServer,
   SERVER_ENTRY,
+  serveResources,
   serverStrings,
   serveTools,
   settingsFromEnvironment,
@@ -84,8 +86,10 @@ export const codexBox: Box = {
 
   emit: {
     ...proseEmitters,
+    rule: deliverRules,
     hook: (hooks, packing) => packCodexHooks(hooks, packing, "hooks"),
     tool: serveTools,
+    resource: serveResources(),
     bin: binsByPath,
     server: translateServer,
     settings: settingsFromEnvironment,

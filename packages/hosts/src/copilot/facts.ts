@@ -1,4 +1,4 @@
-import { unsupported } from "@hostpack/core";
+import { emulated } from "@hostpack/core";
 import type { HostFacts } from "@hostpack/host-kit";
 import { option } from "@hostpack/host-kit";
 import type { CopilotBlocks } from "./block-types";
@@ -49,5 +49,8 @@ export const facts: HostFacts = {
   mcpToolName: (_plugin, server, tool) => spell(`${server}-${tool}`),
   mcpPattern: (server, tool) => `${spell(server)}-${tool ? spell(tool) : ".+"}`,
   maxToolNameLength: 64,
-  projectDirSupport: unsupported("it does not tell a server the project's folder"),
+  // Seen in Copilot CLI 1.0.102.
+  ignoresResources: "it never asks a server for its resources",
+  projectDirSupport: emulated("a hook tells the tool the project's folder"),
+  sessionSupport: emulated("a hook tells the tool which session calls it"),
 };

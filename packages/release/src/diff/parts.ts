@@ -3,7 +3,7 @@ import type { PartSurface } from "../record/record";
 import { type Change, change, listed, paired, trustChange } from "./change";
 import { narrowings, outputLosses } from "./schema";
 
-const RUNS = ["hook", "tool", "bin"];
+const RUNS = ["hook", "tool", "resource", "bin"];
 const EFFECTS = ["read-only", "write", "destructive"];
 /** The results with which a hook can do more than deny or ask. */
 const POWERS: Record<string, string> = {
@@ -70,6 +70,22 @@ function compareTool(before: PartSurface, after: PartSurface, name: string): Cha
   return changes;
 }
 
+function compareResource(before: PartSurface, after: PartSurface, name: string): Change[] {
+  // Callers never see the name of a template's variable.
+  const [old, now] = [before, after].map(({ uri = "" }) => uri.replace(/\w+\}/g, "}"));
+  return old === now ? [] : [change("renamed", "major", `The ${name} is now at ${after.uri}, not ${before.uri}.`)];
+}
+
+function reachOf({ paths }: PartSurface): string {
+  return paths ? `applies to ${paths.join(", ")}` : "is always on";
+}
+
+function compareRule(before: PartSurface, after: PartSurface, name: string): Change[] {
+  return reachOf(before) === reachOf(after)
+    ? []
+    : [change("changed", "minor", `From now on, the ${name} ${reachOf(after)}.`)];
+}
+
 function compareProse(before: PartSurface, after: PartSurface, name: string): Change[] {
   const changes: Change[] = [];
   for (const [host, old = before.name, now = after.name] of paired(before.aliases ?? {}, after.aliases ?? {})) {
@@ -101,7 +117,8 @@ function compareProse(before: PartSurface, after: PartSurface, name: string): Ch
 
 function comparePart(before: PartSurface, after: PartSurface, all: readonly string[]): Change[] {
   const name = labelOf(after);
-  const compare = after.kind === "hook" ? compareHook : after.kind === "tool" ? compareTool : compareProse;
+  const compare =
+    { rule: compareRule, hook: compareHook, tool: compareTool, resource: compareResource }[after.kind] ?? compareProse;
   const changes = compare(before, after, name);
   const [had, has] = [before.hosts ?? all, after.hosts ?? all];
   const [left, joined] = [missingFrom(has, had).map(titleOf), missingFrom(had, has).map(titleOf)];
@@ -117,13 +134,16 @@ function comparePart(before: PartSurface, after: PartSurface, all: readonly stri
 }
 
 function describeAdded(part: PartSurface): Change {
-  const { kind, event, tools, effect, allowedTools } = part;
+  const { kind, event, tools, effect, allowedTools, uri } = part;
   const details = [
     event && `which runs on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
     effect && `whose effect is ${effect}`,
+    kind === "rule" && `which ${reachOf(part)}`,
+    uri && `at ${uri}`,
     allowedTools && `which may use ${listed(allowedTools)} without asking`,
   ];
-  const make = RUNS.includes(kind) || allowedTools ? trustChange : change;
+  // Hooks deliver a rule.
+  const make = RUNS.includes(kind) || kind === "rule" || allowedTools ? trustChange : change;
   return make("added", "minor", `${[`Added the ${labelOf(part)}`, ...details.filter(Boolean)].join(", ")}.`);
 }
 
@@ -153,8 +173,8 @@ export function compareParts(
     else if (heir) {
       added.delete(heir);
       result.renamed.push([part, heir]);
-      // Nobody calls a hook by its name.
-      const bump = part.kind === "hook" ? "patch" : "major";
+      // Nobody calls a hook or rule by its name, and a resource is read by its URI.
+      const bump = ["hook", "rule", "resource"].includes(part.kind) ? "patch" : "major";
       result.changes.push(change("renamed", bump, `Renamed the ${labelOf(part)} to ${heir.name}.`));
       result.changes.push(...comparePart(part, heir, all));
     } else {

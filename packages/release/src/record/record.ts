@@ -33,6 +33,8 @@ const partShape = z.object({
   aliases: z.optional(z.record(text, text)),
   arguments: texts,
   invocation: z.optional(text),
+  /** A rule's. Absent: it is always on. */
+  paths: texts,
   /** What a hook sees, or what an agent may use. Absent: all. */
   tools: texts,
   /** What a skill may use without asking. */
@@ -44,13 +46,15 @@ const partShape = z.object({
   onError: z.optional(text),
   effect: z.optional(text),
   openWorld: z.optional(z.boolean()),
+  /** A resource's. */
+  uri: z.optional(text),
   input: schema,
   output: schema,
 });
 
 const surfaceShape = z.object({
   parts: z.array(partShape),
-  /** The name of the plugin's own server, when it has tools. */
+  /** The name of the plugin's own server, when it has tools or resources. */
   server: z.optional(text),
   settings: z.record(text, z.record(text, z.unknown())),
   /** Fingerprints by label: of each thing that runs, and of all else that the author gives. */

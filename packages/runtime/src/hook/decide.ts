@@ -1,16 +1,19 @@
 import { runInThisContext } from "node:vm";
-import type {
-  CheckedResult,
-  DecodedEvent,
-  HookCodec,
-  HookContext,
-  HookEntryFacts,
-  HookFacts,
-  HookReply,
-  Running,
+import {
+  BACKGROUND_FILE,
+  type CheckedResult,
+  type DecodedEvent,
+  type HookCodec,
+  type HookContext,
+  type HookEntryFacts,
+  type HookFacts,
+  type HookReply,
+  type Running,
+  runAt,
 } from "@hostpack/core";
 import { ensureDataDir } from "../process/running";
 import { errorCode } from "../process/sync-io";
+import type { startInBackground } from "./background";
 import { checkResult } from "./check-result";
 import { combineAnswers, combineChanges } from "./combine";
 import { addReadFields, readField } from "./fields";
@@ -33,6 +36,8 @@ export interface HookSetup {
   codec: HookCodec;
   facts: HookEntryFacts;
   running: Running;
+  /** The bundle. */
+  file: string;
   /** Evaluates the author's module; a promise when it has top-level await. */
   load(hook: string): HookModule | Promise<HookModule>;
   extras(): typeof import("./extras");
@@ -43,6 +48,8 @@ export interface Shell {
   readInput(): string;
   /** Hooks that are not to run: each has its outcome already, or has run out of time. */
   settled?: Record<string, Outcome | "timeout" | undefined>;
+  /** This process was started for a background hook, which is therefore to run here. */
+  isBackground?: boolean;
   /** Called when a hook has returned a promise that has code still to run. */
   onWait?(turns: readonly Turn[]): void;
   /** Called when a hook has its outcome, and others have not. */
@@ -204,11 +211,17 @@ export function decide(setup: HookSetup, shell: Shell): void {
         settle(turn, { result: {}, skipped: true });
         return;
       }
+      if (facts.background && !shell.isBackground) {
+        (require(`${setup.running.root}/${BACKGROUND_FILE}`) as typeof startInBackground)(setup, facts, input, turns);
+        settle(turn, { result: {} });
+        return;
+      }
       if (isAlone) ownEvent = event;
       addReadFields(setup.running, facts, event);
       const context = contextFor(setup, facts, event);
       if (codec.startsInPluginRoot) process.chdir(context.projectDir);
-      const run = (module: HookModule): unknown => module.default.run(event, context);
+      const run = (module: HookModule): unknown =>
+        runAt({ context, caller: event }, () => module.default.run(event, context));
       turn.deadline = now() + facts.timeoutSeconds * 1000;
       const returned = withinTime(turn, () => {
         const module = setup.load(facts.hook);

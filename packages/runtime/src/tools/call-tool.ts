@@ -1,22 +1,7 @@
-import type { ToolContext } from "@hostpack/core";
+import { type Caller, runAt, type ToolContext } from "@hostpack/core";
 import { describeError } from "../process/describe-error";
-import { redact } from "../process/secrets";
+import { describeIssues, type Validator } from "./issues";
 import { contentResult, errorResult, structuredResult, type ToolResult } from "./results";
-
-interface Issue {
-  message: string;
-  path?: readonly (PropertyKey | { key: PropertyKey })[];
-  /** Zod 4 lists here why each branch of a union failed. */
-  errors?: Issue[][];
-  /** And Zod 3 here. */
-  unionErrors?: { issues: Issue[] }[];
-}
-
-type Validation = { value: unknown; issues?: undefined } | { issues: readonly Issue[] };
-
-interface Validator {
-  "~standard": { validate(value: unknown): Validation | Promise<Validation> };
-}
 
 interface LoadedTool {
   input?: Validator;
@@ -35,17 +20,6 @@ export interface ToolCaller {
   onFailure?(name: string, failure: string): void;
 }
 
-const MAX_ISSUES = 20;
-
-function describeIssues(issues: readonly Issue[]): string {
-  const lines = issues.slice(0, MAX_ISSUES).map(({ message, path = [], errors, unionErrors = [] }) => {
-    const where = path.map((step) => String(typeof step === "object" ? step.key : step)).join(".");
-    const branches = (errors ?? unionErrors.map((branch) => branch.issues)).map(describeIssues).join("; or ");
-    return `${where ? `${where}: ` : ""}${message}${branches && ` (${branches})`}`;
-  });
-  return redact(lines.join("; "));
-}
-
 /** Makes the function that both transports call. Whatever goes wrong comes back as an `isError` result. */
 export function createToolCaller({
   loadTools,
@@ -56,6 +30,7 @@ export function createToolCaller({
   input: unknown,
   context: ToolContext,
   call?: { readonly over: boolean },
+  caller?: Caller,
 ) => Promise<ToolResult> {
   const loaded = new Map<string, Promise<LoadedTool>>();
   const load = async (name: string): Promise<LoadedTool> => {
@@ -64,7 +39,7 @@ export function createToolCaller({
     return (await loader()).default;
   };
 
-  return async (name, input, context, call) => {
+  return async (name, input, context, call, caller) => {
     try {
       if (!loaded.has(name)) loaded.set(name, load(name));
       const tool = (await loaded.get(name)) as LoadedTool;
@@ -72,7 +47,7 @@ export function createToolCaller({
       if (checked.issues) return errorResult(`Wrong arguments for ${name}. ${describeIssues(checked.issues)}`);
       // Loading takes time, and a call that was cancelled meanwhile must have no effect.
       if (call?.over) return errorResult("The call was cancelled.");
-      const returned = await tool.run(checked.value, context);
+      const returned = await runAt({ context, caller }, () => tool.run(checked.value, context));
       if (!tool.output) return contentResult(returned);
       const output = await tool.output["~standard"].validate(returned);
       if (output.issues)

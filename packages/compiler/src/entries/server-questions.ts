@@ -1,0 +1,3 @@
+import { createDesk } from "@hostpack/runtime/questions";
+
+module.exports = { createDesk };
