@@ -20,6 +20,12 @@ export function scriptHook(name: string, event: string, more = "") {
   return { [`hooks/${name}.ts`]: part("Hook", `event: "${event}", speaks: "claude", command: ${command}, ${more}`) };
 }
 
-export const specific = (hookEventName: string, fields: object) => ({ hookSpecificOutput: { hookEventName, ...fields } });
+export const specific = (hookEventName: string, fields: object) => ({
+  hookSpecificOutput: { hookEventName, ...fields },
+});
 
-export const seenIn = (text = "") => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+export const seenIn = (text = "") =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));

@@ -41,11 +41,13 @@ test.each(DRIVEN_HOSTS)("%s", async (host) => {
   });
   for (const text of ["START-TEXT", "EDIT-REASON", "PUSH-REASON", "STOP-REASON"]) expect(run.received).toContain(text);
   const seen = seenIn(run.files["seen.jsonl"]);
-  const calls = seen.filter(({ payload }) => payload.tool_name).map(({ payload: { tool_name, tool_input } }) => [
-    tool_name,
-    tool_input.command ?? path.basename(tool_input.file_path),
-    tool_input.content ?? tool_input.new_string,
-  ]);
+  const calls = seen
+    .filter(({ payload }) => payload.tool_name)
+    .map(({ payload: { tool_name, tool_input } }) => [
+      tool_name,
+      tool_input.command ?? path.basename(tool_input.file_path),
+      tool_input.content ?? tool_input.new_string,
+    ]);
   expect(calls).toEqual([
     ["Write", "locked.txt", "x\n"],
     ["Edit", "old.txt", "after"],

@@ -29,7 +29,9 @@ const shell = (command: string) => ({ tool: { kind: "shell", command } });
 const decide = (permissionDecision, more = {}) => ({ out: specific("PreToolUse", { permissionDecision, ...more }) });
 
 test("Claude Code runs the script itself, and the others through one bridge", () => {
-  expect(built.json("claude/kit/hooks/hooks.json").hooks.Stop[0].hooks[0].command).toBe("node '${CLAUDE_PLUGIN_ROOT}/scripts/hook.cjs' stop");
+  expect(built.json("claude/kit/hooks/hooks.json").hooks.Stop[0].hooks[0].command).toBe(
+    "node '${CLAUDE_PLUGIN_ROOT}/scripts/hook.cjs' stop",
+  );
   expect(fs.existsSync(path.join(built.dist, "claude/kit/lib"))).toBe(false);
   expect(built.read("codex/kit/lib/hostpack/claude-bridge.cjs").length).toBeLessThan(15_000);
 });
@@ -43,7 +45,11 @@ describe.each(["codex", "copilot"])("as %s", (host) => {
     expect(seen().map(({ payload }) => [payload.hook_event_name, payload.tool_name, payload.tool_input])).toEqual([
       ["PreToolUse", "Bash", { command: "ls" }],
       ["PreToolUse", "Write", { file_path: path.join(projectDir, "new.txt"), content: "new\n" }],
-      ["PreToolUse", "Edit", { file_path: path.join(projectDir, "old.txt"), old_string: "a", new_string: "b", replace_all: false }],
+      [
+        "PreToolUse",
+        "Edit",
+        { file_path: path.join(projectDir, "old.txt"), old_string: "a", new_string: "b", replace_all: false },
+      ],
     ]);
     expect(seen()[0].env).toEqual({ CLAUDE_PLUGIN_ROOT: pluginRoot, CLAUDECODE: "1" });
   });
@@ -70,20 +76,30 @@ describe.each(["codex", "copilot"])("as %s", (host) => {
   });
 
   test("matchers and if rules are applied for it", async () => {
-    const { fire, seen } = await open(host, { SessionStart: { out: "Plain text" }, PostToolUse: { code: 2, err: "Look" } });
+    const { fire, seen } = await open(host, {
+      SessionStart: { out: "Plain text" },
+      PostToolUse: { code: 2, err: "Look" },
+    });
     expect(await fire("pushes", shell("git status"))).toEqual({});
     expect(await fire("start", { source: "resume" })).toEqual({});
     expect(await fire("reviews", { tool: { kind: "edit", path: "a", oldText: "a", content: "b" } })).toEqual({});
     expect(seen()).toEqual([]);
-    expect(await fire("pushes", { ...shell("cd x && git push origin"), output: "Pushed" })).toEqual({ context: "Look" });
+    expect(await fire("pushes", { ...shell("cd x && git push origin"), output: "Pushed" })).toEqual({
+      context: "Look",
+    });
     expect(seen()[0].payload.tool_response.stdout).toBe("Pushed");
     expect(await fire("start", { source: "startup" })).toEqual({ context: "Plain text" });
-    expect(await fire("reviews", { tool: { kind: "edit", path: "a", content: "b" } })).toEqual({ context: "Found:\nLook" });
+    expect(await fire("reviews", { tool: { kind: "edit", path: "a", content: "b" } })).toEqual({
+      context: "Found:\nLook",
+    });
   });
 
   test("on Stop it reads the conversation in Claude Code's format, and may keep going again", async () => {
     const { fire, seen } = await open(host, { Stop: { out: { decision: "block", reason: "Again" } } });
-    const transcript = [{ role: "user", text: "Go" }, { role: "assistant", text: "Done" }];
+    const transcript = [
+      { role: "user", text: "Go" },
+      { role: "assistant", text: "Done" },
+    ];
     expect(await fire("stop", { continued: true, transcript })).toEqual({ keepGoing: "Again" });
     const [{ payload, transcript: written }] = seen();
     expect([payload.stop_hook_active, payload.last_assistant_message]).toEqual([true, "Done"]);
@@ -93,8 +109,20 @@ describe.each(["codex", "copilot"])("as %s", (host) => {
 
 test("a patch is one call for each file, and one denial stops it even when the script fails on another", async () => {
   const { fire, seen } = await open("codex", { "b.txt": { code: 1 }, "gone.txt": { code: 2, err: "Keep it" } });
-  const lines = ["*** Begin Patch", "*** Add File: a.txt", "+a", "*** Update File: b.txt", "@@", "-x", "+y", "*** Delete File: gone.txt", "*** End Patch"];
-  expect(await fire("before", { tool: { name: "apply_patch", input: { command: lines.join("\n") } } })).toEqual({ deny: "Keep it" });
+  const lines = [
+    "*** Begin Patch",
+    "*** Add File: a.txt",
+    "+a",
+    "*** Update File: b.txt",
+    "@@",
+    "-x",
+    "+y",
+    "*** Delete File: gone.txt",
+    "*** End Patch",
+  ];
+  expect(await fire("before", { tool: { name: "apply_patch", input: { command: lines.join("\n") } } })).toEqual({
+    deny: "Keep it",
+  });
   const calls = seen().map(({ payload }) => `${payload.tool_name} ${path.basename(payload.tool_input.file_path)}`);
   expect(calls).toEqual(["Write a.txt", "Edit b.txt", "Edit gone.txt"]);
 });
@@ -117,10 +145,30 @@ test.each([
 });
 
 test.each([
-  ["a tool that only Claude Code has", scriptHook("x", "PreToolUse", 'claude: { matcher: "TodoWrite" }'), "support-missing", /only Claude Code has the tools/],
-  ["a kind that a host lacks", scriptHook("x", "PreToolUse", 'claude: { matcher: "Read" }'), "support-missing", /Codex/],
-  ["no command", { "hooks/x.ts": part("Hook", 'event: "Stop", speaks: "claude", run() {}') }, "option-invalid", /speaks/],
-  ["a format with no bridge", { "hooks/x.ts": part("Hook", 'event: "Stop", speaks: "codex", command: "x"') }, "option-invalid", /speaks/],
+  [
+    "a tool that only Claude Code has",
+    scriptHook("x", "PreToolUse", 'claude: { matcher: "TodoWrite" }'),
+    "support-missing",
+    /only Claude Code has the tools/,
+  ],
+  [
+    "a kind that a host lacks",
+    scriptHook("x", "PreToolUse", 'claude: { matcher: "Read" }'),
+    "support-missing",
+    /Codex/,
+  ],
+  [
+    "no command",
+    { "hooks/x.ts": part("Hook", 'event: "Stop", speaks: "claude", run() {}') },
+    "option-invalid",
+    /speaks/,
+  ],
+  [
+    "a format with no bridge",
+    { "hooks/x.ts": part("Hook", 'event: "Stop", speaks: "codex", command: "x"') },
+    "option-invalid",
+    /speaks/,
+  ],
 ])("the build refuses %s", async (_what, files, code, message) => {
   const { ok, diagnostics } = await build({ dir: makeProject({ "public/scripts/hook.cjs": SCRIPT, ...files }) });
   expect([ok, diagnostics[0]]).toMatchObject([false, { code, message: expect.stringMatching(message) }]);

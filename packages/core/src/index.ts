@@ -16,6 +16,7 @@ export * from "./hooks/events";
 export * from "./hooks/fields";
 export * from "./hooks/results";
 export type * from "./hooks/runner";
+export type * from "./hooks/script";
 export * from "./hooks/tool-call";
 export * from "./limits";
 export * from "./log";

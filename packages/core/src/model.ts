@@ -5,6 +5,7 @@ import type { Placeholder } from "./authoring/text";
 import type { BoxFile, JsonObject } from "./files";
 import type { HookField } from "./hooks/fields";
 import type { ResultKey } from "./hooks/results";
+import type { ScriptJob } from "./hooks/script";
 import type { ToolKind } from "./hooks/tool-call";
 import type { BoxName, HostName } from "./names";
 import type { DeclaredState } from "./state";
@@ -81,6 +82,10 @@ export interface Hook extends Part {
   background?: boolean;
   /** Present when the hook runs an existing script. */
   command?: string;
+  /** The host whose format that script speaks, wherever it runs. */
+  speaks?: HostName;
+  /** In place of `command`, in a box for any other host. */
+  script?: ScriptJob;
   /** What the hook may return: the author's list, or else a guess from its code. */
   results: ResultKey[];
   declaresResults?: boolean;

@@ -86,6 +86,8 @@ export interface HookProgram {
 export interface PackedBox {
   /** The plugin with only the parts that are in this box. */
   plugin: Plugin;
+  /** Every host that the project knows, whether or not it reads this box. */
+  knownHosts: readonly Host[];
   files: BoxFile[];
   hookPrograms: HookProgram[];
   /** The bundles that an entry module reaches through the hook runner. */

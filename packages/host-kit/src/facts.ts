@@ -1,4 +1,4 @@
-import type { PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
+import type { JsonObject, PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
 import type { OptionSchema } from "./block-schema";
 import type { HookSupportTable } from "./hook-support";
 
@@ -14,6 +14,16 @@ export interface InstallTarget {
   folder: string;
   /** For a box with `ownBranch` that is released on a git server: the branch whose root is the box. `source` is then a whole URL. */
   branch?: string;
+}
+
+/** What a script's options for its own host mean in another. */
+export interface ScriptPlan {
+  /** The kinds of call that its matcher can select. Absent: all. */
+  kinds?: ToolKind[];
+  background: boolean;
+  readsTranscript: boolean;
+  /** How it works otherwise than at home, as a clause. */
+  differs?: string;
 }
 
 /** What is true of a host, whichever box it reads. */
@@ -78,6 +88,8 @@ export interface HostFacts {
   cosmeticHookOptions?: readonly string[];
   /** Whether a hook's `if` narrows the calls that it is given. */
   readsHookFilter?: boolean;
+  /** Lets a script say that it `speaks` this host's format. The runtime module must then export a `Bridge` as `bridge`. */
+  planScript?(event: string, options: JsonObject): ScriptPlan;
 
   /** The name under which it offers a tool of one of the plugin's servers. */
   mcpToolName(plugin: string, server: string, tool: string): string;

@@ -19,6 +19,7 @@ export * from "./packing/packing";
 export * from "./packing/references";
 export * from "./packing/resources";
 export * from "./packing/rules";
+export { scriptSupport } from "./packing/scripts";
 export * from "./packing/servers";
 export * from "./packing/skills";
 export { toolsNeed } from "./packing/state";

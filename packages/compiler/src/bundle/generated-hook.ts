@@ -1,11 +1,25 @@
-import type { GeneratedJob } from "@hostpack/core";
+import type { Hook, ScriptJob } from "@hostpack/core";
 import type { Program } from "./bundle-programs";
 import { shipped } from "./shipped";
 
-/** What stands in for an author's program in a hook that the build has added. */
-export async function generatedProgram(job: GeneratedJob): Promise<Program> {
+export function bridgeFile({ speaks }: ScriptJob): string {
+  return `lib/hostpack/${speaks}-bridge.cjs`;
+}
+
+/** What stands in for an author's program in a hook that the build has added, or that runs a script through a bridge. */
+export async function generatedProgram({ generated, script }: Hook): Promise<Program | undefined> {
+  if (generated) return ownProgram(`var __job=${JSON.stringify(generated)};${await shipped("generated-hook")}`, false);
+  if (!script) return undefined;
+  const bridge = `require(context.pluginRoot+${JSON.stringify(`/${bridgeFile(script)}`)})`;
+  return ownProgram(
+    `__exports.default={run:(event,context)=>${bridge}(event,context,${JSON.stringify(script)})};`,
+    true,
+  );
+}
+
+function ownProgram(code: string, startsProcesses: boolean): Program {
   return {
-    code: `var __job=${JSON.stringify(job)};${await shipped("generated-hook")}`,
+    code,
     format: "cjs",
     lines: [],
     references: [],
@@ -13,7 +27,7 @@ export async function generatedProgram(job: GeneratedJob): Promise<Program> {
     sources: [],
     isRecord: false,
     parsesShell: false,
-    startsProcesses: false,
+    startsProcesses,
     reachesFiles: false,
     filesBeside: [],
   };

@@ -3,7 +3,7 @@ import type { ReadField } from "@hostpack/core";
 import type { HostAdapter } from "@hostpack/host-kit";
 
 /** What of an adapter ships in boxes: the exports of its `runtime`, and its `entry`. */
-export type RuntimeExport = "codec" | "server" | ReadField | "entry";
+export type RuntimeExport = "codec" | "server" | "bridge" | ReadField | "entry";
 
 /**
  * The source from which one of them is bundled, for an adapter in `folder`. An export of the runtime hands itself to

@@ -36,6 +36,7 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...BUILT_IN_ADAPTERS.flatMap(({ name, facts }) =>
     (["codec", "server", ...(facts.fieldReaders ?? [])] as const).map((wanted) => `${wanted}-of-${name}` as const),
   ),
+  ...BUILT_IN_ADAPTERS.filter(({ facts }) => facts.planScript).map(({ name }) => `bridge-of-${name}` as const),
   ...BUILT_IN_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
 ];
 

@@ -36,6 +36,7 @@ export const hookOptions = perHostSet((hosts) =>
     background: flag,
     run: z.optional(aFunction),
     command: z.optional(text),
+    speaks: z.optional(z.enum(hosts.all.filter(({ planScript }) => planScript).map(({ name }) => name))),
   }),
 );
 
@@ -69,7 +70,7 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   const options = checkedOptions(loading, file, "hook", hookOptions(loading.hosts));
   if (!options) return undefined;
 
-  const { event, tools, run, command, background, resident = false, repeat = false } = options;
+  const { event, tools, run, command, speaks, background, resident = false, repeat = false } = options;
   const results = background ? [] : options.results;
   const common = commonFields(loading, source, options);
   const onError = options.onError ?? (GUARD_EVENTS.includes(event) && !background ? "deny" : "ignore");
@@ -79,11 +80,12 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
   const faults: [wrong: unknown, option: string, message: string, fix: string][] = [
     [!run === !command, "run", "A hook takes either run or command.", "Give exactly one of them."],
     [
-      command && !options.hosts,
+      command && !options.hosts && !speaks,
       "command",
-      "A command hook must name its hosts, because each host sends it a different payload.",
-      `Add the hosts that it was written for, such as hosts: ["${loading.hosts.names[0]}"].`,
+      "A command hook must name its hosts or its format, because each host sends a different payload.",
+      `Add speaks: "${loading.hosts.names[0]}" to run it everywhere, or the hosts that it was written for.`,
     ],
+    [speaks && run, "speaks", "Only a command speaks a host's format.", "Remove speaks."],
     [background && command, "background", "A command cannot run in the background.", "Start it from run instead."],
     [
       background && (options.results?.length || repeat || onError === "deny"),
@@ -158,6 +160,7 @@ function loadHook(loading: Loading, source: PartSource): Hook | undefined {
     repeat,
     background: background || undefined,
     command,
+    speaks,
     results: results ? taken.filter((key) => results.includes(key)) : resultsIn(loading.programs.get(file), event),
     declaresResults: results && true,
     fields: fieldsIn(loading.programs.get(file), event, tools?.includes("edit") ?? true),

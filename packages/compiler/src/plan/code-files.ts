@@ -13,7 +13,7 @@ import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import { type EntryFacts, HOOK_RUNNER } from "@hostpack/host-kit/runtime";
 import type { Program } from "../bundle/bundle-programs";
-import { generatedProgram } from "../bundle/generated-hook";
+import { bridgeFile, generatedProgram } from "../bundle/generated-hook";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
 import type { RuntimeExport } from "../bundle/runtime-entry";
@@ -102,10 +102,9 @@ export class CodeFiles {
   }
 
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
-    const job = hooks[0]?.hook.generated;
-    const generated = job && (await generatedProgram(job));
-    const members = hooks.flatMap(({ hook, filter }) => {
-      const program = generated ?? this.loaded.programs.get(hook.file);
+    const generated = await Promise.all(hooks.map(({ hook }) => generatedProgram(hook)));
+    const members = hooks.flatMap(({ hook, filter }, index) => {
+      const program = generated[index] ?? this.loaded.programs.get(hook.file);
       return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
     });
     const [first, second] = members;
@@ -117,11 +116,18 @@ export class CodeFiles {
       extrasLoader(path) +
       withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
-    for (const [field, file] of members.flatMap(({ hook }) => readersOf(host, hook))) {
-      if (this.files.some((each) => each.path === file)) continue;
-      const [code] = await this.runtimesOf([host], field);
-      this.files.push(textFile(file, `var __hosts=[];(()=>{${code}})();module.exports=__hosts[0];\n`));
+    for (const { hook } of members) {
+      for (const [field, file] of readersOf(host, hook)) await this.addExport(file, host, field);
+      const speaker = this.packed.knownHosts.find(({ name }) => name === hook.speaks);
+      if (hook.script && speaker) await this.addExport(bridgeFile(hook.script), speaker, "bridge");
     }
+  }
+
+  /** One export of a host's runtime, as a module that is loaded when a hook needs it. */
+  private async addExport(file: string, host: Host, wanted: RuntimeExport): Promise<void> {
+    if (this.files.some((each) => each.path === file)) return;
+    const [code] = await this.runtimesOf([host], wanted);
+    this.files.push(textFile(file, `var __hosts=[];(()=>{${code}})();module.exports=__hosts[0];\n`));
   }
 
   private async addEntry({ host, path, data }: PackedBox["entryModules"][number]): Promise<void> {

@@ -26,7 +26,9 @@ function ownFacts(host: Host, { hook, filter, program }: Member, results: readon
   const readers = readersOf(host, hook);
   // Packages' code counts in this guess: to run first for nothing costs less than a change that the other hooks miss.
   const mayReturn = (key: ResultKey): boolean =>
-    hook.declaresResults ? hook.results.includes(key) : results.includes(key) && usesKey(program.code, key);
+    hook.declaresResults
+      ? hook.results.includes(key)
+      : results.includes(key) && (!!hook.script || usesKey(program.code, key));
   return {
     ...filter,
     hook: hook.name,

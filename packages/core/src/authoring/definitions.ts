@@ -147,17 +147,26 @@ export interface RunHook<Event, Result> {
   // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement gives void
   run(event: Event, context: HookContext): MaybePromise<Result | undefined | void>;
   command?: never;
+  speaks?: never;
 }
 
-export interface CommandHook {
-  /** A shell command that gets the host's own payload. `${PLUGIN_ROOT}` is the plugin's folder. */
+export type CommandHook = {
+  /** A shell command that starts an existing script. `${PLUGIN_ROOT}` is the plugin's folder. */
   command: string;
-  /** Required, since each host sends another payload. */
-  hosts: readonly HostName[];
   run?: never;
   resident?: never;
   results?: never;
-}
+} & (
+  | {
+      /** The script reads and writes this host's format, in every host. */
+      speaks: "claude";
+    }
+  | {
+      /** Without `speaks` the script gets each host's own payload, so it must name them. */
+      hosts: readonly HostName[];
+      speaks?: never;
+    }
+);
 
 /**
  * Somebody else's MCP server. `${PLUGIN_ROOT}` in `command`, `args` or `env` is the plugin's folder.

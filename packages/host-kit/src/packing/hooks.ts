@@ -79,10 +79,8 @@ function reportCells(packing: Packing, hook: Hook): boolean {
   const { host } = packing;
   const { event } = hook;
   const whole = hookSupport(host, { event });
-  packing.report(hook, whole, {
-    essential: true,
-    option: whole.level === "native" ? undefined : `the event ${event}`,
-  });
+  if (whole.level !== "native") packing.report(hook, whole, { essential: true, option: `the event ${event}` });
+  else if (!hook.script) packing.report(hook, whole);
   if (whole.level === "unsupported") {
     packing.support.push({ ...whole, host: host.name, kind: "hook", name: hook.name });
     return false;

@@ -13,7 +13,9 @@ import type { Packing } from "./packing";
 /** Lists the hooks of a host that runs them through `hookRunner`, for `check`, `inspect` and the test kit. */
 export const IN_PROCESS_HOOKS_FILE = "hooks/in-process.json";
 
-const NO_COMMANDS = unsupported("it calls a plugin's code, and has no format in which to talk to a script");
+const NO_COMMANDS = unsupported(
+  "it calls a plugin's code, and has no format of its own for a script; say which one the script speaks",
+);
 
 function failureResult({ event, onError }: Hook): string | undefined {
   if (onError === "deny") return FAILURE_DECISIONS[event as keyof typeof FAILURE_DECISIONS];

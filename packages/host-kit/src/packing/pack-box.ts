@@ -1,5 +1,6 @@
 import {
   type BoxFile,
+  type Hook,
   isScopedTo,
   NATIVE,
   type Origin,
@@ -14,6 +15,7 @@ import type { Host } from "../adapter";
 import type { BoxShare, LoadedBox, PackedBox } from "../box";
 import { notePluginFiles } from "./hooks";
 import { Packing, type SupportSubject } from "./packing";
+import { bridged } from "./scripts";
 
 function shareOf({ adapter, box: own }: Host, box: LoadedBox): BoxShare {
   return own === box.name ? adapter.box : (adapter.alsoJoins as BoxShare);
@@ -53,7 +55,8 @@ function packShare(packing: Packing, { emit, finish }: BoxShare): void {
       ? (wholePlugin[`${kind}s`] as Part[]).filter((part) => isScopedTo(host.name, part))
       : plugin[`${kind}s`];
     const emitter = emit[kind] as ((parts: Part[], packing: Packing) => void) | undefined;
-    emitOrReport(packing, parts, emitter && (() => emitter(parts, packing)));
+    const asHere = (part: Part): Part[] => (part.kind === "hook" ? bridged(packing, part as Hook) : [part]);
+    emitOrReport(packing, parts, emitter && (() => emitter(parts.flatMap(asHere), packing)));
   }
 
   const file = plugin.configFile;

@@ -1,18 +1,9 @@
-import { emulated, fieldsOf, type Hook, isSharedEvent, type Support, type ToolKind, unsupported } from "@hostpack/core";
+import { emulated, fieldsOf, type Hook, isSharedEvent, type Support, unsupported } from "@hostpack/core";
 import type { Host } from "../adapter";
+import type { ScriptPlan } from "../facts";
 import { hookSupport } from "../hook-support";
 import { notePluginFiles } from "./hooks";
 import type { Packing } from "./packing";
-
-/** What a script's options for its own host mean in another. */
-export interface ScriptPlan {
-  /** The kinds of call that its matcher can select. Absent: all. */
-  kinds?: ToolKind[];
-  background: boolean;
-  readsTranscript: boolean;
-  /** How it works otherwise than at home, as a clause. */
-  differs?: string;
-}
 
 type Script = Pick<Hook, "event" | "blocks">;
 
@@ -52,8 +43,24 @@ export function bridged(packing: Packing, hook: Hook): Hook[] {
   const tools = hook.tools ?? seen;
   const needed = [tools?.includes("edit") !== false && "changes", readsTranscript && "transcript", "lastMessage"];
   const servers = [plugin.server.name, ...Object.keys(plugin.mcpServers)];
-  const script = { speaks: speaker.name, command, options: hook.blocks[speaker.name] ?? {}, plugin: plugin.name, servers };
+  const script = {
+    speaks: speaker.name,
+    command,
+    options: hook.blocks[speaker.name] ?? {},
+    plugin: plugin.name,
+    servers,
+  };
   const fields = fieldsOf(event).filter((field) => needed.includes(field));
   // The script decides by itself how often to keep the agent going.
-  return [{ ...hook, command: undefined, script, tools, fields, repeat: event.endsWith("Stop"), background: background || undefined }];
+  return [
+    {
+      ...hook,
+      command: undefined,
+      script,
+      tools,
+      fields,
+      repeat: event.endsWith("Stop"),
+      background: background || undefined,
+    },
+  ];
 }

@@ -64,6 +64,14 @@ export interface ClaudeBlocks {
     statusMessage?: string;
     /** The host's own matcher, for events that have no `tools`. */
     matcher?: string;
+    /** Do not wait for the hook, and wake the model with its text if it exits with 2. */
+    asyncRewake?: boolean;
+    /** Put before that text. */
+    rewakeMessage?: string;
+    /** What the user sees of it. */
+    rewakeSummary?: string;
+    /** What runs a `command`. */
+    shell?: "bash" | "powershell";
   };
   tool: {
     /** Keep the tool's schema in the context, and not behind a search. */

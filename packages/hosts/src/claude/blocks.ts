@@ -40,7 +40,16 @@ export const CLAUDE_BLOCKS: NonNullable<HostFacts["blocks"]> = {
     isolation: text,
     color: text,
   }),
-  hook: option.block<ClaudeBlocks["hook"]>({ if: text, async: flag, statusMessage: text, matcher: text }),
+  hook: option.block<ClaudeBlocks["hook"]>({
+    if: text,
+    async: flag,
+    statusMessage: text,
+    matcher: text,
+    asyncRewake: flag,
+    rewakeMessage: text,
+    rewakeSummary: text,
+    shell: option.oneOf("bash", "powershell"),
+  }),
   tool: option.block<ClaudeBlocks["tool"]>({ alwaysLoad: flag }),
   mcpServer: option.block<ClaudeBlocks["mcpServer"]>({ alwaysLoad: flag, timeout: number, oauth: object }),
 };

@@ -1,7 +1,15 @@
 import type { Json, Payload, TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type { Ended, Handler, HookReading, NeutralCall } from "@hostpack/host-kit/testing";
-import { blocked, endedBadly, failed, matchesNameOrPattern, parseObject, permissionReading, preToolReading } from "@hostpack/host-kit/testing";
+import {
+  blocked,
+  endedBadly,
+  failed,
+  matchesNameOrPattern,
+  parseObject,
+  permissionReading,
+  preToolReading,
+} from "@hostpack/host-kit/testing";
 import { asToolName, pluginToolName } from "./tool-names";
 
 // The host's side of a hook in Claude Code 2.1.358. The simulator plays it in tests, and the bridge in other hosts.
@@ -99,4 +107,3 @@ export function recordOf({ role, text }: TranscriptEntry): object {
   const block = role === "tool" ? { type: "tool_result", content: text } : { type: "text", text };
   return { type, isSidechain: false, message: { role: type, content: role === "user" ? text : [block] } };
 }
-

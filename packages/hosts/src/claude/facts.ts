@@ -1,15 +1,14 @@
 import { emulated, isObject, NATIVE, unsupported } from "@hostpack/core";
 import type { HostFacts } from "@hostpack/host-kit";
 import { CLAUDE_BLOCKS } from "./blocks";
+import { planScript } from "./bridge/plan";
 import { CLAUDE_EVENTS } from "./events";
 import { GUEST_MATCHERS } from "./guests";
 import { CLAUDE_HOOK_SUPPORT } from "./hook-support";
 import { isReservedName } from "./reserved-name";
 import { RESIDENT_FIELDS } from "./resident";
 import { CLAUDE_SYNTAX, inlineCommands } from "./syntax";
-import { CLAUDE_TOOLS } from "./tool-names";
-
-const spell = (name: string): string => name.replace(/[^\w-]/g, "_");
+import { asToolName, CLAUDE_TOOLS, pluginToolName } from "./tool-names";
 
 /** Claude Code 2.1.358. */
 export const facts = {
@@ -50,6 +49,7 @@ export const facts = {
   maxInstructionsLength: 4096,
   maxSkillDescriptionLength: 1536,
   readsHookFilter: true,
+  planScript,
   serverInheritsEnvironment: true,
   blocks: CLAUDE_BLOCKS,
   cosmeticHookOptions: ["statusMessage"],
@@ -67,8 +67,8 @@ export const facts = {
     event in RESIDENT_FIELDS
       ? NATIVE
       : emulated(`it runs as a process, since the server cannot be relied on at ${event}`),
-  mcpToolName: (plugin, server, tool) => spell(`mcp__plugin_${plugin}_${server}__${tool}`),
-  mcpPattern: (server, tool) => `mcp__(plugin_.+_)?${spell(server)}__${tool ? spell(tool) : ".+"}`,
+  mcpToolName: pluginToolName,
+  mcpPattern: (server, tool) => `mcp__(plugin_.+_)?${asToolName(server)}__${tool ? asToolName(tool) : ".+"}`,
   maxToolNameLength: 128,
   projectDirSupport: NATIVE,
   // A server's CLAUDE_CODE_SESSION_ID is not the session's after --continue.

@@ -21,6 +21,7 @@ import { fromGuest, guestFields, isCursor, withoutQuestion } from "./guests";
 import { CLAUDE_SETTINGS } from "./settings-source";
 import { knows, toolCall } from "./tool-call";
 
+export { bridge } from "./bridge/index";
 export { changes } from "./changes";
 export { transcript } from "./transcript";
 

@@ -134,7 +134,8 @@ export async function fireHooks(
   const runs: Run[] = [];
   const readings: HookReading[] = [];
   for (const [handler, hook] of findHandlers(stage, hooks, delivery)) {
-    const observe = hook.command === undefined ? { only: second ? undefined : hook.name } : undefined;
+    const runsOurCode = hook.command === undefined || (hook.speaks ?? host.name) !== host.name;
+    const observe = runsOurCode ? { only: second ? undefined : hook.name } : undefined;
     const run = handler.tool
       ? await runInServer(stage, await server(), handler, payload)
       : await runAsProcess(stage, handler, event, payload, observe);

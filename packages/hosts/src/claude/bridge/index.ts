@@ -12,7 +12,14 @@ import {
   type TranscriptEntry,
 } from "@hostpack/core";
 import { asText } from "@hostpack/host-kit/read";
-import { commonPayload, type Ended, jsonLines, matcherSubject, type NeutralEvent, parseObject } from "@hostpack/host-kit/testing";
+import {
+  commonPayload,
+  type Ended,
+  jsonLines,
+  matcherSubject,
+  type NeutralEvent,
+  parseObject,
+} from "@hostpack/host-kit/testing";
 import { matches, namesOf, read, recordOf } from "../dialect";
 import { asRewrite, type ClaudeCall, claudeCalls } from "./calls";
 import { ruleHolds } from "./rule";
@@ -38,7 +45,9 @@ async function conversation(event: HookEvent, context: HookContext): Promise<Tra
 function resultOf(event: string, ended: Ended, { options }: Stage["job"]): CheckedResult {
   // Claude Code would wake the model later. Here the host waits, and the model gets the text at once.
   if (options.asyncRewake) {
-    const text = ended.exitCode === 2 && [options.rewakeMessage, ended.stderr.trim() || ended.stdout.trim()].filter(Boolean).join("\n");
+    const text =
+      ended.exitCode === 2 &&
+      [options.rewakeMessage, ended.stderr.trim() || ended.stdout.trim()].filter(Boolean).join("\n");
     return text ? { [event.endsWith("Stop") ? "keepGoing" : "context"]: text } : {};
   }
   const { failure, ...result } = read(event, ended, {});

@@ -12,11 +12,16 @@ function bridgedNames(kind: ToolKind): string[] {
 }
 
 /** The kinds of call that a test of a tool's name can pass. `undefined` for all. */
-function kindsPassing(pattern: string | undefined, test: (pattern: string, name: string) => boolean): ToolKind[] | undefined {
+function kindsPassing(
+  pattern: string | undefined,
+  test: (pattern: string, name: string) => boolean,
+): ToolKind[] | undefined {
   if (!pattern || pattern === "*" || test(pattern, "AnyTool")) return undefined;
   // A pattern may pick an MCP tool by any piece of its name.
   const mayBeMcp = /mcp|__|\.[*+]/.test(pattern);
-  return TOOL_KINDS.filter((kind) => (kind === "mcp" ? mayBeMcp : bridgedNames(kind).some((name) => test(pattern, name))));
+  return TOOL_KINDS.filter((kind) =>
+    kind === "mcp" ? mayBeMcp : bridgedNames(kind).some((name) => test(pattern, name)),
+  );
 }
 
 /** What another host must do for a script with these options in its `claude:` block. */

@@ -21,7 +21,10 @@ function escaped(text: string): string {
 
 /** `*` is any text. At the end, after a space or a colon, it may also be none. */
 export function fits(pattern: string, text: string): boolean {
-  const source = escaped(pattern).replace(/[ :]\*$/, "(\\s.\0)?").replaceAll("*", ".*").replace("\0", "*");
+  const source = escaped(pattern)
+    .replace(/[ :]\*$/, "(\\s.\0)?")
+    .replaceAll("*", ".*")
+    .replace("\0", "*");
   return new RegExp(`^${source}$`, "s").test(text);
 }
 
@@ -46,6 +49,7 @@ export function ruleHolds(rule: string, { name, input }: ClaudeCall, project: st
   }
   const file = input.file_path ?? input.path;
   if (typeof file === "string") return fitsPath(argument, file, project);
-  if (typeof input.url === "string") return URL.canParse(input.url) && fits(argument, `domain:${new URL(input.url).hostname}`);
+  if (typeof input.url === "string")
+    return URL.canParse(input.url) && fits(argument, `domain:${new URL(input.url).hostname}`);
   return fits(argument, String(input.skill ?? input.subagent_type ?? input.query));
 }

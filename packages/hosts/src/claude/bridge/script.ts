@@ -51,5 +51,10 @@ export async function runScript(stage: Stage, payload: Payload): Promise<Ended> 
   const code = await new Promise<number | null>((resolve, reject) => child.on("exit", resolve).on("error", reject));
   if (env.CLAUDE_ENV_FILE && fs.existsSync(env.CLAUDE_ENV_FILE))
     context.log("The script wrote to CLAUDE_ENV_FILE, which has no effect in this host.");
-  return { exitCode: code ?? 1, stdout: fs.readFileSync(stdout, "utf8"), stderr: fs.readFileSync(stderr, "utf8"), timedOut: false };
+  return {
+    exitCode: code ?? 1,
+    stdout: fs.readFileSync(stdout, "utf8"),
+    stderr: fs.readFileSync(stderr, "utf8"),
+    timedOut: false,
+  };
 }
