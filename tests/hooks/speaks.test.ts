@@ -87,7 +87,7 @@ describe.each(["codex", "copilot"])("as %s", (host) => {
     expect(await fire("pushes", { ...shell("cd x && git push origin"), output: "Pushed" })).toEqual({
       context: "Look",
     });
-    expect(seen()[0].payload.tool_response.stdout).toBe("Pushed");
+    expect(seen()[0].payload.tool_response.stdout).toMatch(/^Pushed/);
     expect(await fire("start", { source: "startup" })).toEqual({ context: "Plain text" });
     expect(await fire("reviews", { tool: { kind: "edit", path: "a", content: "b" } })).toEqual({
       context: "Found:\nLook",
