@@ -8,6 +8,8 @@ import { createLineReader } from "./lines";
 import { createMethods } from "./methods";
 import { errorLine, INVALID_REQUEST, ProtocolError } from "./protocol";
 
+export { callInThread } from "./resident-threads";
+
 /** How long calls in flight may go on after stdin has closed. */
 const GRACE_MILLISECONDS = 1000;
 
