@@ -7,6 +7,7 @@ import {
   anchoredMatcher,
   type Box,
   commonManifest,
+  deliverRules,
   isTemplate,
   launchHook,
   mapValues,
@@ -129,6 +130,7 @@ export const claudeBox: Box = {
 
   emit: {
     ...proseEmitters,
+    rule: (rules, packing) => deliverRules(rules, packing, { restartsSubagents: true }),
     hook: packHooks,
     tool: serveTools,
     // Seen in Claude Code 2.1.358.
