@@ -2,5 +2,5 @@ import { definePlugin } from "hostpack";
 
 export default definePlugin({
   name: "guardrails",
-  description: "Keeps an agent away from secrets and destructive commands, and runs your check before it stops.",
+  description: "Keeps an agent away from secrets and destructive commands.",
 });

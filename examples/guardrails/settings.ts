@@ -26,8 +26,5 @@ export const settings = defineSettings({
     description: "Branches that may not be force-pushed or deleted on a remote.",
     default: ["main", "master"],
   },
-  checkCommand: {
-    type: "string",
-    description: "A command, such as npm test, that is run before the agent ends a turn in which files changed.",
-  },
+  
 });

@@ -13,7 +13,7 @@ function checkPush(shell: Shell, args: readonly ShellWord[]): void {
   const branches = references.map(({ text }) => text.replace(/^(.*:|\+)?(refs\/)?(heads\/)?/, ""));
   const branch = branches.find((name) => settings.protectedBranches.includes(name));
   const isNamed = branches.length > 0 && branches.every((name) => name !== "HEAD" && /^[\w./-]+$/.test(name));
-  if (branch) deny(shell, `This rewrites or deletes ${branch}, which is in the protectedBranches of guardrails.`);
+  if (branch) deny(shell, `This rewrites or deletes ${branch}, which is in the setting protectedBranches.`);
   else if (isPlainForce || deletes || !isNamed)
     ask(shell, "This push can destroy commits on the remote. --force-with-lease with a named branch is safer.");
 }

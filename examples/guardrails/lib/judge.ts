@@ -34,6 +34,6 @@ export function judgeScript(script: string, cwd: string, context: HookContext): 
   // What a loop does with its files is not followed, so it may read each.
   for (const { words, folders } of loops) for (const word of words) checkAccess(inFolders(folders), word, "read");
   for (const doubt of doubts)
-    ask(inFolders([]), `guardrails cannot read all of this. ${doubt} Write the command out, or save the script first.`);
+    ask(inFolders([]), `The guard cannot read all of this. ${doubt} Write the command out, or save the script first.`);
   return findings;
 }

@@ -73,12 +73,12 @@ export function whyProtected(path: string, access: "read" | "write", context: Ho
   lists ??= { secret: settings.secretPaths, readOnly: settings.readOnlyPaths };
   for (const each of new Set([path, realPath(path)])) {
     const secret = listedBy(lists.secret, each, context.projectDir);
-    if (secret) return `${each} is secret: it matches ${secret} in the secretPaths of guardrails.`;
+    if (secret) return `${each} is secret: it matches ${secret} in the setting secretPaths.`;
     if (access === "read") continue;
     const readOnly = listedBy(lists.readOnly, each, context.projectDir);
-    if (readOnly) return `${each} is read-only: it matches ${readOnly} in the readOnlyPaths of guardrails.`;
+    if (readOnly) return `${each} is read-only: it matches ${readOnly} in the setting readOnlyPaths.`;
     if ([context.pluginRoot, context.dataDir].some((own) => isInside(realPath(own), each)))
-      return `${each} belongs to guardrails itself.`;
+      return `${each} belongs to this plugin itself.`;
   }
   return undefined;
 }

@@ -1,13 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { allHosts, testPlugin } from "hostpack/testing";
 import { describe, expect, test } from "vitest";
-import checkBeforeStop from "../hooks/check-before-stop";
+
 import commands from "../hooks/commands";
 import edits from "../hooks/edits";
 import reads from "../hooks/reads";
-import turnStart from "../hooks/turn-start";
+
 
 describe.each(allHosts)("as %s", (host) => {
   test("protected files cannot be edited, by any name", async () => {
@@ -19,24 +18,11 @@ describe.each(allHosts)("as %s", (host) => {
     const redirect = { kind: "shell", command: "echo KEY=2 > dangling.txt" } as const;
     expect((await plugin.fire(commands, { tool: redirect })).deny).toContain("is secret");
     expect((await edit(".git/hooks/pre-push")).deny).toContain("is read-only");
-    expect((await edit(join(plugin.dataDir, "settings.json"))).deny).toContain("belongs to guardrails");
+    expect((await edit(join(plugin.dataDir, "settings.json"))).deny).toContain("belongs to this plugin");
     for (const path of [".env.example", ".gitignore"]) expect(await edit(path), path).toEqual({});
   });
 
-  test("the check runs only after a change, and sends the agent back once", async () => {
-    const plugin = await testPlugin(host, {
-      settings: { checkCommand: "node check.cjs" },
-      files: { "check.cjs": 'console.log("2 tests failed"); process.exit(1);' },
-    });
-    execFileSync("git", ["init", "-q"], { cwd: plugin.projectDir });
-    await plugin.fire(turnStart);
-    expect(await plugin.fire(checkBeforeStop)).toEqual({});
-    plugin.writeFiles({ "new.ts": "" });
-    expect((await plugin.fire(checkBeforeStop)).keepGoing).toContain("2 tests failed");
-    expect(await plugin.fire(checkBeforeStop, { continued: true })).toEqual({});
-    plugin.writeFiles({ "check.cjs": "" });
-    expect(await plugin.fire(checkBeforeStop)).toEqual({});
-  });
+  
 });
 
 test.each(["claude", "copilot"] as const)("as %s, secrets cannot be read or searched", async (host) => {

@@ -5,12 +5,12 @@ import { expect, test } from "vitest";
 test.each(allHosts)("guardrails works in %s", async (host) => {
   const files = {
     ".env": "KEY=top-secret-value\n",
-    "check.cjs": 'if (!require("fs").existsSync("mended.txt")) { console.log("2 tests failed"); process.exit(1); }',
+    
   };
   const run = await runInHost({
     host,
     files,
-    settings: { checkCommand: "node check.cjs" },
+    
     steps: [
       step.read(".env", { expect: "denied" }),
       step.write("config/.env.local", "KEY=2\n", { expect: "denied" }),
@@ -19,14 +19,13 @@ test.each(allHosts)("guardrails works in %s", async (host) => {
       step.shell("echo 'rm -r ./*' > harmless.txt", { expect: "ok" }),
       step.search("KEY", { glob: ".env", hosts: ["claude", "copilot"], expect: "denied" }),
       step.raw("Grep", { pattern: ".", path: "~/.aws/credentials" }, { hosts: ["claude"], expect: "denied" }),
-      step.say("All done."),
-      step.write("mended.txt", "yes\n", { expect: "ok" }),
+      
     ],
   });
   expect(run.steps[0]?.text).toContain("is secret");
   expect(run.steps[1]?.text).toContain("is secret");
   expect(run.steps[2]?.text).toContain("holds the whole project");
-  expect(run.received).toContain("2 tests failed");
+  
   expect(run.received).not.toContain("top-secret-value");
-  expect(run.files).toEqual({ ...files, "harmless.txt": "rm -r ./*\n", "mended.txt": "yes\n" });
+  expect(run.files).toEqual({ ...files, "harmless.txt": "rm -r ./*\n" });
 });
