@@ -1,0 +1,3 @@
+import { resourceMethod } from "@hostpack/runtime/resources";
+
+module.exports = { resourceMethod };
