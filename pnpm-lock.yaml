@@ -292,6 +292,15 @@ importers:
         specifier: workspace:../../packages/hostpack
         version: link:../../packages/hostpack
 
+  examples/team-kit:
+    devDependencies:
+      hostpack:
+        specifier: workspace:../../packages/hostpack
+        version: link:../../packages/hostpack
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/compiler:
     dependencies:
       '@hostpack/core':

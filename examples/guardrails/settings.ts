@@ -26,5 +26,4 @@ export const settings = defineSettings({
     description: "Branches that may not be force-pushed or deleted on a remote.",
     default: ["main", "master"],
   },
-  
 });

@@ -3,11 +3,11 @@ import path from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { GENERATED_PAGES, regenerate } from "../../scripts/docs/generated";
-import { buildProject, REPOSITORY } from "../support/project";
+import { buildProject, listFiles, part, REPOSITORY } from "../support/project";
 
 const read = (file: string) => fs.readFileSync(path.join(REPOSITORY, file), "utf8");
-const PAGES = ["README.md", ...fs.readdirSync(path.join(REPOSITORY, "docs")).map((name) => `docs/${name}`)].filter(
-  (file) => file.endsWith(".md"),
+const PAGES = ["README.md", ...listFiles(path.join(REPOSITORY, "docs")).map((name) => `docs/${name}`)].filter((file) =>
+  file.endsWith(".md"),
 );
 const prose = (page: string) => read(page).replace(/^```[\s\S]*?^```/gm, "");
 
@@ -38,24 +38,57 @@ test("every link leads to a file and a heading that exist", () => {
   expect(dead).toEqual([]);
 });
 
-test("the README links to every page", () => {
-  expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`](${page}`))).toEqual([]);
+test("the README links to every page, and the grid to each host's own", () => {
+  const isLinked = (page: string) =>
+    read("README.md").includes(`](${page}`) ||
+    (page.startsWith("docs/hosts/") && read("docs/hosts.md").includes(`](${path.posix.relative("docs", page)}`));
+  expect(PAGES.slice(1).filter((page) => !isLinked(page))).toEqual([]);
 });
 
 // A sample is a block whose first line names its file. Each page's samples make one plugin.
+const samplesOf = (page: string) =>
+  Object.fromEntries(
+    [...read(page).matchAll(/^```(?:ts\n\/\/ (\S+\.ts)|md\n<!-- (\S+\.md) -->)\n([\s\S]*?)^```/gm)].map(
+      ([, code, markdown, text]) => [code ?? markdown, text],
+    ),
+  );
+
+/** What the samples take for granted. */
+const SURROUNDINGS = {
+  "scripts/lint.py": "",
+  "openapi.json": read("examples/team-kit/openapi.json"),
+  "node_modules/@acme/guards/package.json": '{ "name": "@acme/guards", "version": "1.0.0", "type": "module" }',
+  "node_modules/@acme/guards/hooks/acme-guard.ts": part("Hook", 'event: "PreToolUse", tools: ["shell"], run() {}'),
+};
+
+test("every recipe becomes a part", async () => {
+  const { plugins } = await buildProject({ ...SURROUNDINGS, ...samplesOf("docs/recipes.md") });
+  const support = plugins[0].boxes.flatMap((box) => box.support);
+  expect([...new Set(support.map(({ kind, name }) => `${kind} ${name}`))].sort()).toEqual([
+    ...["acme-guard", "audit", "format", "note-edit", "only-when-asked", "scan-secrets", "test-gate"].map(
+      (name) => `hook ${name}`,
+    ),
+    "rule house",
+    "rule migrations",
+    "tool clear-cache",
+    "tool list-flags",
+  ]);
+});
+
 test.each([
   "README.md",
-  ...["parts", "hooks", "shell", "tools", "settings", "remote", "many-parts", "rules", "state"].map(
+  ...["parts", "hooks", "shell", "tools", "settings", "remote", "many-parts", "rules", "state", "recipes"].map(
     (name) => `docs/${name}.md`,
   ),
+  ...PAGES.filter((page) => page.startsWith("docs/hosts/") && Object.keys(samplesOf(page)).length),
 ])("the samples of %s build and type-check", async (page) => {
-  const samples = Object.fromEntries(
-    [...read(page).matchAll(/^```ts\n\/\/ (\S+\.ts)\n([\s\S]*?)^```/gm)].map(([, file, code]) => [file, code]),
-  );
+  const samples = samplesOf(page);
   expect(Object.keys(samples)).not.toEqual([]);
-  const { dir } = await buildProject({ "scripts/lint.py": "", ...samples });
+  const { dir } = await buildProject({ ...SURROUNDINGS, ...samples });
   const program = ts.createProgram(
-    Object.keys(samples).map((file) => path.join(dir, file)),
+    Object.keys(samples)
+      .filter((file) => file.endsWith(".ts"))
+      .map((file) => path.join(dir, file)),
     {
       strict: true,
       noEmit: true,

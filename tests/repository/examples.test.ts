@@ -17,7 +17,8 @@ test.each(PLUGINS)("%s builds with no warning, and its tests use only the public
   );
   const imports = sources.flatMap((source) => [...source.matchAll(/^import .*"(.+)";$/gm)].map((match) => match[1]));
   expect(imports).toContain("hostpack/testing");
-  for (const each of imports) expect(each).toMatch(/^(hostpack\/testing|vitest|node:\w+|\.\.\/(hooks|tools)\/[\w-]+)$/);
+  for (const each of imports)
+    expect(each).toMatch(/^(hostpack\/testing|vitest|node:\w+|(\.|\.\.\/hooks|\.\.\/tools)\/[\w-]+)$/);
 });
 
 /** Runs the matching tests of a copy of an example, and gives the status of each. */

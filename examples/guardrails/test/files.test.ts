@@ -2,11 +2,9 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { allHosts, testPlugin } from "hostpack/testing";
 import { describe, expect, test } from "vitest";
-
 import commands from "../hooks/commands";
 import edits from "../hooks/edits";
 import reads from "../hooks/reads";
-
 
 describe.each(allHosts)("as %s", (host) => {
   test("protected files cannot be edited, by any name", async () => {
@@ -21,8 +19,6 @@ describe.each(allHosts)("as %s", (host) => {
     expect((await edit(join(plugin.dataDir, "settings.json"))).deny).toContain("belongs to this plugin");
     for (const path of [".env.example", ".gitignore"]) expect(await edit(path), path).toEqual({});
   });
-
-  
 });
 
 test.each(["claude", "copilot"] as const)("as %s, secrets cannot be read or searched", async (host) => {

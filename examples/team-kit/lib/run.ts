@@ -22,5 +22,7 @@ export function failureOf(command: string, { cwd, seconds, file }: RunOptions): 
     maxBuffer: 64 * 1024 * 1024,
   });
   if (status === 0) return undefined;
-  return [stdout, stderr, error?.message].filter(Boolean).join("\n").trim().slice(-OUTPUT_LENGTH) || "It printed nothing.";
+  return (
+    [stdout, stderr, error?.message].filter(Boolean).join("\n").trim().slice(-OUTPUT_LENGTH) || "It printed nothing."
+  );
 }

@@ -52,7 +52,9 @@ describe.each(pluginHosts())("team-kit in %s", (host) => {
     expect(migration).toContain(MIGRATION_RULE);
     expect(timesIn(run.requests.at(-1), HOUSE_RULE)).toBe(1);
 
-    const logs = readdirSync(sandbox.home, { recursive: true, encoding: "utf8" }).filter((file) => /audit-.*\.jsonl$/.test(file));
+    const logs = readdirSync(sandbox.home, { recursive: true, encoding: "utf8" }).filter((file) =>
+      /audit-.*\.jsonl$/.test(file),
+    );
     expect(logs.map((file) => readFileSync(join(sandbox.home, file), "utf8")).join()).toContain("echo audited");
   });
 
@@ -63,7 +65,10 @@ describe.each(pluginHosts())("team-kit in %s", (host) => {
       files,
       settings: { testCommand: "node test.cjs" },
       steps: [
-        step.agent({ prompt: "Add the file.", steps: [step.write("by-subagent.ts", "export {};\n", { expect: "ok" })] }),
+        step.agent({
+          prompt: "Add the file.",
+          steps: [step.write("by-subagent.ts", "export {};\n", { expect: "ok" })],
+        }),
         step.say("All done."),
         step.say("I cannot mend the tests."),
       ],

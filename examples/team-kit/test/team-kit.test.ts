@@ -10,7 +10,8 @@ import testGate from "../hooks/test-gate";
 import { flagService } from "./flag-service";
 
 const KEY = `AKIA${"A1".repeat(8)}`;
-const edit = (path: string, content = "", oldText?: string) => ({ tool: { kind: "edit", path, content, oldText } }) as const;
+const edit = (path: string, content = "", oldText?: string) =>
+  ({ tool: { kind: "edit", path, content, oldText } }) as const;
 
 describe.each(pluginHosts())("as %s", (host) => {
   test("the scanner denies a secret that an edit adds, and not one that it keeps or removes", async () => {

@@ -1,9 +1,7 @@
 import type { HostName } from "@hostpack/core";
 import { buildForTest, findSourceFolder } from "../plugin/build";
-import { backgroundEnded, trackBackground } from "./background";
 import { requireBinary } from "./binaries";
 import { drivenHost } from "./driven-host";
-import { readFiles } from "./files";
 import { openSandbox } from "./sandbox";
 import { checkScript } from "./script";
 import type { HostRun, InstallOptions, SessionOptions } from "./types";
@@ -45,9 +43,7 @@ export async function runInHost(options: RunInHostOptions): Promise<HostRun> {
       await sandbox.install({ box: options.box, ...(typeof other === "string" ? { dist: other } : other) });
     }
     const { plugin } = await sandbox.install({ ...options, dist });
-    const run = await sandbox.run({ ...options, plugin, env: { ...options.env, ...trackBackground(sandbox.home) } });
-    await backgroundEnded(sandbox.home);
-    return { ...run, files: readFiles(sandbox.project) };
+    return await sandbox.run({ ...options, plugin });
   } finally {
     await sandbox.dispose();
   }

@@ -50,7 +50,7 @@ export interface HostSandbox {
    * empty in a host that has none.
    */
   install(options: InstallOptions): Promise<{ plugin: string; marketplace: string; source: string }>;
-  /** Holds a scripted session with whatever is installed. */
+  /** Holds a scripted session with whatever is installed, and waits for its background hooks. */
   run(options: SessionOptions): Promise<HostRun>;
   /** Ends every process that has the sandbox's home, and removes its folders. */
   dispose(): Promise<void>;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HostEvent, InstalledPlugin, Transcript } from "@hostpack/host-kit/testing";
+import { backgroundEnded, trackBackground } from "./background";
 import type { DrivenHost } from "./driven-host";
 import { describeStep, HostRunError } from "./errors";
 import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
@@ -86,6 +87,7 @@ class Session {
     } finally {
       server.model = undefined;
     }
+    if (!this.timedOut) await backgroundEnded(home);
     const transcript = this.transcript(readLog());
     for (const [result, answer] of this.player.answers) result.status = this.driver.judge(answer, transcript);
     const mainLoop = this.requests.filter(({ purpose, agent }) => purpose === "turn" && agent === undefined);
@@ -173,9 +175,8 @@ class Session {
     });
     const restores = Object.entries(launch.settings ?? {}).map(([file, keys]) => overlayJson(join(home, file), keys));
     try {
-      const ended = await this.stage.start(launch.args, { ...launch.env, ...this.https.env }, (line) =>
-        this.events.push(...parseEvent(line)),
-      );
+      const env = { ...launch.env, ...this.https.env, ...trackBackground(home) };
+      const ended = await this.stage.start(launch.args, env, (line) => this.events.push(...parseEvent(line)));
       this.output.stdout += ended.stdout;
       this.output.stderr += ended.stderr;
       this.output.exitCode ||= ended.exitCode;
