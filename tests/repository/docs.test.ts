@@ -45,11 +45,11 @@ test("the README links to every page, and the grid to each host's own", () => {
   expect(PAGES.slice(1).filter((page) => !isLinked(page))).toEqual([]);
 });
 
-// A sample is a block whose first line names its file. Each page's samples make one plugin.
+// A sample is a block whose first comment names its file. Each page's samples make one plugin.
 const samplesOf = (page: string) =>
   Object.fromEntries(
-    [...read(page).matchAll(/^```(?:ts\n\/\/ (\S+\.ts)|md\n<!-- (\S+\.md) -->)\n([\s\S]*?)^```/gm)].map(
-      ([, code, markdown, text]) => [code ?? markdown, text],
+    [...read(page).matchAll(/^```(?:ts|md)\n((?:\/\/|---\n#) (\S+\.(?:ts|md))\n[\s\S]*?)^```/gm)].map(
+      ([, text, file]) => [file, text],
     ),
   );
 
