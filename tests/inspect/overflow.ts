@@ -9,7 +9,9 @@ import { marketplace, skill, writeBox } from "../check/boxes";
 import { tempFolder } from "../support/project";
 
 export const sent = (parts, plugin?) =>
-  parts.filter((each) => each.fromPlugin && (!plugin || (each.plugin ?? plugin) === plugin)).map(({ listing }) => listing);
+  parts
+    .filter((each) => each.fromPlugin && (!plugin || (each.plugin ?? plugin) === plugin))
+    .map(({ listing }) => listing);
 
 /** Descriptions and names of uneven length, so that a later skill can fit where an earlier one did not. */
 function crowd(prefix: string, count: number, words: number) {
