@@ -1,0 +1,86 @@
+import { type JsonObject, ROOT_MARK } from "@hostpack/core";
+import {
+  addEntryModule,
+  allServers,
+  type Box,
+  binsByPath,
+  commonManifest,
+  flatName,
+  inProcessHooks,
+  type OtherServer,
+  type Packing,
+  reportShadowedCommands,
+  SERVER_ENTRY,
+  serveTools,
+  settingsFromEnvironment,
+} from "@hostpack/host-kit";
+import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, SERVERS_FILE } from "./layout";
+import { nameInOpenCode, packAgent, packCommand, packSkill } from "./pack-prose";
+
+/** In the manifest's keywords. It is how OpenCode's users search npm, and how `check` knows the box. */
+export const KEYWORD = "opencode-plugin";
+
+type Listed = Pick<BoxContents, "skills" | "agents" | "commands" | "rules">;
+
+const listings = new WeakMap<Packing, Listed>();
+
+function listedIn(packing: Packing): Listed {
+  const listed = listings.get(packing) ?? { skills: [], agents: [], commands: [], rules: [] };
+  listings.set(packing, listed);
+  return listed;
+}
+
+/** The entry module fills in the placeholders. */
+function translateServer(server: OtherServer): JsonObject {
+  if (server.url === undefined) {
+    const { command, args, env } = server;
+    return { command, args: args && [...args], env: env && { ...env } };
+  }
+  const token = server.bearerTokenEnv;
+  const headers = token ? { ...server.headers, Authorization: `Bearer \${${token}}` } : server.headers;
+  return { url: server.url, headers: headers && { ...headers } };
+}
+
+function finish(packing: Packing): void {
+  const { plugin, hasServer } = packing;
+  const keywords = [...new Set([...(plugin.keywords ?? []), KEYWORD])];
+  packing.addJson(MANIFEST, { ...commonManifest(plugin), keywords, type: "module", main: ENTRY_MODULE });
+  // For the plugin's own server, the entry module puts OpenCode's program in the place of Node.
+  const mcpServers = allServers(packing, { command: "node", args: [`\${PLUGIN_ROOT}/${SERVER_ENTRY}`] });
+  if (mcpServers) packing.addJson(SERVERS_FILE, { mcpServers });
+  if (hasServer) packing.addText(BUN_CONFIG, "# Keeps a project's own bunfig.toml away from this server.\n");
+  const tools = plugin.tools.map(({ name }) => nameInOpenCode(plugin, { to: "tool", name }));
+  const readers = plugin.hooks.filter(({ fields }) => fields?.includes("transcript"));
+  addEntryModule(packing, ENTRY_MODULE, {
+    ...listedIn(packing),
+    server: hasServer ? { name: plugin.server.name, tools } : undefined,
+    hasServers: !!mcpServers,
+    readsTranscript: [...new Set(readers.map(({ event }) => event))],
+  } satisfies BoxContents);
+}
+
+export const box: Box = {
+  name: "opencode",
+  manifestPath: MANIFEST,
+  // Given a subfolder of a repository, 1.19.5 reports success and loads the root.
+  ownBranch: true,
+  runtimeName: (plugin, reference) => nameInOpenCode(plugin, reference, ROOT_MARK),
+  emit: {
+    skill(skills, packing) {
+      listedIn(packing).skills = skills.map((skill) => packSkill(packing, skill));
+    },
+    agent(agents, packing) {
+      listedIn(packing).agents = agents.map((agent) => packAgent(packing, agent));
+    },
+    command(commands, packing) {
+      listedIn(packing).commands = commands.map((command) => packCommand(packing, command));
+      reportShadowedCommands(packing, ({ name }) => flatName(name));
+    },
+    hook: inProcessHooks,
+    tool: serveTools,
+    bin: binsByPath,
+    server: translateServer,
+    settings: settingsFromEnvironment,
+  },
+  finish,
+};

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { HOME_DATA_FOLDER } from "@hostpack/core";
+import type { EntryBox } from "@hostpack/host-kit/runtime";
+import {
+  ARGUMENT_SLOT,
+  type BoxContents,
+  BUN_CONFIG,
+  type ListedPart,
+  PROJECT_VARIABLE,
+  ROOT_SLOT,
+  SERVERS_FILE,
+} from "../layout";
+
+export type Box = EntryBox<BoxContents>;
+
+type Texts = Record<string, string>;
+
+/** The form that both versions take. */
+export type ServerConfig =
+  | { type: "local"; command: string[]; environment: Texts }
+  | { type: "remote"; url: string; headers: Texts };
+
+/** Makes OpenCode's program run a script, as Bun. */
+export const AS_BUN = { BUN_BE_BUN: "1" };
+
+/** The text of one of the box's Markdown files, without its frontmatter. */
+export function bodyOf({ root }: Box, file: string): string {
+  const text = readFileSync(join(root, file), "utf8").replace(/^---\r?\n.*?\n---\r?\n/s, "");
+  return text.trim().split(ROOT_SLOT).join(root.replaceAll("\\", "/"));
+}
+
+/** Only the user may start such a skill, and version 1 would offer any skill to the model. */
+export function commandsOf({ data }: Box): ListedPart[] {
+  return [...data.commands, ...data.skills.filter(({ invocation }) => invocation === "user")];
+}
+
+/** What the model gets for a prompt that starts with one of the plugin's commands. Nothing for any other prompt. */
+export function expandCommand(box: Box, prompt: string): string | undefined {
+  const [, id, given = ""] = /^\/(\S+)\s*(.*)$/s.exec(prompt.trim()) ?? [];
+  const command = commandsOf(box).find((each) => each.id === id);
+  if (!command) return undefined;
+  const { file } = command;
+  const body = bodyOf(box, file);
+  const words = [...given.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word);
+  const filled = body.replace(ARGUMENT_SLOT, (_slot, index?: string) => (index ? (words[Number(index)] ?? "") : given));
+  const folder = file.startsWith("skills/") && `Base directory for this skill: ${dirname(join(box.root, file))}`;
+  return [filled, folder, filled === body && given].filter(Boolean).join("\n\n");
+}
+
+/** Whether one of `names`, which may end in `*`, stands for this tool. */
+export function isAmong(names: readonly string[], tool: string): boolean {
+  return names.some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : name === tool));
+}
+
+export function mayUse({ data }: Box, agent: string | undefined, tool: string): boolean {
+  const tools = data.agents.find(({ id }) => id === agent)?.tools;
+  return !tools || isAmong(tools, tool);
+}
+
+export function serversOf(box: Box, project: string): [name: string, config: ServerConfig][] {
+  const { root, plugin, data } = box;
+  if (!data.hasServers) return [];
+  const values: NodeJS.ProcessEnv = {
+    ...process.env,
+    PLUGIN_ROOT: root,
+    PLUGIN_DATA: join(homedir(), HOME_DATA_FOLDER, plugin),
+  };
+  const fill = (text: string): string =>
+    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_whole, name: string, fallback = "") => values[name] || fallback);
+  const fillAll = (texts: Texts = {}): Texts =>
+    Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, fill(text)]));
+  type Entry = { command: string; args?: string[]; env?: Texts; url?: string; headers?: Texts };
+  const entries: Record<string, Entry> = JSON.parse(readFileSync(join(root, SERVERS_FILE), "utf8")).mcpServers;
+
+  return Object.entries(entries).map(([name, { command, args = [], env, url, headers }]) => {
+    if (url) return [name, { type: "remote", url: fill(url), headers: fillAll(headers) }];
+    if (name !== data.server?.name)
+      return [name, { type: "local", command: [command, ...args].map(fill), environment: fillAll(env) }];
+    // The server starts in the project, whose .env and bunfig.toml Bun would otherwise load.
+    const bun = [process.execPath, "--no-env-file", "--no-install", `--config=${join(root, BUN_CONFIG)}`];
+    const environment = { ...fillAll(env), ...AS_BUN, [PROJECT_VARIABLE]: project };
+    return [name, { type: "local", command: [...bun, ...args.map(fill)], environment }];
+  });
+}

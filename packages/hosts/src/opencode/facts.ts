@@ -1,0 +1,28 @@
+import { NATIVE } from "@hostpack/core";
+import { type HostFacts, option } from "@hostpack/host-kit";
+import type { OpenCodeBlocks } from "./descriptor";
+import { OPENCODE_HOOK_SUPPORT } from "./hook-support";
+import { OPENCODE_TOOLS, spellName } from "./tool-names";
+
+const model = option.matching(/^[^/]+\/./, "it is a provider and a model, with a slash between them");
+
+/** OpenCode 1.19.5 and 2.2.5. */
+export const facts: HostFacts = {
+  command: "opencode",
+  title: "OpenCode",
+  testedVersion: "1.19.5",
+  installCommands: ({ source, branch, folder }) => [["plugin", branch ? `git+${source}#${branch}` : folder, "--global"]],
+  switchOff: (plugin) => `take ${plugin} out of the plugins in opencode.json`,
+  serverInheritsEnvironment: true,
+  blocks: { agent: option.block<OpenCodeBlocks["agent"]>({ model, tools: option.texts }) },
+  maxToolResultLength: 51_200,
+
+  hookSupport: OPENCODE_HOOK_SUPPORT,
+  fieldReaders: ["changes", "transcript"],
+  toolPatterns: { ...OPENCODE_TOOLS, mcp: [".+_.+"] },
+
+  mcpToolName: (_plugin, server, tool) => spellName(`${server}_${tool}`),
+  mcpPattern: (server, tool) => `${spellName(server)}_${tool ? spellName(tool) : ".+"}`,
+  maxToolNameLength: 64,
+  projectDirSupport: NATIVE,
+};

@@ -1,0 +1,42 @@
+import { emulated, nativeBut, unsupported } from "@hostpack/core";
+import type { HookSupportTable } from "@hostpack/host-kit";
+
+/** OpenCode 1.19.5 and 2.2.5. Where they differ, a cell has the weaker level, and its text names the version. */
+export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
+  {
+    results: ["message"],
+    support: unsupported("version 2 gives a hook no way to address the user, and version 1 only a passing notice"),
+  },
+  { events: ["SessionStart"], support: nativeBut("it fires with a session's first prompt") },
+  { events: ["SessionEnd"], support: nativeBut("it fires when OpenCode ends or closes the project") },
+  {
+    events: ["UserPromptSubmit"],
+    results: ["deny"],
+    support: nativeBut("the user sees a server error, and the reason only in OpenCode's log"),
+  },
+  {
+    events: ["PreToolUse"],
+    results: ["ask"],
+    support: emulated("version 1 cannot ask, so the call is denied there; version 2 asks"),
+  },
+  {
+    events: ["PermissionRequest"],
+    support: nativeBut("in version 1 the question is already showing, and `opencode run` refuses it before a hook can answer"),
+  },
+  {
+    events: ["PermissionRequest"],
+    kinds: ["other"],
+    support: unsupported("version 2 asks about none of these tools"),
+  },
+  { events: ["PostToolUse"], kinds: ["shell"], support: nativeBut("it also fires after a failed command") },
+  {
+    events: ["PostToolUseFailure"],
+    kinds: ["shell"],
+    support: emulated("it counts a failed command as a success, so the exit code is read from the result"),
+  },
+  {
+    events: ["Stop"],
+    results: ["keepGoing"],
+    support: nativeBut("in version 1 it starts another turn, which `opencode run` carries out and does not print"),
+  },
+];
