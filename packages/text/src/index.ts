@@ -5,3 +5,4 @@ export * from "./suggest";
 export { parseYaml } from "./yaml-parse";
 export * from "./yaml-read";
 export * from "./yaml-write";
+export * from "./jsonc";

@@ -96,6 +96,10 @@ export function createEnvironment(
   const { driver } = host;
   const config = join(home, driver.configFolder.name);
   for (const folder of [config, temp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [path, text] of Object.entries(driver.configFiles ?? {})) {
+    mkdirSync(dirname(join(config, path)), { recursive: true });
+    writeFileSync(join(config, path), text);
+  }
   writeFileSync(join(home, ".gitconfig"), "[user]\n\tname = Test\n\temail = test@example.invalid\n");
   const proxy = {
     HTTP_PROXY: modelUrl,
