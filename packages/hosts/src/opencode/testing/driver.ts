@@ -107,9 +107,9 @@ function driverFor(major: Major): HostDriver {
       return { purpose: compacts ? "compaction" : isTitle ? "side" : "turn", agent, messages, offered };
     },
     // 2.2.5 asks again for a summary that lacks its headings.
-    encode: (reply, request) =>
+    encode: (reply) =>
       encodeChatReply(
-        request?.purpose === "compaction" && "text" in reply
+        "text" in reply && reply.text.startsWith("<summary>")
           ? { ...reply, text: `## Objective\n${reply.text}\n## Work State\n- None\n## Next Move\n1. Go on.` }
           : reply,
       ),
