@@ -4,11 +4,15 @@ import { step } from "../../../packages/testing/src/index";
 import { USUAL_CALLS } from "../../hooks/grid-calls";
 import type { HostProfile } from "../../support/profile";
 
+/** Settings for a session of OpenCode 1 that goes as one with a user does. */
+export const AT_THE_KEYBOARD = { plugin: [new URL("./at-the-keyboard.mjs", import.meta.url).href] };
+
 const todos = (content: string) => ({ todos: [{ content, status: "pending", priority: "low" }] });
 const script = (word: string) => ({ code: `return "${word}".toUpperCase() + "-other"` });
 const values = { rewrite: z.looseObject({}), allow: z.literal(true) };
 
-const version2: Partial<HostProfile> = {
+/** What is different in OpenCode 2. */
+export const version2: Partial<HostProfile> = {
   grid: (site) => ({
     working: { ...USUAL_CALLS, web: step.fetch(`${site}/page`), other: step.raw("execute", script("original")) },
     failing: {
@@ -26,7 +30,10 @@ const version2: Partial<HostProfile> = {
       other: script("rewritten"),
     },
   }),
-  supportDiffers: ({ event, result }) => (event === "PreToolUse" && result === "ask" ? "native" : undefined),
+  modelCalls: {
+    skill: ({ id }) => ({ name: "skill", input: { id } }),
+    shell: (command) => ({ name: "shell", input: { command } }),
+  },
 };
 
 export const profile: HostProfile = {
@@ -51,6 +58,7 @@ export const profile: HostProfile = {
       skill: { name: "kit:rewritten" },
       other: todos("REWRITTEN-other"),
     },
+    askingConfig: AT_THE_KEYBOARD,
   }),
 
   models: [{ model: "scripted-model" }, { model: "gpt-5.5" }],
@@ -64,5 +72,4 @@ export const profile: HostProfile = {
 
   silentOnBrokenSkills: true,
   deniesWhenHookCrashes: true,
-  laterMajors: [{ title: "OpenCode 2", variable: "HOSTPACK_OPENCODE2_BIN", profile: version2 }],
 };

@@ -1,7 +1,7 @@
 import { emulated, nativeBut, unsupported } from "@hostpack/core";
 import type { HookSupportTable } from "@hostpack/host-kit";
 
-/** OpenCode 1.19.5 and 2.2.5. Where they differ, a cell has the weaker level, and its text names the version. */
+/** OpenCode 1.19.5 and 2.2.5. Where they differ, a cell has the level of version 1, and its text says how. */
 export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
   {
     results: ["message"],
@@ -19,14 +19,10 @@ export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
     results: ["ask"],
     support: emulated("version 1 cannot ask, so the call is denied there; version 2 asks"),
   },
+  { events: ["PermissionRequest"], kinds: ["other"], support: nativeBut("version 2 does not ask about a script that it runs with `execute`") },
   {
     events: ["PermissionRequest"],
     support: nativeBut("in version 1 the question is already showing, and `opencode run` refuses it before a hook can answer"),
-  },
-  {
-    events: ["PermissionRequest"],
-    kinds: ["other"],
-    support: unsupported("version 2 asks about none of these tools"),
   },
   { events: ["PostToolUse"], kinds: ["shell"], support: nativeBut("it also fires after a failed command") },
   {
