@@ -1,3 +1,5 @@
+import type { Schema, SchemaOutput } from "./authoring/definitions";
+import type { TextLike } from "./authoring/text";
 import type { HostName } from "./names";
 
 /**
@@ -36,11 +38,34 @@ export interface HookContext extends Context {
   transcript(): Promise<TranscriptEntry[]>;
 }
 
+/** A schema that can give its JSON Schema while a tool runs, as those of Zod 4.2 and ArkType do. */
+export type FormSchema = Schema & { readonly "~standard": { readonly jsonSchema: unknown } };
+
+/** How a tool asks its user. Each throws if the call ends first. */
+export interface Questions {
+  /**
+   * Asks for a yes or no. `"unavailable"` means that nobody can be asked, or that the question was closed unanswered.
+   * @example if ((await confirm(`Delete ${name}?`)) !== "yes") throw new ToolError("The user did not confirm.");
+   */
+  confirm(question: TextLike): Promise<"yes" | "no" | "unavailable">;
+  /**
+   * Shows a form, from an object of strings, numbers, booleans and choices. `undefined` without an answer.
+   * @example const answer = await ask("Which branch?", z.object({ branch: z.string() }));
+   */
+  ask<Form extends FormSchema>(question: TextLike, schema: Form): Promise<SchemaOutput<Form> | undefined>;
+}
+
+/**
+ * A resource's context: a tool's, without progress and questions.
+ * @example read: (_values, { dataDir }) => readFile(join(dataDir, "notes.md"), "utf8")
+ */
+export type ResourceContext = Omit<ToolContext, "progress" | keyof Questions>;
+
 /**
  * A tool's context.
  * @example run: async ({ url }, { signal }) => (await fetch(url, { signal })).text()
  */
-export interface ToolContext extends Context {
+export interface ToolContext extends Context, Questions {
   /** Aborted when the host cancels the call or goes away. */
   readonly signal: AbortSignal;
   /** Tells the host how far the call has come, if it asked. `done` must rise from one report to the next. */

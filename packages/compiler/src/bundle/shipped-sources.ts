@@ -12,6 +12,8 @@ const ENTRIES = [
   "hook-extras",
   "hook-runner",
   "server",
+  "server-questions",
+  "server-resources",
   "resident",
   "script",
   "bin-launcher",
