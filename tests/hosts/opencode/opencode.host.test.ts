@@ -83,7 +83,7 @@ describe.each([
         steps: [
           step.invoke("ship", { args: 'cake "the moon"' }),
           step.tool("where"),
-          step.shell('command -v node; echo "leaked=$LEAKED"'),
+          step.shell('command -v node; echo "leaked=$LEAKED dotenv=${FROM_DOTENV:-undefined}"'),
           step.write("~/a.txt", "one\n", { expect: "denied" }),
           step.agent({
             name: "reader",
@@ -98,7 +98,10 @@ describe.each([
     });
 
     test("its own program runs the server and the hooks, and loads no .env or bunfig.toml of the project", () => {
-      const report = `bun=true dotenv=undefined preload=undefined in ${project}`;
+      // Version 2 loads .env for itself, and passes it on to all that it starts.
+      const dotenv = `dotenv=${major === 1 ? "undefined" : "yes"}`;
+      expect(run.steps[2].output).toContain(dotenv);
+      const report = `bun=true ${dotenv} preload=undefined in ${project}`;
       expect(run.steps[1].output).toBe(report);
       expect(run.requests[0].text).toContain(`startup ${report}`);
       expect(run.requests.at(-1).text).toContain(`resume ${report}`);
@@ -106,7 +109,7 @@ describe.each([
 
     test("a hook reaches neither the terminal, nor the host's variables, nor another plugin", () => {
       expect(run.stdout + run.stderr).not.toContain("NOISE");
-      expect(run.steps[2].output).toMatch(/^leaked=\n+neighbour sees undefined undefined$/);
+      expect(run.steps[2].output).toMatch(/^leaked= dotenv=\w+\n+neighbour sees undefined undefined$/);
     });
 
     test("a command gets its arguments, and the rest of its text stays as written", () => {

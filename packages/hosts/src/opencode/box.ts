@@ -11,6 +11,7 @@ import {
   type Packing,
   reportShadowedCommands,
   SERVER_ENTRY,
+  serveResources,
   serveTools,
   settingsFromEnvironment,
 } from "@hostpack/host-kit";
@@ -78,6 +79,7 @@ export const box: Box = {
     },
     hook: inProcessHooks,
     tool: serveTools,
+    resource: serveResources(),
     bin: binsByPath,
     server: translateServer,
     settings: settingsFromEnvironment,

@@ -1,17 +1,32 @@
 import { NATIVE } from "@hostpack/core";
-import { type HostFacts, option } from "@hostpack/host-kit";
+import { type HostFacts, type InstallTarget, option } from "@hostpack/host-kit";
 import type { OpenCodeBlocks } from "./descriptor";
 import { OPENCODE_HOOK_SUPPORT } from "./hook-support";
 import { OPENCODE_TOOLS, spellName } from "./tool-names";
 
 const model = option.matching(/^[^/]+\/./, "it is a provider and a model, with a slash between them");
 
+function specifier({ source, branch, folder }: InstallTarget): string {
+  return branch ? `git+${source}#${branch}` : folder;
+}
+
 /** OpenCode 1.19.5 and 2.2.5. */
 export const facts: HostFacts = {
   command: "opencode",
   title: "OpenCode",
   testedVersion: "1.19.5",
-  installCommands: ({ source, branch, folder }) => [["plugin", branch ? `git+${source}#${branch}` : folder, "--global"]],
+  installCommands: (target) => [["plugin", specifier(target), "--global"]],
+  updateCommands: (target) => [["plugin", specifier(target), "--global", "--force"]],
+  laterMajors: [
+    {
+      testedVersion: "2.2.5",
+      installCommands: (target) => (target.branch ? [["plugin", "add", specifier(target)]] : []),
+      updateCommands: (target) => [
+        ["plugin", "update", specifier(target)],
+      ],
+      installByHand: ({ folder }) => `Add ${JSON.stringify(folder)} to "plugins" in ~/.config/opencode/opencode.json.`,
+    },
+  ],
   switchOff: (plugin) => `take ${plugin} out of the plugins in opencode.json`,
   serverInheritsEnvironment: true,
   blocks: { agent: option.block<OpenCodeBlocks["agent"]>({ model, tools: option.texts }) },

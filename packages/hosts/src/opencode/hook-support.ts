@@ -7,12 +7,13 @@ export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
     results: ["message"],
     support: unsupported("version 2 gives a hook no way to address the user, and version 1 only a passing notice"),
   },
+  { fields: ["transcript"], support: nativeBut("in version 2 a resumed session has nothing from before its last compaction") },
   { events: ["SessionStart"], support: nativeBut("it fires with a session's first prompt") },
   { events: ["SessionEnd"], support: nativeBut("it fires when OpenCode ends or closes the project") },
   {
     events: ["UserPromptSubmit"],
     results: ["deny"],
-    support: nativeBut("the user sees a server error, and the reason only in OpenCode's log"),
+    support: nativeBut("the user sees a server error, which does not give the reason"),
   },
   {
     events: ["PreToolUse"],

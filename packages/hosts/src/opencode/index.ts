@@ -9,6 +9,8 @@ const opencode: HostAdapter = {
   box,
   runtime: "./runtime.ts",
   entry: "./entry/index.ts",
+  read: async () => (await import("./read/index")).reader,
+  install: async () => (await import("./install")).installer,
   testing: async () => (await import("./testing/index")).testing,
 };
 

@@ -25,6 +25,10 @@ export type ServerConfig =
 /** Makes OpenCode's program run a script, as Bun. */
 export const AS_BUN = { BUN_BE_BUN: "1" };
 
+export function dataFolder({ plugin }: Box): string {
+  return join(homedir(), HOME_DATA_FOLDER, plugin);
+}
+
 /** The text of one of the box's Markdown files, without its frontmatter. */
 export function bodyOf({ root }: Box, file: string): string {
   const text = readFileSync(join(root, file), "utf8").replace(/^---\r?\n.*?\n---\r?\n/s, "");
@@ -60,12 +64,12 @@ export function mayUse({ data }: Box, agent: string | undefined, tool: string): 
 }
 
 export function serversOf(box: Box, project: string): [name: string, config: ServerConfig][] {
-  const { root, plugin, data } = box;
+  const { root, data } = box;
   if (!data.hasServers) return [];
   const values: NodeJS.ProcessEnv = {
     ...process.env,
     PLUGIN_ROOT: root,
-    PLUGIN_DATA: join(homedir(), HOME_DATA_FOLDER, plugin),
+    PLUGIN_DATA: dataFolder(box),
   };
   const fill = (text: string): string =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_whole, name: string, fallback = "") => values[name] || fallback);

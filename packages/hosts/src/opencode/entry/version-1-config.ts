@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { ListedAgent } from "../layout";
 import { spellName } from "../tool-names";
 import { type Box, bodyOf, commandsOf, isAmong, serversOf } from "./contents";
+import { logFailure } from "./log";
 
 /** The part of OpenCode 1's config that a plugin adds to. */
 export interface Config {
@@ -26,7 +27,7 @@ function denialsFor({ data }: Box, { tools }: ListedAgent, config: Config): Reco
 }
 
 /** Registers the box's parts. What the user has configured under the same name wins. */
-export function configure(box: Box, project: string, config: Config, log: (thrown: unknown) => void): void {
+export function configure(box: Box, project: string, config: Config): void {
   const add = (key: "agent" | "command" | "mcp", name: string, entry: object): void => {
     config[key] = { ...config[key], [name]: { ...entry, ...config[key]?.[name] } };
   };
@@ -43,6 +44,6 @@ export function configure(box: Box, project: string, config: Config, log: (throw
       add("agent", id, { mode: "subagent", description, model, prompt: bodyOf(box, file), permission });
     }
   } catch (thrown) {
-    log(thrown);
+    logFailure(box, thrown);
   }
 }

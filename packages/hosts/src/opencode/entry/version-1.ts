@@ -3,6 +3,7 @@ import type { Payload, TranscriptEntry } from "@hostpack/core";
 import { responseText } from "@hostpack/host-kit/runtime";
 import { type Box, expandCommand } from "./contents";
 import { type Call, Events, joined } from "./events";
+import { logFailure } from "./log";
 import { type Config, configure } from "./version-1-config";
 
 interface Part {
@@ -39,7 +40,6 @@ export interface PluginInput {
   client: {
     session: { get: Request<{ parentID?: string; agent?: string }>; messages: Request<Message[]>; prompt: Request<Message> };
     tui: { showToast: Request };
-    app: { log: Request };
     /** Unlike the methods beside it, the one that answers a permission takes no reason. */
     _client: { post: Request };
   };
@@ -85,10 +85,7 @@ function endsWhenIdle(): boolean {
 }
 
 function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => void): object {
-  const log = (thrown: unknown): void => {
-    const message = `The plugin ${box.plugin} failed: ${(thrown as Error).message}`;
-    client.app.log({ body: { service: box.plugin, level: "error", message } }).catch(() => {});
-  };
+  const log = (thrown: unknown): void => logFailure(box, thrown);
   const messagesOf = async (id: string, query?: object): Promise<Message[]> =>
     (await client.session.messages({ path: { id }, query, throwOnError: true })).data ?? [];
   const events = new Events(box, {
@@ -151,7 +148,7 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
   }
 
   return {
-    config: async (config: Config) => configure(box, directory, config, log),
+    config: async (config: Config) => configure(box, directory, config),
     // OpenCode neither waits for this one nor catches what it throws.
     event: ({ event }: { event: BusEvent }) => onEvent(event).catch(log),
 

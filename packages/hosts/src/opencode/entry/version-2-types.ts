@@ -1,6 +1,7 @@
 // As much of OpenCode 2.2.5's plugin API as the entry module uses.
 
 export interface Message {
+  id: string;
   type: string;
   text?: string;
   /** On a compaction: `auto` or `manual`. */

@@ -5,6 +5,7 @@ import type { TranscriptEntry } from "@hostpack/core";
 import { responseText } from "@hostpack/host-kit/runtime";
 import { type Box, bodyOf, commandsOf, expandCommand, mayUse, serversOf } from "./contents";
 import { type Call, Events, joined } from "./events";
+import { logFailure } from "./log";
 import type { Context, Message, ToolEvent } from "./version-2-types";
 
 /** The permission under which a hook's question is put to the user. */
@@ -18,6 +19,13 @@ function entriesOf({ type, text, content = [] }: Message): TranscriptEntry[] {
     const output = state?.error?.message ?? state?.content;
     return output === undefined ? [] : [{ role: "tool", text: responseText(output) }];
   });
+}
+
+/** By the session: the messages that a compaction has taken out of its context, which is all that a plugin can read. */
+type Compacted = Map<string, Message[]>;
+
+function withEarlier(compacted: Compacted, sessionID: string, messages: readonly Message[]): Message[] {
+  return [...new Map([...(compacted.get(sessionID) ?? []), ...messages].map((each) => [each.id, each])).values()];
 }
 
 function toolHooks(context: Context, events: Events): (() => Promise<unknown>)[] {
@@ -101,7 +109,7 @@ async function serversReady({ mcp, tool }: Context, { data }: Box, names: readon
   }
 }
 
-function sessionHooks(context: Context, box: Box, events: Events, servers: string[]): (() => Promise<unknown>)[] {
+function sessionHooks(context: Context, box: Box, events: Events, servers: string[], compacted: Compacted): (() => Promise<unknown>)[] {
   const { session } = context;
   let ready: Promise<void> | undefined;
   return [
@@ -121,8 +129,8 @@ function sessionHooks(context: Context, box: Box, events: Events, servers: strin
       }),
     () =>
       session.hook("compaction", async ({ sessionID }) => {
-        const wantsTrigger = events.hooks.wants("PreCompact") || events.hooks.wants("PostCompact");
-        const messages = wantsTrigger ? await session.context({ sessionID }) : [];
+        const messages = await session.context({ sessionID });
+        if (box.data.readsTranscript.length) compacted.set(sessionID, withEarlier(compacted, sessionID, messages));
         await events.beforeCompaction(sessionID, messages.findLast(({ type }) => type === "compaction")?.reason ?? "auto");
       }),
     () =>
@@ -172,12 +180,13 @@ function parts(context: Context, box: Box, servers: string[]): (() => Promise<un
 }
 
 export async function serveVersion2(box: Box, context: Context): Promise<() => Promise<void>> {
-  const log = (thrown: unknown): void => console.error(`The plugin ${box.plugin} failed: ${(thrown as Error).message}`);
+  const log = (thrown: unknown): void => logFailure(box, thrown);
+  const compacted: Compacted = new Map();
   const events = new Events(box, {
     major: 2,
     project: context.location.directory,
     describe: (sessionID) => context.session.get({ sessionID }),
-    transcript: async (sessionID) => (await context.session.context({ sessionID })).flatMap(entriesOf),
+    transcript: async (sessionID) => withEarlier(compacted, sessionID, await context.session.context({ sessionID })).flatMap(entriesOf),
   });
   const servers: string[] = [];
   const ending = new AbortController();
@@ -188,7 +197,7 @@ export async function serveVersion2(box: Box, context: Context): Promise<() => P
   }
   const steps = [
     ...toolHooks(context, events),
-    ...sessionHooks(context, box, events, servers),
+    ...sessionHooks(context, box, events, servers, compacted),
     ...parts(context, box, servers),
   ];
   // If `setup` threw, OpenCode would drop the guards along with the part at fault.

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { HOME_DATA_FOLDER } from "@hostpack/core";
 import {
   type CallResult,
   chatSkillDetection,
@@ -12,7 +13,7 @@ import {
   type SkillDetection,
   type Transcript,
 } from "@hostpack/host-kit/testing";
-import { SERVERS_FILE } from "../layout";
+import { ENTRY_MODULE, SERVERS_FILE } from "../layout";
 import { CONFIG_FOLDER, configuredPlugins, configurePlugin } from "../user-config";
 import { OBSERVER, OBSERVER_FILE, type Observation } from "./observer";
 import { readOffered } from "./offered";
@@ -21,6 +22,7 @@ import { perform, WORDS } from "./perform";
 type Major = keyof typeof WORDS;
 type Verdict = ReturnType<HostDriver["judge"]>;
 
+const LOAD_FAILURE = /\bmessage="(failed to load plugin|server unavailable|mcp connect failed)/i;
 const COMPACTION = /^(You are a context summarization agent|You MUST summarize the conversation above)/;
 
 /** Without these, 1.19.5 spends a minute trying to install its plugin library. */
@@ -86,7 +88,7 @@ function driverFor(major: Major): HostDriver {
     configFiles: major === 1 ? VERSION_1_FILES : undefined,
     reservedEnv: /^OPENCODE_(CONFIG(_CONTENT)?|DB|TEST_HOME|MODELS_(URL|PATH))$/,
     env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" }),
-    logFolders: [".local/share/opencode/log"],
+    logFolders: [".local/share/opencode/log", HOME_DATA_FOLDER],
     install({ plugin, folder }, _isInstalled, home) {
       configurePlugin(join(home, CONFIG_FOLDER.name), plugin, folder);
       return [];
@@ -120,11 +122,12 @@ function driverFor(major: Major): HostDriver {
       !!request && !request.messages.findLast(({ role }) => role === "user")?.text.startsWith(`/${plugin}:${name}`),
     judge: major === 1 ? judgeVersion1 : judgeVersion2,
 
-    loadProblems: ({ log, stderr }) =>
-      `${log}\n${stderr}`
-        .split("\n")
-        .filter((line) => /failed to load plugin|The plugin \S+ failed:|server unavailable|mcp connect failed/i.test(line))
-        .map((line) => line.replace(/^.*?\bmessage=/, "").slice(0, 500)),
+    loadProblems: ({ log }) =>
+      log.split("\n").flatMap((line) => {
+        if (LOAD_FAILURE.test(line)) return line.replace(/^.*?\bmessage=/, "").slice(0, 500);
+        const entry = line.includes(ENTRY_MODULE) ? parseObject(line) : undefined;
+        return entry?.source === ENTRY_MODULE ? `The plugin ${entry.plugin} failed: ${entry.text}` : [];
+      }),
   };
 }
 

@@ -1,0 +1,34 @@
+import os from "node:os";
+import path from "node:path";
+import type { HostInstaller } from "@hostpack/host-kit";
+import { PROJECT_VARIABLE } from "./layout";
+import { CONFIG_FOLDER, configuredPlugins, configurePlugin, removePlugin } from "./user-config";
+
+function configFolder(): string {
+  const { [CONFIG_FOLDER.variable]: moved, XDG_CONFIG_HOME: base } = process.env;
+  return moved || (base ? path.join(base, "opencode") : path.join(os.homedir(), CONFIG_FOLDER.name));
+}
+
+/** Both versions load a folder that the user's config names, so one entry serves a machine that has both. */
+export const installer: HostInstaller = {
+  readState: async () => ({ marketplaces: [], plugins: configuredPlugins(configFolder()) }),
+  install: ({ name, folder }) => [
+    {
+      does: `list ${folder} among the plugins of the config in ${configFolder()}`,
+      run: () => configurePlugin(configFolder(), name, folder),
+    },
+  ],
+  uninstall: ({ name }) => [
+    {
+      does: `take ${name} out of the plugins of the config in ${configFolder()}`,
+      run: () => removePlugin(configFolder(), name),
+    },
+  ],
+  copies: false,
+  reload: "start OpenCode again, and in version 2 run `opencode service restart`",
+  serverLaunch: (_server, { root, data, project }) => ({
+    cwd: project,
+    env: { ...process.env, [PROJECT_VARIABLE]: project },
+    placeholders: { ...process.env, PLUGIN_ROOT: root, PLUGIN_DATA: data },
+  }),
+};
