@@ -11,6 +11,8 @@ const ENTRIES = [
   "hook",
   "hook-extras",
   "hook-runner",
+  "generated-hook",
+  "background",
   "server",
   "server-questions",
   "server-resources",

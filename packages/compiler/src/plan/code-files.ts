@@ -1,4 +1,5 @@
 import {
+  BACKGROUND_FILE,
   type BoxFacts,
   type BoxFile,
   type Diagnostic,
@@ -12,6 +13,7 @@ import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import { type EntryFacts, HOOK_RUNNER } from "@hostpack/host-kit/runtime";
 import type { Program } from "../bundle/bundle-programs";
+import { generatedProgram } from "../bundle/generated-hook";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
 import type { RuntimeExport } from "../bundle/runtime-entry";
@@ -53,6 +55,8 @@ export class CodeFiles {
     if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
     if (this.packed.inProcessHooks.length) this.files.push(textFile(HOOK_RUNNER, await shipped("hook-runner")));
     for (const module of this.packed.entryModules) await this.addEntry(module);
+    if (hookPrograms.some(({ hooks }) => hooks.some(({ hook }) => hook.background)))
+      this.files.push(textFile(BACKGROUND_FILE, await shipped("background")));
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
@@ -98,8 +102,10 @@ export class CodeFiles {
   }
 
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
+    const job = hooks[0]?.hook.generated;
+    const generated = job && (await generatedProgram(job));
     const members = hooks.flatMap(({ hook, filter }) => {
-      const program = this.loaded.programs.get(hook.file);
+      const program = generated ?? this.loaded.programs.get(hook.file);
       return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
     });
     const [first, second] = members;

@@ -6,3 +6,4 @@ export * from "./hook-runner";
 export * from "./patch";
 export * from "./patch-changes";
 export * from "./paths";
+export * from "./transcript";

@@ -1,7 +1,8 @@
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
-import type { EventName, HostName } from "@hostpack/core";
+import type { EventName, HostName, State } from "@hostpack/core";
 import { hostsFor } from "../host/driven-host";
 import { readFiles, writeFiles } from "../host/files";
+import { backgroundWaiter } from "./background";
 import { findSourceFolder, freshPlan, sourceFolder } from "./build";
 import { callTool } from "./call";
 import { PluginTestError } from "./errors";
@@ -9,6 +10,7 @@ import { fireHooks, hooksOn } from "./fire";
 import { findPart } from "./parts";
 import { type RunningServer, startServer } from "./server";
 import { openStage } from "./stage";
+import { storedState, storeStates } from "./state";
 import type {
   AnyHookOn,
   CallArguments,
@@ -48,9 +50,13 @@ export interface TestPlugin {
     event: Event,
     ...rest: FireArguments<AnyHookOn<Event>>
   ): Promise<HookOutcome<AnyHookOn<Event>>>;
+  /** Waits for the background hooks that have been fired. It throws if one failed; with `allowFailure` it returns why. */
+  waitForBackground(options?: FireOptions): Promise<string[]>;
   /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
   call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
   listTools(): Promise<ListedTool[]>;
+  /** A state's value now. Give what `defineState` returned, or the name. */
+  readState<Value = unknown>(state: State<Value> | string, options?: { sessionId?: string }): Promise<Value>;
   /** The project's files as text, by relative path with forward slashes. `.git` is left out. */
   readFiles(): Record<string, string>;
   writeFiles(files: Record<string, string | Uint8Array>): void;
@@ -74,6 +80,7 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     throw new PluginTestError(`The first argument of testPlugin must be a host: ${names.join(", ")}.`);
   const plan = await freshPlan(sourceFolder(source));
   const stage = await openStage(plan, plan.hosts.with(BUILT_IN_HOSTS.all).host(host), options);
+  await storeStates(stage, options.state);
   const { hooks, tools } = stage.plugin;
   let running: Promise<RunningServer> | undefined;
 
@@ -110,8 +117,11 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     home: stage.home,
     fire: fire as TestPlugin["fire"],
     fireEvent: fireEvent as TestPlugin["fireEvent"],
+    waitForBackground: backgroundWaiter(stage),
     call: call as TestPlugin["call"],
     listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
+    readState: async <Value>(state: State<Value> | string, { sessionId }: { sessionId?: string } = {}) =>
+      storedState(stage, typeof state === "string" ? state : state.name, sessionId) as Value,
     readFiles: () => readFiles(stage.project),
     writeFiles: (files) => writeFiles(stage.project, files),
     restart,
