@@ -61,6 +61,16 @@ export interface ServerLaunch {
   placeholders?: NodeJS.ProcessEnv;
 }
 
+/** A change that the host has no command for, such as an edit of its config. */
+export interface OwnStep {
+  /** For the user, as an order: "add kit to ~/.acme/config.json". */
+  does: string;
+  run(): void;
+}
+
+/** A command of the host, or a step of the adapter's own. */
+export type InstallStep = string[] | OwnStep;
+
 /** How plugins get into a host and out of it. Commands are argument lists without the program's name. */
 export interface HostInstaller {
   /** `marketplace` is the one that matters, should the host be unable to list them all. */
@@ -73,9 +83,9 @@ export interface HostInstaller {
     remove(name: string): string[][];
   };
   /** Installs or refreshes a plugin, and keeps its data and settings. `installed` is the copy that it replaces. */
-  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): string[][];
+  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): InstallStep[];
   /** Keeps the data folder. */
-  uninstall(plugin: PluginId): string[][];
+  uninstall(plugin: PluginId): InstallStep[];
   /** Left out when the host gives plugins none, so that they use hostpack's own. */
   dataFolder?(plugin: PluginId): string;
   /** What else the host deletes when it uninstalls a plugin. */

@@ -87,7 +87,11 @@ describe.each([
           step.write("~/a.txt", "one\n", { expect: "denied" }),
           step.agent({
             name: "reader",
-            steps: [step.tool("where"), step.tool("other", {}, { expect: "not-offered" }), step.shell("true", { expect: "not-offered" })],
+            steps: [
+              step.tool("where"),
+              step.tool("other", {}, { expect: "not-offered" }),
+              step.shell("true", { expect: "not-offered" }),
+            ],
           }),
           step.say("Finished?"),
           step.shell("echo again > again.txt"),
@@ -125,7 +129,9 @@ describe.each([
 
     test("a guard sees a patch's changes, with ~ as this version reads it", () => {
       expect(run.steps[3].calls).toMatchObject([{ name: patchTool }]);
-      expect(run.steps[3].text.replaceAll("\\", "")).toContain(`${major === 1 ? "project/~" : "home"}/a.txt","op":"add","added":"one`);
+      expect(run.steps[3].text.replaceAll("\\", "")).toContain(
+        `${major === 1 ? "project/~" : "home"}/a.txt","op":"add","added":"one`,
+      );
     });
 
     test("an agent is offered only its own tools", () => {
@@ -142,7 +148,10 @@ describe.each([
     onTestFinished(() => sandbox.dispose());
     const { source } = await sandbox.install({ dist });
     const [bundle, runner] = ["hooks/guard.cjs", "hook-runner.cjs"].map((name) =>
-      path.join(source, listFiles(source).find((file) => file.endsWith(name))),
+      path.join(
+        source,
+        listFiles(source).find((file) => file.endsWith(name)),
+      ),
     );
     fs.rmSync(path.join(bundle, "../../agents/reader.md"));
     const write = step.write("a.txt", "a", { expect: "denied" });
@@ -153,7 +162,8 @@ describe.each([
       allow: ["load-failed"],
     });
     expect(steps[0].text).toContain("The hook guard of kit failed: no such library");
-    for (const { text } of [steps[2], steps[4]]) expect(text).toMatch(/The hook guard of kit failed: .*opencode\.json/s);
+    for (const { text } of [steps[2], steps[4]])
+      expect(text).toMatch(/The hook guard of kit failed: .*opencode\.json/s);
     expect(files["a.txt"]).toBeUndefined();
     expect(problems).toMatchObject([{ kind: "load-failed", message: expect.stringContaining("reader.md") }]);
   });

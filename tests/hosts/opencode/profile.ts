@@ -62,13 +62,20 @@ export const profile: HostProfile = {
   }),
 
   models: [{ model: "scripted-model" }, { model: "gpt-5.5" }],
-  ownOptions: { model: "other-model", args: ["--agent=build"], config: { agent: { build: { prompt: "OWN-PROMPT" } } }, received: /OWN-PROMPT/ },
+  ownOptions: {
+    model: "other-model",
+    args: ["--agent=build"],
+    config: { agent: { build: { prompt: "OWN-PROMPT" } } },
+    received: /OWN-PROMPT/,
+  },
   modelCalls: {
     skill: ({ id }) => ({ name: "skill", input: { name: id } }),
     shell: (command) => ({ name: "bash", input: { command } }),
   },
   boxes: { opencode: { howToSet: "KIT_REGION" } },
-  remoteServer: (url) => ({ add: ["mcp", "add", "kit", "--url", url, "--header", "Authorization=Bearer {env:KIT_TOKEN}"] }),
+  remoteServer: (url) => ({
+    add: ["mcp", "add", "kit", "--url", url, "--header", "Authorization=Bearer {env:KIT_TOKEN}"],
+  }),
 
   silentOnBrokenSkills: true,
   deniesWhenHookCrashes: true,

@@ -1,10 +1,11 @@
-import { type JsonObject, ROOT_MARK } from "@hostpack/core";
+import { type JsonObject, ROOT_MARK, type Rule } from "@hostpack/core";
 import {
   addEntryModule,
   allServers,
   type Box,
   binsByPath,
   commonManifest,
+  deliverRules,
   flatName,
   inProcessHooks,
   type OtherServer,
@@ -15,6 +16,7 @@ import {
   serveTools,
   settingsFromEnvironment,
 } from "@hostpack/host-kit";
+import { writeMarkdown } from "@hostpack/text";
 import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, SERVERS_FILE } from "./layout";
 import { nameInOpenCode, packAgent, packCommand, packSkill } from "./pack-prose";
 
@@ -76,6 +78,14 @@ export const box: Box = {
     command(commands, packing) {
       listedIn(packing).commands = commands.map((command) => packCommand(packing, command));
       reportShadowedCommands(packing, ({ name }) => flatName(name));
+    },
+    rule(rules, packing) {
+      const addAlwaysOn = ({ name, file }: Rule, text: string): void => {
+        const path = `rules/${flatName(name)}.md`;
+        packing.addText(path, writeMarkdown({ apply: "always" }, text), file);
+        listedIn(packing).rules.push(path);
+      };
+      deliverRules(rules, packing, { addAlwaysOn, reachesSubagents: true });
     },
     hook: inProcessHooks,
     tool: serveTools,

@@ -21,10 +21,8 @@ export const facts: HostFacts = {
     {
       testedVersion: "2.2.5",
       installCommands: (target) => (target.branch ? [["plugin", "add", specifier(target)]] : []),
-      updateCommands: (target) => [
-        ["plugin", "update", specifier(target)],
-      ],
-      installByHand: ({ folder }) => `Add ${JSON.stringify(folder)} to "plugins" in ~/.config/opencode/opencode.json.`,
+      updateCommands: (target) => [["plugin", "update", specifier(target)]],
+      installByHand: ({ folder }) => `Add ${JSON.stringify(folder)} to "plugins" in ~/.config/opencode/opencode.json`,
     },
   ],
   switchOff: (plugin) => `take ${plugin} out of the plugins in opencode.json`,

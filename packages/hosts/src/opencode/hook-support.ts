@@ -7,7 +7,10 @@ export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
     results: ["message"],
     support: unsupported("version 2 gives a hook no way to address the user, and version 1 only a passing notice"),
   },
-  { fields: ["transcript"], support: nativeBut("in version 2 a resumed session has nothing from before its last compaction") },
+  {
+    fields: ["transcript"],
+    support: nativeBut("in version 2 a resumed session has nothing from before its last compaction"),
+  },
   { events: ["SessionStart"], support: nativeBut("it fires with a session's first prompt") },
   { events: ["SessionEnd"], support: nativeBut("it fires when OpenCode ends or closes the project") },
   {
@@ -20,10 +23,16 @@ export const OPENCODE_HOOK_SUPPORT: HookSupportTable = [
     results: ["ask"],
     support: emulated("version 1 cannot ask, so the call is denied there; version 2 asks"),
   },
-  { events: ["PermissionRequest"], kinds: ["other"], support: nativeBut("version 2 does not ask about a script that it runs with `execute`") },
   {
     events: ["PermissionRequest"],
-    support: nativeBut("in version 1 the question is already showing, and `opencode run` refuses it before a hook can answer"),
+    kinds: ["other"],
+    support: nativeBut("version 2 does not ask about a script that it runs with `execute`"),
+  },
+  {
+    events: ["PermissionRequest"],
+    support: nativeBut(
+      "in version 1 the question is already showing, and `opencode run` refuses it before a hook can answer",
+    ),
   },
   { events: ["PostToolUse"], kinds: ["shell"], support: nativeBut("it also fires after a failed command") },
   {

@@ -93,7 +93,8 @@ function writtenNames(written: string): readonly string[] {
 
 function agentTools(packing: Packing, agent: Agent): string[] | undefined {
   const written = agent.frontmatter.tools ?? undefined;
-  const names = written === undefined ? undefined : [written].flat().flatMap((each) => String(each).split(/,(?![^(]*\))/));
+  const names =
+    written === undefined ? undefined : [written].flat().flatMap((each) => String(each).split(/,(?![^(]*\))/));
   const lists = [
     agent.tools?.flatMap((selector) => selectorNames(packing, agent, selector)),
     names?.flatMap((name) => (name.trim() ? writtenNames(name.trim()) : [])),

@@ -1,12 +1,12 @@
-import {
-  type FieldReaders,
-  type HookCodec,
-  type HookFacts,
-  type JsonObject,
-  type Payload,
-  type ServerHost,
-  type ToolCall,
-  type TranscriptEntry,
+import type {
+  FieldReaders,
+  HookCodec,
+  HookFacts,
+  JsonObject,
+  Payload,
+  ServerHost,
+  ToolCall,
+  TranscriptEntry,
 } from "@hostpack/core";
 import {
   absolutePaths,
@@ -49,7 +49,10 @@ function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string, a
     return { kind, name, input, paths: absolutePaths(cwd, named, asHostReads) };
   }
   if (kind === "search")
-    return { ...searchCall(name, input, cwd, [input.path], asHostReads), glob: optionalText(input.include) || undefined };
+    return {
+      ...searchCall(name, input, cwd, [input.path], asHostReads),
+      glob: optionalText(input.include) || undefined,
+    };
   if (kind === "skill") return { kind, name, input, skill: optionalText(input.id ?? input.name) };
   if (kind === "agent") {
     const agent = optionalText(input.agent ?? input.subagent_type);

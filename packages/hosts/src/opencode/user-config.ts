@@ -30,7 +30,8 @@ function readConfig(file: string): Record<string, unknown> {
 function describe(source: string, configFolder: string): Pick<ListedPlugin, "name" | "version" | "source" | "folder"> {
   const isPath = source.startsWith("file://") || source.startsWith(".") || path.isAbsolute(source);
   // A release's branch ends in the plugin's name.
-  if (!isPath) return { name: /#opencode\/(.+)$/.exec(source)?.[1] ?? source.replace(/(?<=.)@.*/, ""), version: "", source };
+  if (!isPath)
+    return { name: /#opencode\/(.+)$/.exec(source)?.[1] ?? source.replace(/(?<=.)@.*/, ""), version: "", source };
   const folder = path.resolve(configFolder, source.startsWith("file://") ? fileURLToPath(source) : source);
   const { name = path.basename(folder), version = "" } = readConfig(path.join(folder, MANIFEST));
   return { name: String(name), version: String(version), source: folder, folder };
@@ -73,6 +74,8 @@ export function configurePlugin(configFolder: string, name: string, folder: stri
 }
 
 export function removePlugin(configFolder: string, name: string): void {
-  for (const { file, place } of configuredPlugins(configFolder).filter((each) => each.name === name).reverse())
+  for (const { file, place } of configuredPlugins(configFolder)
+    .filter((each) => each.name === name)
+    .reverse())
     edit(file, place, undefined);
 }

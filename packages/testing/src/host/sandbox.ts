@@ -7,7 +7,7 @@ import { cleanUpOnExit, killGroup } from "@hostpack/programs";
 import { findSourceFolder } from "../plugin/build";
 import { requireBinary } from "./binaries";
 import type { DrivenHost } from "./driven-host";
-import { drivenHost } from "./driven-host";
+import { drivenHost, inItsVersion } from "./driven-host";
 import { checkExtraEnv, createEnvironment, refuseRealConfig, settingsAsEnv } from "./environment";
 import { HostRunError, tail } from "./errors";
 import { stagePlugin } from "./marketplace";
@@ -79,15 +79,16 @@ export async function createHostSandbox(
 
 /** Only `install` changes a private sandbox, which saves asking the host for its plugins before a session. */
 export async function openSandbox(
-  host: DrivenHost,
+  anyVersion: DrivenHost,
   sandboxEnv: Record<string, string>,
   isPrivate: boolean,
   relay?: Relay,
 ): Promise<HostSandbox> {
-  const binary = requireBinary(host);
+  const binary = requireBinary(anyVersion);
+  checkExtraEnv(anyVersion, sandboxEnv, {});
+  refuseRealConfig(anyVersion, tmpdir(), "The system's temp folder");
+  const host = await inItsVersion(anyVersion, binary);
   const { title, command, installCommands, driver } = host;
-  checkExtraEnv(host, sandboxEnv, {});
-  refuseRealConfig(host, tmpdir(), "The system's temp folder");
 
   const server = await startServer();
   const root = realpathSync(mkdtempSync(join(tmpdir(), "hostpack-")));
@@ -147,7 +148,7 @@ export async function openSandbox(
     });
     const target = { source, marketplace: plugin.marketplace, plugin: plugin.name };
     const id = `${plugin.name}@${plugin.marketplace}`;
-    const commands = (driver.install ?? installCommands)({ ...target, folder }, installed.has(id));
+    const commands = (driver.install ?? installCommands)({ ...target, folder }, installed.has(id), home);
     commands.at(-1)?.push(...(driver.settingArgs?.(settings) ?? []));
     const variables = driver.settingArgs ? {} : settingsAsEnv(plugin.name, settings);
     checkExtraEnv(host, variables, env);
@@ -167,12 +168,14 @@ export async function openSandbox(
 
   /** Asks the host, since the caller may have installed or removed plugins with `exec` or with `env`. */
   async function listPlugins(extraEnv?: Record<string, string>): Promise<InstalledPlugin[]> {
-    if (isPrivate && !driver.list.reportsErrors) return [...installed.values()];
-    const { stdout, stderr } = await exec(driver.list.args, { env: extraEnv });
+    const { list } = driver;
+    const withOwn = (listed: InstalledPlugin[]): InstalledPlugin[] =>
+      listed.map((plugin) => ({ ...plugin, ...installed.get(`${plugin.name}@${plugin.marketplace}`) }));
+    if (typeof list === "function") return withOwn(list(home));
+    if (isPrivate && !list.reportsErrors) return [...installed.values()];
+    const { stdout, stderr } = await exec(list.args, { env: extraEnv });
     try {
-      return driver.list
-        .parse(stdout)
-        .map((plugin) => ({ ...plugin, ...installed.get(`${plugin.name}@${plugin.marketplace}`) }));
+      return withOwn(list.parse(stdout));
     } catch {
       throw new HostRunError(`${title} could not list its plugins.${tail("Its output", stdout + stderr)}`);
     }
@@ -181,11 +184,12 @@ export async function openSandbox(
   async function run(options: SessionOptions): Promise<HostRun> {
     check(options.args ?? [], options.env);
     const timeout = options.timeout ?? DEFAULT_TIMEOUT;
-    const start: Stage["start"] = (args, launchEnv, onLine) =>
+    const start: Stage["start"] = ({ args, env: launchEnv, input }, onLine) =>
       runProcess(binary, args, {
         cwd: project,
         env: { ...env, ...settingsEnv, ...launchEnv, ...options.env },
         timeout,
+        input,
         onLine,
         groups,
       });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { HostEvent, InstalledPlugin, Transcript } from "@hostpack/host-kit/testing";
+import type { HostEvent, InstalledPlugin, SessionLaunch, Transcript } from "@hostpack/host-kit/testing";
 import type { DrivenHost } from "./driven-host";
 import { describeStep, HostRunError } from "./errors";
 import { overlayJson, readFiles, watchLogs, writeFiles } from "./files";
@@ -24,11 +24,7 @@ export interface Stage {
   project: string;
   server: LoopbackServer;
   plugins: InstalledPlugin[];
-  start(
-    args: string[],
-    env: Record<string, string>,
-    onLine: (line: string) => void,
-  ): Promise<ExecResult & { timedOut: boolean }>;
+  start(launch: SessionLaunch, onLine: (line: string) => void): Promise<ExecResult & { timedOut: boolean }>;
 }
 
 function parseEvent(line: string): HostEvent[] {
@@ -173,7 +169,7 @@ class Session {
     });
     const restores = Object.entries(launch.settings ?? {}).map(([file, keys]) => overlayJson(join(home, file), keys));
     try {
-      const ended = await this.stage.start(launch.args, { ...launch.env, ...this.https.env }, (line) =>
+      const ended = await this.stage.start({ ...launch, env: { ...launch.env, ...this.https.env } }, (line) =>
         this.events.push(...parseEvent(line)),
       );
       this.output.stdout += ended.stdout;

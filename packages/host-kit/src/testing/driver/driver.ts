@@ -47,6 +47,8 @@ export interface LaunchOptions {
 
 export interface SessionLaunch {
   args: string[];
+  /** Written to the host's stdin. */
+  input?: string;
   env?: Record<string, string>;
   /** JSON files in the home folder, and the keys that they hold during this launch. */
   settings?: Record<string, Record<string, unknown>>;
@@ -96,6 +98,8 @@ export interface BoxLayout {
 }
 
 export interface HostDriver {
+  /** For a host whose versions are driven differently: the driver for the program that printed this for `--version`. */
+  forVersion?(printed: string): HostDriver;
   /** The boxes that the host reads; it installs the first unless a test asks for another. */
   boxes: Partial<Record<BoxName, BoxLayout>>;
 
@@ -103,14 +107,16 @@ export interface HostDriver {
   catalogueFor?(marketplace: string, plugins: { name: string; path: string }[]): unknown;
   /**
    * Takes the place of `installCommands` where those would ask the user something, or would refuse a plugin that
-   * `isInstalled` already.
+   * `isInstalled` already. It may also edit the config in `home` itself.
    */
-  install?(target: InstallTarget, isInstalled: boolean): string[][];
+  install?(target: InstallTarget, isInstalled: boolean, home: string): string[][];
   /** Extra arguments of the install command, for a host that stores a plugin's settings itself. */
   settingArgs?(settings: Record<string, string>): string[];
 
   /** The host's folder in a home, and the variable that moves it. */
   configFolder: { name: string; variable: string };
+  /** What a new home holds in that folder, by path. */
+  configFiles?: Record<string, string>;
   /** Variables that would send the host to another model or another home. */
   reservedEnv: RegExp;
   env(paths: SandboxPaths): Record<string, string>;
@@ -118,8 +124,10 @@ export interface HostDriver {
   certificateVariable?: string;
   /** Relative to the home folder. */
   logFolders: string[];
-  /** The command that lists the enabled plugins. */
-  list: { args: string[]; reportsErrors?: boolean; parse(stdout: string): InstalledPlugin[] };
+  /** The command that lists the enabled plugins, or in a host that has none, a function that reads them from a home. */
+  list:
+    | { args: string[]; reportsErrors?: boolean; parse(stdout: string): InstalledPlugin[] }
+    | ((home: string) => InstalledPlugin[]);
   launch(options: LaunchOptions): SessionLaunch;
 
   /** Undefined for a request that is not one to the model. */

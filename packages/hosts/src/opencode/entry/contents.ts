@@ -19,8 +19,7 @@ type Texts = Record<string, string>;
 
 /** The form that both versions take. */
 export type ServerConfig =
-  | { type: "local"; command: string[]; environment: Texts }
-  | { type: "remote"; url: string; headers: Texts };
+  { type: "local"; command: string[]; environment: Texts } | { type: "remote"; url: string; headers: Texts };
 
 /** Makes OpenCode's program run a script, as Bun. */
 export const AS_BUN = { BUN_BE_BUN: "1" };
@@ -47,7 +46,9 @@ export function expandCommand(box: Box, prompt: string): string | undefined {
   if (!command) return undefined;
   const { file } = command;
   const body = bodyOf(box, file);
-  const words = [...given.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([word, double, single]) => double ?? single ?? word);
+  const words = [...given.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+    ([word, double, single]) => double ?? single ?? word,
+  );
   const filled = body.replace(ARGUMENT_SLOT, (_slot, index?: string) => (index ? (words[Number(index)] ?? "") : given));
   const folder = file.startsWith("skills/") && `Base directory for this skill: ${dirname(join(box.root, file))}`;
   return [filled, folder, filled === body && given].filter(Boolean).join("\n\n");

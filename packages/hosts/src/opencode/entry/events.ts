@@ -108,7 +108,9 @@ export class Events {
       this.hooks.warm("PreToolUse");
       const hasPast = async (): Promise<boolean> => (await this.version.transcript(sessionId)).length > 0;
       const source = !session.agent && this.hooks.wants("SessionStart") && (await hasPast()) ? "resume" : "startup";
-      session.context = (await this.fire(session.agent ? "SubagentStart" : "SessionStart", session, { source })).context;
+      session.context = (
+        await this.fire(session.agent ? "SubagentStart" : "SessionStart", session, { source })
+      ).context;
     }
     if (session.agent) return undefined;
     const { deny, context } = await this.fire("UserPromptSubmit", session, { prompt });

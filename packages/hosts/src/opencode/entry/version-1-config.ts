@@ -13,7 +13,19 @@ export interface Config {
 }
 
 /** In 1.19.5 each is a tool and the permission that hides it. `edit` covers all the tools that write. */
-const PERMISSIONS = ["bash", "edit", "read", "grep", "glob", "webfetch", "websearch", "skill", "task", "todowrite", "lsp"];
+const PERMISSIONS = [
+  "bash",
+  "edit",
+  "read",
+  "grep",
+  "glob",
+  "webfetch",
+  "websearch",
+  "skill",
+  "task",
+  "todowrite",
+  "lsp",
+];
 
 /** Only denials, since an `allow` here would overrule the user. A tool that they miss is refused when it is called. */
 function denialsFor({ data }: Box, { tools }: ListedAgent, config: Config): Record<string, "deny"> {
@@ -32,7 +44,9 @@ export function configure(box: Box, project: string, config: Config): void {
     config[key] = { ...config[key], [name]: { ...entry, ...config[key]?.[name] } };
   };
   const { skills, agents } = box.data;
-  const folders = skills.filter(({ invocation }) => invocation !== "user").map(({ file }) => dirname(join(box.root, file)));
+  const folders = skills
+    .filter(({ invocation }) => invocation !== "user")
+    .map(({ file }) => dirname(join(box.root, file)));
   config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), ...folders] };
   // The prompt hook puts the command's text in the place of this.
   for (const { id, description } of commandsOf(box)) add("command", id, { description, template: `/${id} $ARGUMENTS` });

@@ -38,7 +38,11 @@ type Request<Result = unknown> = (options: object) => Promise<{ data?: Result }>
 export interface PluginInput {
   directory: string;
   client: {
-    session: { get: Request<{ parentID?: string; agent?: string }>; messages: Request<Message[]>; prompt: Request<Message> };
+    session: {
+      get: Request<{ parentID?: string; agent?: string }>;
+      messages: Request<Message[]>;
+      prompt: Request<Message>;
+    };
     tui: { showToast: Request };
     /** Unlike the methods beside it, the one that answers a permission takes no reason. */
     _client: { post: Request };
@@ -126,7 +130,11 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
     const { deny, allow } = call.answer.allow ? call.answer : await events.permission(call);
     if (deny === undefined && !allow) return;
     const body = deny === undefined ? { reply: "once" } : { reply: "reject", message: deny };
-    await client._client.post({ url: `/permission/${id}/reply`, body, headers: { "Content-Type": "application/json" } });
+    await client._client.post({
+      url: `/permission/${id}/reply`,
+      body,
+      headers: { "Content-Type": "application/json" },
+    });
   }
 
   function notePart({ type, sessionID, auto, callID = "", state }: Part): void {
@@ -162,7 +170,10 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
       if (context) parts.push({ ...typed, id: `${typed.id}-${box.plugin}`, text: context, synthetic: true });
     },
 
-    async "experimental.chat.system.transform"({ sessionID }: { sessionID?: string }, { system }: { system: string[] }) {
+    async "experimental.chat.system.transform"(
+      { sessionID }: { sessionID?: string },
+      { system }: { system: string[] },
+    ) {
       const text = sessionID && (await events.standingText(sessionID));
       // Some providers take only one system message.
       if (text) system.push(joined(system.pop(), text));

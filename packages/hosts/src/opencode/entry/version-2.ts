@@ -82,7 +82,10 @@ function toolHooks(context: Context, events: Events): (() => Promise<unknown>)[]
         if (error) {
           call.isRefused ||= /^Permission\./.test(error.error?._tag ?? "");
           const text = await events.afterFailure({ ...call, tool, input }, error.message);
-          if (text) event.error = new (error.constructor as new (fields: object) => typeof error)({ message: joined(error.message, text) });
+          if (text)
+            event.error = new (error.constructor as new (fields: object) => typeof error)({
+              message: joined(error.message, text),
+            });
         }
         if (!result) return;
         const output = responseText(result.content ?? result.output);
@@ -109,7 +112,13 @@ async function serversReady({ mcp, tool }: Context, { data }: Box, names: readon
   }
 }
 
-function sessionHooks(context: Context, box: Box, events: Events, servers: string[], compacted: Compacted): (() => Promise<unknown>)[] {
+function sessionHooks(
+  context: Context,
+  box: Box,
+  events: Events,
+  servers: string[],
+  compacted: Compacted,
+): (() => Promise<unknown>)[] {
   const { session } = context;
   let ready: Promise<void> | undefined;
   return [
@@ -131,7 +140,10 @@ function sessionHooks(context: Context, box: Box, events: Events, servers: strin
       session.hook("compaction", async ({ sessionID }) => {
         const messages = await session.context({ sessionID });
         if (box.data.readsTranscript.length) compacted.set(sessionID, withEarlier(compacted, sessionID, messages));
-        await events.beforeCompaction(sessionID, messages.findLast(({ type }) => type === "compaction")?.reason ?? "auto");
+        await events.beforeCompaction(
+          sessionID,
+          messages.findLast(({ type }) => type === "compaction")?.reason ?? "auto",
+        );
       }),
     () =>
       session.hook("experimental.idle", async ({ sessionID }) => {
@@ -157,16 +169,18 @@ function parts(context: Context, box: Box, servers: string[]): (() => Promise<un
     const chosen = providerID && { model: { providerID, id: rest.join("/") } };
     return context.agent.transform((editor) => editor.update(id, (agent) => Object.assign(agent, own, chosen)));
   });
-  const addCommands = commandsOf(box).map(({ id, description }) => () =>
-    context.command.transform((editor) =>
-      editor.add({
-        name: id,
-        description,
-        // The prompt hook puts the command's text in the place of this.
-        execute: ({ sessionID, prompt, delivery }) =>
-          context.session.prompt({ ...prompt, sessionID, delivery, text: `/${id} ${prompt.text}` }),
-      }),
-    ),
+  const addCommands = commandsOf(box).map(
+    ({ id, description }) =>
+      () =>
+        context.command.transform((editor) =>
+          editor.add({
+            name: id,
+            description,
+            // The prompt hook puts the command's text in the place of this.
+            execute: ({ sessionID, prompt, delivery }) =>
+              context.session.prompt({ ...prompt, sessionID, delivery, text: `/${id} ${prompt.text}` }),
+          }),
+        ),
   );
   const addServers = (): Promise<unknown> => {
     const entries = serversOf(box, context.location.directory);
@@ -186,7 +200,8 @@ export async function serveVersion2(box: Box, context: Context): Promise<() => P
     major: 2,
     project: context.location.directory,
     describe: (sessionID) => context.session.get({ sessionID }),
-    transcript: async (sessionID) => withEarlier(compacted, sessionID, await context.session.context({ sessionID })).flatMap(entriesOf),
+    transcript: async (sessionID) =>
+      withEarlier(compacted, sessionID, await context.session.context({ sessionID })).flatMap(entriesOf),
   });
   const servers: string[] = [];
   const ending = new AbortController();

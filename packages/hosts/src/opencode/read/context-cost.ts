@@ -26,7 +26,9 @@ export const contextCost: ContextCost = {
     return { budget, entries, needed: sum(entries.map(({ text }) => text.length)) };
   },
   rest(plugin, servers) {
-    const standing = plugin.rules.map(({ name, file, body }): ContextItem => ({ kind: "rule", name, id: name, file, text: body.trim() }));
+    const standing = plugin.rules.map(
+      ({ name, file, body }): ContextItem => ({ kind: "rule", name, id: name, file, text: body.trim() }),
+    );
     const onDemand: ContextItem[] = [];
     for (const kind of ["skill", "command", "agent"] as const) {
       for (const { name, file, description, body } of plugin[`${kind}s`]) {

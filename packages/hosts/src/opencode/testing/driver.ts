@@ -42,7 +42,8 @@ function launch(major: Major, options: LaunchOptions): SessionLaunch {
   const settings = {
     model: `scripted/${model}`,
     provider: { scripted },
-    permission: permissions === "ask" ? { "*": "ask" } : { read: "allow", external_directory: "allow", doom_loop: "allow" },
+    permission:
+      permissions === "ask" ? { "*": "ask" } : { read: "allow", external_directory: "allow", doom_loop: "allow" },
     // Otherwise 1.19.5 ends the run at the first question.
     ...(major === 1 && { experimental: { continue_loop_on_deny: true } }),
     ...config,
@@ -68,7 +69,8 @@ function judgeVersion1({ id }: CallResult, { events }: Transcript): Verdict {
   const seen = eventsOf<Observation>(events, "hostpack.call").filter((each) => each.id === id);
   const state = seen.findLast((each) => each.state)?.state;
   if (state?.status === "completed") return state.metadata?.exit ? "failed" : "ok";
-  const wasRefused = !seen.some(({ admitted }) => admitted) || /^The user (rejected|has specified)/.test(state?.error ?? "");
+  const wasRefused =
+    !seen.some(({ admitted }) => admitted) || /^The user (rejected|has specified)/.test(state?.error ?? "");
   return state && wasRefused ? "denied" : "failed";
 }
 

@@ -31,7 +31,14 @@ export const WORDS: Record<1 | 2, Words> = {
     ...{ shell: "bash", patch: "apply_patch", agentTool: "task" },
     ...{ agentField: "subagent_type", skillField: "name", pathField: "filePath" },
   },
-  2: { shell: "shell", patch: "patch", agentTool: "subagent", agentField: "agent", skillField: "id", pathField: "path" },
+  2: {
+    shell: "shell",
+    patch: "patch",
+    agentTool: "subagent",
+    agentField: "agent",
+    skillField: "id",
+    pathField: "path",
+  },
 };
 
 function* callMcp({ name, server, plugin, input = {} }: ToolStep, context: StepContext): Performance {
@@ -64,7 +71,11 @@ export function* perform(words: Words, step: CallStep, context: StepContext): Pe
     case "read":
       return yield* call("read", at(step.path));
     case "search":
-      return yield* call("grep", { pattern: step.pattern, path: context.resolve(step.path ?? "."), include: step.glob });
+      return yield* call("grep", {
+        pattern: step.pattern,
+        path: context.resolve(step.path ?? "."),
+        include: step.glob,
+      });
     case "fetch":
       return yield* call("webfetch", { url: step.url, format: "text" });
     case "tool":

@@ -1,4 +1,4 @@
-import { HOME_DATA_FOLDER, type Environment, type Payload } from "@hostpack/core";
+import { type Environment, HOME_DATA_FOLDER, type Payload } from "@hostpack/core";
 import { IN_PROCESS_HOOKS_FILE } from "@hostpack/host-kit";
 import {
   commonPayload,
