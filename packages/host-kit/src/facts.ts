@@ -1,4 +1,4 @@
-import type { PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
+import type { JsonObject, PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
 import type { OptionSchema } from "./block-schema";
 import type { HookSupportTable } from "./hook-support";
 
@@ -17,6 +17,16 @@ export interface InstallTarget {
 }
 
 export type MajorVersion = Pick<HostFacts, "testedVersion" | "installCommands" | "updateCommands" | "installByHand">;
+
+/** What a script's options for its own host mean in another. */
+export interface ScriptPlan {
+  /** The kinds of call that its matcher can select. Absent: all. */
+  kinds?: ToolKind[];
+  background: boolean;
+  readsTranscript: boolean;
+  /** How it works otherwise than at home, as a clause. */
+  differs?: string;
+}
 
 /** What is true of a host, whichever box it reads. */
 export interface HostFacts {
@@ -84,6 +94,8 @@ export interface HostFacts {
   cosmeticHookOptions?: readonly string[];
   /** Whether a hook's `if` narrows the calls that it is given. */
   readsHookFilter?: boolean;
+  /** Lets a script say that it `speaks` this host's format. The runtime module must then export a `Bridge` as `bridge`. */
+  planScript?(event: string, options: JsonObject): ScriptPlan;
 
   /** The name under which it offers a tool of one of the plugin's servers. */
   mcpToolName(plugin: string, server: string, tool: string): string;
