@@ -1,10 +1,10 @@
-import { allHosts, testPlugin } from "hostpack/testing";
+import { pluginHosts, testPlugin } from "hostpack/testing";
 import { describe, expect, test } from "vitest";
 import guard from "../hooks/guard";
 import welcome from "../hooks/welcome";
 import stamp from "../tools/stamp";
 
-describe.each(allHosts)("as %s", (host) => {
+describe.each(pluginHosts())("as %s", (host) => {
   test("the guard denies forced commands and edits to .env, and nothing else", async () => {
     const { fire } = await testPlugin(host);
     expect(await fire(guard, { tool: { kind: "shell", command: "git push --force" } })).toEqual({
