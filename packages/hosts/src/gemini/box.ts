@@ -16,6 +16,7 @@ import {
 import { EXTENSION_NAME, EXTENSION_PATH, GEMINI_MANIFEST, withExtensionPath } from "./layout";
 import { packHooks } from "./pack-hooks";
 import { geminiName, proseEmitters } from "./pack-prose";
+import { contextFiles, packRules } from "./pack-rules";
 import { FORWARDED_SETTINGS } from "./runtime";
 
 /** Gemini CLI 0.72.0 keeps a variable that looks secret from a server, unless the server's `env` asks for it. */
@@ -67,7 +68,8 @@ function writeManifest(packing: Packing): void {
     ]),
   );
   const mcpServers = allServers(packing, { command: "node", args: [`${EXTENSION_PATH}/${SERVER_ENTRY}`], env });
-  packing.addJson(GEMINI_MANIFEST, { name, version, description, settings: declaredSettings(plugin), mcpServers });
+  const [contextFileName, settings] = [contextFiles(packing), declaredSettings(plugin)];
+  packing.addJson(GEMINI_MANIFEST, { name, version, description, contextFileName, settings, mcpServers });
 }
 
 export const geminiBox: Box = {
@@ -78,6 +80,7 @@ export const geminiBox: Box = {
   runtimeName: (plugin, reference) => geminiName(plugin, reference, ROOT_MARK),
   emit: {
     ...proseEmitters,
+    rule: packRules,
     hook: packHooks,
     tool: serveTools,
     resource: serveResources((resource) =>

@@ -1,5 +1,8 @@
 export const GEMINI_MANIFEST = "gemini-extension.json";
 export const GEMINI_HOOKS = "hooks/hooks.json";
+export const DEFAULT_CONTEXT_FILE = "GEMINI.md";
+/** The manifest lists each file here. */
+export const RULES_FOLDER = "lib/hostpack/rules";
 
 /** Gemini CLI 0.72.0 fills this in the manifest, the hooks file, skills and agents. */
 export const EXTENSION_PATH = "${extensionPath}";

@@ -1,6 +1,5 @@
 import {
   type Command,
-  emulated,
   type Piece,
   type Plugin,
   type ProsePart,
@@ -27,8 +26,8 @@ import { agentTools } from "./agent-tools";
 import type { GeminiBlocks } from "./descriptor";
 import { facts } from "./facts";
 import { EXTENSION_PATH } from "./layout";
+import { keptLiteral } from "./literal";
 
-const WORD_JOINER = "\u2060";
 /** The first character of what Gemini CLI 0.72.0 fills in or runs in a command's text. */
 const COMMAND_SYNTAX = /[!@](?=\{)|\{(?=\{args\}\})/g;
 /** Likewise in an agent's, where a variable that it does not know keeps the agent from starting. */
@@ -59,14 +58,6 @@ function textOf(packing: Packing, part: ProsePart): string {
       return geminiName(packing.plugin, reference, isCommand ? "<the extension's folder>" : EXTENSION_PATH);
     },
   });
-}
-
-/** The host has no escape for its syntax, so an invisible character breaks it up. */
-function keptLiteral(packing: Packing, part: ProsePart, text: string, syntax: RegExp): string {
-  const kept = text.replace(syntax, `$&${WORD_JOINER}`);
-  const how = emulated("it would fill in or run some of the text, so an invisible U+2060 goes before the brace");
-  if (kept !== text) packing.report(part, how, { option: "the braces" });
-  return kept;
 }
 
 /** Puts the host's own syntax for each placeholder that it has. The others are left for `renderBody` to word. */

@@ -19,7 +19,7 @@ import {
 import { decodeText } from "@hostpack/text";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { GEMINI_EVENTS } from "../hook-support";
-import { AGENT_NAME, GEMINI_HOOKS, GEMINI_MANIFEST } from "../layout";
+import { AGENT_NAME, DEFAULT_CONTEXT_FILE, GEMINI_HOOKS, GEMINI_MANIFEST } from "../layout";
 import { GEMINI_TOOLS } from "../tool-names";
 
 export const EVENTS = [
@@ -89,7 +89,7 @@ export function readGemini({ entry: _, ...files }: PluginFiles): HostView | unde
   const manifest = tree.json(GEMINI_MANIFEST);
   const hookSources = openSources(tree, [], [GEMINI_HOOKS]);
   const servers = child(manifest, "mcpServers");
-  const contextFiles = asTexts(child(manifest, "contextFileName")?.value ?? "GEMINI.md");
+  const contextFiles = asTexts(child(manifest, "contextFileName")?.value ?? DEFAULT_CONTEXT_FILE);
   return toPlugin(tree, {
     ...{ host: "gemini", layout: "gemini", manifest, hookSources },
     skills: findSkills(tree, ["skills"], { nested: "nowhere", namedByFrontmatter: true }).map((skill) =>
