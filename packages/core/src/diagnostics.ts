@@ -1,3 +1,4 @@
+import { BEHAVIOUR_CODES } from "./codes/behaviour";
 import { BUILD_CODES } from "./codes/build";
 import { CHECK_CODES } from "./codes/check";
 import { CLI_CODES } from "./codes/cli";
@@ -11,6 +12,7 @@ export const CODE_GROUPS = {
   "Reading files": TEXT_CODES,
   Building: BUILD_CODES,
   Checking: CHECK_CODES,
+  "Checking how parts behave": BEHAVIOUR_CODES,
   "Scaffolding, installing and evaluating": CLI_CODES,
   Releasing: RELEASE_CODES,
   Importing: IMPORT_CODES,
@@ -46,6 +48,10 @@ export interface Diagnostic {
   line?: number;
   /** The boxes that it affects; empty when it is not about particular boxes. */
   boxes: BoxName[];
+  /** From `check`, when one cause shows in several places of a plugin: how many, this one included. */
+  count?: number;
+  /** With `count`: the other places. */
+  others?: { file?: string; line?: number }[];
 }
 
 export interface Location {

@@ -3,6 +3,7 @@ import type { Opened } from "../open/open";
 import { open, openPlan } from "../open/open";
 import type { BuildPlan } from "../plan/plan-build";
 import { checkAcross } from "./across";
+import { foldRepeats } from "./fold";
 import { subjectsOfFolders } from "./from-folders";
 import { subjectsOfPlan } from "./from-plan";
 import { isIgnored, unknownCodes } from "./options";
@@ -26,7 +27,12 @@ export interface CheckOptions {
   ignore?: readonly string[];
   /** Never treat the folder as a source tree, since that would run its modules. For plugins that you do not trust. */
   readOnly?: boolean;
+  /** Also start each server and fire each hook, in a throwaway home. This runs the plugin's code with your rights. */
+  run?: boolean;
 }
+
+/** Runs a plugin's programs and judges them. The caller supplies it, since this package starts none. */
+export type Trial = (subject: Subject) => Promise<Diagnostic[]>;
 
 /**
  * What `check` found.
@@ -42,17 +48,19 @@ export interface CheckResult {
   diagnostics: Diagnostic[];
 }
 
-/**
- * Finds what a host would refuse or lose. It writes nothing, and on a plugin folder it runs none of the plugin's code.
- * @example
- * const { ok, diagnostics } = await check({ dir: "my-plugin", strict: true });
- */
-export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  return checkOpened(await open(options.dir ?? ".", options), options);
+/** Finds what a host would refuse or lose. With no `trial`, it runs none of a plugin folder's code. */
+export async function check(options: Omit<CheckOptions, "run"> = {}, trial?: Trial): Promise<CheckResult> {
+  const opened = await open(options.dir ?? ".", options);
+  const result = await checkOpened(opened, options, trial);
+  const folders = [...(opened.plan?.plugins ?? []), ...(opened.marketplace?.plugins ?? [])].map(({ folder }) => folder);
+  return { ...result, diagnostics: foldRepeats(result.diagnostics, folders) };
 }
 
 /** Checks a plan that the caller already has, so that the files it goes on to use are the ones that were checked. */
-export async function checkPlan(plan: BuildPlan, options: Omit<CheckOptions, "dir"> = {}): Promise<CheckResult> {
+export async function checkPlan(
+  plan: BuildPlan,
+  options: Omit<CheckOptions, "dir" | "run"> = {},
+): Promise<CheckResult> {
   return checkOpened(await openPlan(plan), options);
 }
 
@@ -63,7 +71,7 @@ function subjectsOf(opened: Opened, diagnostics: Diagnostic[]): Subject[] {
     : subjectsOfFolders(opened, diagnostics);
 }
 
-async function checkOpened(opened: Opened, options: CheckOptions): Promise<CheckResult> {
+async function checkOpened(opened: Opened, options: CheckOptions, trial?: Trial): Promise<CheckResult> {
   const { level = "install", strict = false, against = [], ignore = [] } = options;
   const found = unknownCodes(ignore);
   if (level !== "install" && level !== "directory") {
@@ -93,9 +101,26 @@ async function checkOpened(opened: Opened, options: CheckOptions): Promise<Check
     ...subjects.flatMap((subject) => checkPlugin(subject, opened.readers, level)),
     ...checkAcross(opened.readers, subjects, others),
   ];
+  for (const subject of subjects) {
+    const tried = (await trial?.(subject)) ?? [];
+    all.push(...tried.filter((found) => !all.some((known) => explains(known, found))));
+  }
   const diagnostics = mergeDiagnostics(all.filter((diagnostic) => !isIgnored(diagnostic, ignore)));
   const ok = !diagnostics.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
   return { ok, level, plugins: listPlugins(subjects), diagnostics };
+}
+
+/** Faults found by reading, after which a failed run says nothing new. */
+const STOPS_A_START =
+  /^(?:script-missing|script-crlf|not-executable|path-relative|root-unquoted|variable-unfilled|import-missing|file-not-in-clone|server-invalid|hook-dropped)$/;
+
+function explains(known: Diagnostic, tried: Diagnostic): boolean {
+  if (known.line === undefined || known.file !== tried.file || known.line !== tried.line) return false;
+  if (!known.boxes.some((box) => tried.boxes.includes(box))) return false;
+  const isFailure = /^(?:hook-failed|server-failed|import-missing)$/.test(tried.code);
+  // Two hosts may read one box, and each has its own way to ignore an answer.
+  const isSameFault = known.code === tried.code && /^hook-(?:holds-pipes|output-cut|exit-ignored)$/.test(known.code);
+  return isSameFault || (isFailure && STOPS_A_START.test(known.code));
 }
 
 function listPlugins(subjects: readonly Subject[]): CheckResult["plugins"] {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { BoxName, Diagnostic } from "@hostpack/core";
 import type { Catalogue, PluginFiles } from "@hostpack/host-kit/read";
 import { atMember, Report } from "@hostpack/host-kit/read";
@@ -9,14 +10,24 @@ import { readRootPapers } from "./directory";
 import { type Subject, within } from "./subject";
 
 /** The plugins of a folder or marketplace. Faults in its catalogues are added to `diagnostics`. */
-export function subjectsOfFolders({ readers, marketplace, folders }: Opened, diagnostics: Diagnostic[]): Subject[] {
+export function subjectsOfFolders(
+  { dir, readers, marketplace, folders }: Opened,
+  diagnostics: Diagnostic[],
+): Subject[] {
   if (marketplace)
     diagnostics.push(...marketplace.catalogues.flatMap((catalogue) => checkCatalogue(catalogue, marketplace, readers)));
-  return folders.map(({ files, listed }) =>
-    marketplace && listed
-      ? listedSubject(marketplace, readers, files, listed, diagnostics)
-      : { files, readings: readers.readLayouts(files), relocate: within(".") },
-  );
+  return folders.map(({ files, listed }) => {
+    const folder = listed?.folder ?? ".";
+    const own = marketplace && listed && readListed(marketplace, readers, files, listed, diagnostics);
+    const readings = own?.readings ?? readers.readLayouts(files);
+    const guests = readers.all
+      .filter(
+        (host) => !readings.some((reading) => reading.host === host) && (listed?.hosts.includes(host.name) ?? true),
+      )
+      .flatMap(({ name }) => readers.read(name, files) ?? [])
+      .filter((guest) => readings.some(({ plugin }) => plugin.layout === guest.plugin.layout));
+    return { ...own, files, readings, guests, folder, dir: join(dir, folder), relocate: within(folder) };
+  });
 }
 
 function checkCatalogue(catalogue: Catalogue, { tree }: FoundMarketplace, readers: Readers): Diagnostic[] {
@@ -32,13 +43,13 @@ function checkCatalogue(catalogue: Catalogue, { tree }: FoundMarketplace, reader
   return report.diagnostics;
 }
 
-function listedSubject(
+function readListed(
   marketplace: FoundMarketplace,
   readers: Readers,
   files: PluginFiles,
   listed: ListedPlugin,
   diagnostics: Diagnostic[],
-): Subject {
+): Pick<Subject, "readings" | "inherited"> {
   const layouts = new Set<BoxName>(readers.layoutsOf({ ...files, entry: undefined }));
   for (const entry of listed.entries) {
     const { box, reader } = catalogueOwner(readers, entry.file);
@@ -66,9 +77,7 @@ function listedSubject(
     diagnostics.push(...report.diagnostics);
   }
   return {
-    files,
     readings: readers.readLayouts(files, [...layouts]),
     inherited: () => readRootPapers(marketplace.dir),
-    relocate: within(listed.folder),
   };
 }

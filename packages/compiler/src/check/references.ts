@@ -29,7 +29,11 @@ export function checkLinkedFiles(plugin: HostView, report: Report): void {
   for (const part of [...plugin.skills, ...plugin.commands, ...plugin.agents]) {
     const folder = "folder" in part ? String(part.folder) : undefined;
     const missing = new Map<string, number>();
-    for (const line of bodyLines(part).filter(isInstruction)) {
+    // The files of an inline command have had their own finding.
+    const judged = report.diagnostics.filter(({ code, file }) => code === "script-missing" && file === part.file);
+    for (const line of bodyLines(part).filter(
+      (each) => isInstruction(each) && !judged.some(({ line }) => line === each.line),
+    )) {
       for (const [written, path] of namedFiles(line, folder, report)) {
         // Prose often gives a path from the plugin's root, or from a skill that it has just named.
         const isElsewhere = !written.startsWith(".") && (report.tree.has(written) || sideFiles.has(written));
@@ -75,9 +79,13 @@ export function checkNamedTools(plugin: HostView, { toolPrefix }: HostChecks, re
   const listed = items(child(report.tree.json("server/tools.json"), "tools"));
   const tools = listed.flatMap(({ value }) => asText(asObject(value)?.name) ?? []);
   const server = plugin.servers.find(({ args }) => args.some((arg) => /(?:^|\/)server\/[^/]+$/.test(arg)));
-  const prefix = server && toolPrefix(plugin.name, server.name);
+  if (server) checkToolsExist(plugin, toolPrefix(plugin.name, server.name), tools, report);
+}
+
+/** Each name with this prefix, in text or in a matcher, must be one of `tools`. */
+export function checkToolsExist(plugin: HostView, prefix: string, tools: readonly string[], report: Report): void {
   // A prefix such as `stamp-` is too like ordinary words to be searched for.
-  if (!prefix?.startsWith("mcp__") || tools.length === 0) return;
+  if (!prefix.startsWith("mcp__") || tools.length === 0) return;
 
   const spelled = (name: string): string => name.replace(/\W/g, "_");
   const known = new Set(tools.map(spelled));

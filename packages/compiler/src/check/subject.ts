@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { BoxFile, Diagnostic, Origin } from "@hostpack/core";
+import type { BoxFile, Diagnostic, Origin, Plugin } from "@hostpack/core";
 import type { PluginFiles, Report } from "@hostpack/host-kit/read";
 import type { Reading } from "../open/readers";
 
@@ -8,6 +8,14 @@ export interface Subject {
   files: PluginFiles;
   /** One for each host that the files were made for. */
   readings: Reading[];
+  /** One for each other host that installs them all the same. */
+  guests?: Reading[];
+  /** The plugin's folder, from the one that is checked. */
+  folder: string;
+  /** For a plugin folder: its place on disk. */
+  dir?: string;
+  /** For a planned box: what it was built from. */
+  built?: Plugin;
   /** Files of the surrounding marketplace that stand in for its own README and licence. */
   inherited?: () => BoxFile[];
   /** Characters of standing context that the author allows in each host. */

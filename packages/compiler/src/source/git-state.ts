@@ -7,7 +7,13 @@ export const SUBMODULE_MODE = "160000";
 
 /** Nothing outside a repository, or without git. */
 function listFromGit(cwd: string, args: string[], input?: string): string[] {
-  const { stdout } = spawnSync("git", args, { cwd, input, encoding: "utf8", maxBuffer: 2 ** 28 });
+  // A folder that `check` reads may be a stranger's, and its git config can name a program to run.
+  const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
+    cwd,
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   return (stdout ?? "").split("\0").filter(Boolean);
 }
 

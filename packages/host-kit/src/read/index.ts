@@ -1,4 +1,5 @@
 export * from "./catalogue";
+export * from "./check/hook-limits";
 export * from "./check/launch";
 export * from "./check/loading";
 export * from "./check/programs";

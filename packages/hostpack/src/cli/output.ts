@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError, type Severity, spellHidden } from "@hostpack/core";
+import { type Diagnostic, DiagnosticError, type Severity, someOf, spellHidden } from "@hostpack/core";
 
 const STYLES = {
   bold: [1, 22],
@@ -35,13 +35,18 @@ export function printJson(value: unknown): void {
   console.log(spellHidden(JSON.stringify(value, null, 2), "\n"));
 }
 
+function placeOf({ file = ".", line }: Pick<Diagnostic, "file" | "line">): string {
+  return `${printable(file)}${line ? `:${line}` : ""}`;
+}
+
 export function formatDiagnostic(
-  { severity, code, file, line, boxes, message, fix }: Diagnostic,
+  { severity, code, file, line, boxes, message, fix, count, others = [] }: Diagnostic,
   stream: NodeJS.WriteStream = process.stderr,
 ): string {
-  const place = file ? ` ${printable(file)}${line ? `:${line}` : ""}` : "";
+  const place = file ? ` ${placeOf({ file, line })}` : "";
+  const repeats = count ? `  ${count} times in all. Also at ${someOf(others.map(placeOf), 5)}.\n` : "";
   const tags = styled("dim", `[${code}]${boxes.length ? ` (${boxes.join(", ")})` : ""}`, stream);
-  return `${styled(SEVERITY_STYLES[severity], severity, stream)}${place} ${tags}\n  ${printable(message)}\n  ${printable(fix)}\n`;
+  return `${styled(SEVERITY_STYLES[severity], severity, stream)}${place} ${tags}\n  ${printable(message)}\n${repeats}  ${printable(fix)}\n`;
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

@@ -1,12 +1,11 @@
 import type { ProsePart } from "@hostpack/core";
 import type { Packing, PlacedHook } from "@hostpack/host-kit";
 import { didYouMean } from "@hostpack/text";
+import { parseRule } from "./permission-rules";
 import { TOOL_EVENTS, TOOLS } from "./read/check/vocabulary";
 
 // Claude Code 2.1.358 takes any text in these options of a `claude:` block, and says nothing when it matches nothing.
 
-const RULE = /^([\w*-]+)(?:\(.*\))?$/s;
-const SECOND_RULE = /\)\s*(?:[|,;&]+|or|and)?\s*[A-Z]\w*\(/;
 const TOOL_LISTS = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
 
 function checkToolName(packing: Packing, file: string, option: string, name: string): void {
@@ -22,8 +21,8 @@ export function checkHookBlock(packing: Packing, { hook, patterns }: PlacedHook)
   if (typeof matcher === "string" && TOOLS.includes(/^(\w+)\([^()|?]*[ :*][^()|]*\)$/.exec(matcher)?.[1] ?? ""))
     warn("claude.matcher holds a permission rule", "Move the rule to claude.if.");
   if (typeof rule !== "string") return;
-  const tool = RULE.exec(rule.trim())?.[1];
-  if (!tool || SECOND_RULE.test(rule)) {
+  const tool = parseRule(rule.trim())?.tool;
+  if (!tool) {
     const cause = `claude.if takes one permission rule, and ${JSON.stringify(rule)} is not one`;
     const fix = 'Give one rule such as "Bash(git *)", or remove if and decide inside run().';
     packing.error("option-invalid", hook.file, neverRuns(cause), fix);

@@ -12,7 +12,7 @@ import {
 } from "@hostpack/core";
 import { decodeText, jsonLines } from "@hostpack/text";
 import { distance } from "fastest-levenshtein";
-import type { Catalogue, FoundJson, FoundMarkdown, HostView, JsonPath } from "../model";
+import type { Catalogue, FoundHook, FoundJson, FoundMarkdown, HostView, JsonPath } from "../model";
 import type { FileTree } from "../tree";
 import { members } from "../values";
 
@@ -26,6 +26,16 @@ export interface HostChecks {
   entryFault?(entryName: string, plugin: HostView | undefined): string | undefined;
   /** The prefix that the host puts before a tool's own name. Two servers with the same prefix clash. */
   toolPrefix(plugin: string, server: string): string;
+  /** Variables that look like its own, and that it does not set for a hook. */
+  unsetVariables?: RegExp;
+  /** Whether this hook can block, but does not when it exits with 1. */
+  blocksOnlyOnExit2?(hook: FoundHook): boolean;
+  /** Whether it waits for a hook's stdout and stderr to close, even after the hook has exited. */
+  waitsForHookPipes?: boolean;
+  /** In place of `maxContextLength`: this hook's cap, and what the model sees past it, such as "a preview". */
+  contextCap?(hook: FoundHook): { length: number; shown: string } | undefined;
+  /** For `check --run`: the values of the manifest's settings before the user gives any. */
+  settingDefaults?(plugin: HostView): Record<string, string>;
 }
 
 /** A line, or a value in a JSON file. */

@@ -5,6 +5,7 @@ import {
   atMember,
   checkHookLaunch,
   checkMatcherSyntax,
+  checkTimeoutInSeconds,
   child,
   items,
   members,
@@ -14,7 +15,9 @@ import {
   suggest,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
-import { checkSettingUses, LAUNCH_RULES } from "./servers";
+import { parseRule } from "../../permission-rules";
+import { LAUNCH_RULES } from "./servers";
+import { checkHookSettings } from "./settings";
 import { EVENTS, HANDLER_KEYS, TOOL_EVENTS, TOOLS, toolPrefix } from "./vocabulary";
 
 const common = z
@@ -50,7 +53,8 @@ export function checkHooks(plugin: HostView, report: Report): void {
     // A flat handler is already reported for its shape.
     if (hook.path.at(-2) === "hooks") report.unknownKeys("hook-key-ignored", hook, HANDLER_KEYS, "Claude Code");
     checkHookLaunch(hook, LAUNCH_RULES, report);
-    checkSettingUses(hook, plugin, report);
+    checkHookSettings(hook, plugin, report);
+    checkTimeoutInSeconds(hook, "Claude Code", report);
     checkMatcher(hook, plugin, report);
     checkHandler(hook, plugin, report);
   }
@@ -98,6 +102,25 @@ function checkMatcher(hook: FoundHook, plugin: HostView, report: Report): void {
   }
 }
 
+/** Why no call passes the hook's "if", and what to do. */
+function filterFault({ event, matcher = "", value }: FoundHook): [reason: string, fix: string] | undefined {
+  if (value.if !== undefined && !TOOL_EVENTS.includes(event)) return ['"if" works only on tool events', 'Remove "if".'];
+  const written = asText(value.if);
+  if (!written) return undefined;
+  const { tool, pattern = "" } = parseRule(written) ?? {};
+  const oneEach = 'Give the hook once for each rule, such as "Bash(git *)".';
+  if (!tool) return [`an "if" holds one permission rule, and ${JSON.stringify(written)} is not one`, oneEach];
+  const meant = TOOLS.includes(tool) ? undefined : nearMiss(tool, TOOLS);
+  if (meant || tool === "*")
+    return [`its "if" names ${tool}, which is no tool`, meant ? `Write "${meant}".` : 'Remove "if".'];
+  if (tool === "Bash" && /^\^|\*\|\w/.test(pattern))
+    return ['its "if" is a regular expression, where only * has a meaning', oneEach];
+  const matched = /^[\w|, ]+$/.test(matcher) ? matcher.replace("Task", "Task|Agent").split(/\W+/) : [tool];
+  if (TOOLS.includes(tool) && tool !== "Task" && !matched.includes(tool))
+    return [`its "if" is about ${tool}, which its matcher leaves out`, "Make the two agree."];
+  return undefined;
+}
+
 function checkHandler(hook: FoundHook, plugin: HostView, report: Report): void {
   const never = (reason: string, fix: string, key: string): void =>
     report.error(
@@ -106,8 +129,8 @@ function checkHandler(hook: FoundHook, plugin: HostView, report: Report): void {
       fix,
       atMember(hook, key),
     );
-  if (hook.value.if !== undefined && !TOOL_EVENTS.includes(hook.event))
-    never('"if" works only on tool events', 'Remove "if".', "if");
+  const fault = filterFault(hook);
+  if (fault) never(...fault, "if");
   if (hook.args === undefined && hook.command?.includes("${user_config.")) {
     never(
       "a shell line may not hold ${user_config.…}",

@@ -8,13 +8,16 @@ import {
   usualSlips,
 } from "@hostpack/host-kit/read";
 import { CLAUDE_MANIFEST } from "../../box";
+import { facts } from "../../facts";
 import { CLAUDE_DEFAULTS } from "../plugin";
 import { checkCatalogue, checkEntry } from "./catalogue";
 import { checkDirectory } from "./directory";
 import { checkHooks } from "./hooks";
 import { checkManifest } from "./manifest";
 import { checkMarkdown } from "./markdown";
+import { checkProse } from "./prose";
 import { checkOtherPrograms, checkServers } from "./servers";
+import { settingDefaults } from "./settings";
 import { toolPrefix } from "./vocabulary";
 
 const HOST = "Claude Code";
@@ -32,6 +35,7 @@ export const claudeChecks: HostChecks = {
     const slips = usualSlips(".claude-plugin", Object.values(CLAUDE_DEFAULTS));
     checkMisplaced(plugin, plugin.servers.length > 0 ? slips : { ...slips, "mcp.json": ".mcp.json" }, HOST, report);
     checkMarkdown(plugin, report);
+    checkProse(plugin, report);
     checkHooks(plugin, report);
     checkServers(plugin, report);
     checkOtherPrograms(plugin, report);
@@ -55,6 +59,12 @@ export const claudeChecks: HostChecks = {
   directory: checkDirectory,
   catalogue: checkCatalogue,
   toolPrefix,
+  settingDefaults,
+  unsetVariables:
+    /^CLAUDE_(?:FILES?|FILE_PATHS?|SESSION_ID|PROMPT|COMMAND|BASH_COMMAND|NOTIFICATION|TRANSCRIPT_PATH|PLUGIN_(?:DIR|PATH)|PROJECT_(?:ROOT|PATH)|WORKING_DIR\w*|CWD)$/,
+  blocksOnlyOnExit2: ({ event, value }) =>
+    event === "Stop" || (/^(?:PreToolUse|UserPromptSubmit)$/.test(event) && value.onFailure !== "block"),
+  contextCap: () => ({ length: facts.maxContextLength(), shown: "a 2 KB preview" }),
 };
 
 function checkBins({ bins, skills }: HostView, report: Report): void {

@@ -11,6 +11,7 @@ import {
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
 import { facts } from "../../facts";
+import { checkInlineCommands } from "./inline-commands";
 import { LAUNCH_RULES } from "./servers";
 import { AGENT_KEYS, KEYS_IGNORED_IN_PLUGIN_AGENTS, SKILL_KEYS, TOOLS, toolPrefix } from "./vocabulary";
 
@@ -28,6 +29,7 @@ export function checkMarkdown(plugin: HostView, report: Report): void {
   for (const part of [...skills, ...commands]) {
     checkKeys(part, SKILL_KEYS, report);
     checkOwnHooks(part, report);
+    checkInlineCommands(part, report);
     const length = [part.description, asText(part.frontmatter.when_to_use)].filter(Boolean).join(" - ").length;
     if (length > facts.maxSkillDescriptionLength) {
       const message = `Claude Code cuts the description at 1,536 characters; it has ${length}.`;
@@ -58,6 +60,8 @@ export function checkMarkdown(plugin: HostView, report: Report): void {
     }
     checkNamedParts(part, plugin, report);
   }
+  const fromRoot = "Give the path from ${CLAUDE_PLUGIN_ROOT}: only a skill has a folder of its own.";
+  checkPlaceholders([...commands, ...agents], /\$\{CLAUDE_SKILL_DIR\}(?=\/)/, "Claude Code", fromRoot, report);
   const unfilled = /\$CLAUDE_PLUGIN_ROOT(?=\/)|\$\{PLUGIN_ROOT\}/;
   checkPlaceholders(
     [...skills, ...commands, ...agents],

@@ -1,18 +1,16 @@
-import type { FoundJson, HostView } from "@hostpack/host-kit/read";
+import type { HostView } from "@hostpack/host-kit/read";
 import {
   asObject,
   atMember,
   checkLaunch,
   checkServerLaunch,
   child,
-  items,
   type LaunchRules,
-  members,
   type Report,
-  suggest,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
 import { CLAUDE_DEFAULTS } from "../plugin";
+import { checkServerSettings } from "./settings";
 
 export const LAUNCH_RULES: LaunchRules = { host: "Claude Code", roots: ["CLAUDE_PLUGIN_ROOT"] };
 
@@ -62,7 +60,7 @@ export function checkServers(plugin: HostView, report: Report): void {
       );
     }
     checkServerLaunch(server, LAUNCH_RULES, report);
-    checkSettingUses(server, plugin, report);
+    checkServerSettings(server, plugin, report);
   }
 }
 
@@ -82,16 +80,5 @@ export function checkOtherPrograms(plugin: HostView, report: Report): void {
   for (const { name, command, file, path } of plugin.monitors) {
     if (command)
       checkLaunch({ subject: `The monitor "${name}"`, command, place: { file, path } }, LAUNCH_RULES, report);
-  }
-}
-
-/** Every `${user_config.key}` needs that key in the manifest. */
-export function checkSettingUses(user: FoundJson, { manifest }: HostView, report: Report): void {
-  const holders = [manifest, report.tree.source.entry, ...items(child(manifest, "channels"))];
-  const declared = holders.flatMap((holder) => members(child(holder, "userConfig")).map(([key]) => key));
-  for (const [written, key = ""] of JSON.stringify(user.value).matchAll(/\$\{user_config\.([^}]+)\}/g)) {
-    const fix = suggest(key, declared, 'Declare it under "userConfig" in the manifest.');
-    if (!declared.includes(key))
-      report.error("setting-undeclared", `${written} names no setting of the plugin.`, fix, user);
   }
 }

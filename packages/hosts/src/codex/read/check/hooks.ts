@@ -5,6 +5,7 @@ import {
   atMember,
   checkHookLaunch,
   checkMatcherSyntax,
+  checkTimeoutInSeconds,
   child,
   members,
   type Report,
@@ -63,6 +64,7 @@ export function checkHooks(plugin: HostView, report: Report): void {
       );
     }
     checkMatcher(hook, report);
+    checkTimeoutInSeconds(hook, "Codex", report);
     const server = asText(hook.value.server);
     if (hook.type === "mcp_tool" && !plugin.servers.some(({ name }) => name === server)) {
       const message = `The ${hook.event} hook calls "${server}", which is not a server of the plugin.`;

@@ -46,6 +46,14 @@ export const codexChecks: HostChecks = {
       : `Codex cannot install "${entryName}": its manifest calls it "${plugin.name}".`;
   },
   toolPrefix: (_, server) => `mcp__${server.replace(/\W/g, "_")}__`,
+  blocksOnlyOnExit2: ({ event, value }) =>
+    /^(?:PreToolUse|UserPromptSubmit|Stop)$/.test(event) && value.onFailure !== "block",
+  waitsForHookPipes: true,
+  // Its limit is in tokens, which it takes to be four bytes each. 0 lifts it.
+  contextCap: ({ value: { additionalContextLimit = 2500 } }) => ({
+    length: Number(additionalContextLimit) * 4,
+    shown: "the start and the end",
+  }),
 };
 
 function checkInStandardLayout(plugin: HostView, report: Report): void {

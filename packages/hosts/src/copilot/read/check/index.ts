@@ -9,6 +9,7 @@ import {
   checkMatcherSyntax,
   checkMisplaced,
   checkText,
+  checkTimeoutInSeconds,
   type HostChecks,
   type Report,
   suggest,
@@ -30,7 +31,8 @@ const catalogueShape = z.object({
 /** As observed in Copilot CLI 1.0.102. */
 export const copilotChecks: HostChecks = {
   install(plugin, report) {
-    checkStandard(plugin, report);
+    if (plugin.layout === "agent-plugins") checkStandard(plugin, report);
+    else checkDropped({ skills: plugin.dropped.skills, servers: [], hooks: [] }, HOST, report);
     checkText(plugin, HOST, report);
     checkDropped({ skills: [], servers: [], hooks: plugin.dropped.hooks }, HOST, report);
     for (const hook of plugin.hooks) checkHook(hook, report);
@@ -53,6 +55,7 @@ export const copilotChecks: HostChecks = {
     report.shape("catalogue-invalid", catalogue, catalogueShape, "Copilot finds the marketplace invalid");
   },
   toolPrefix: (_, server) => `${server.replaceAll(".", "-")}-`,
+  waitsForHookPipes: true,
 };
 
 function checkHook(hook: FoundHook, report: Report): void {
@@ -69,6 +72,7 @@ function checkHook(hook: FoundHook, report: Report): void {
       { host: HOST, roots: ["PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"], cwd: "." },
       report,
     );
+  for (const key of ["timeout", "timeoutSec"]) checkTimeoutInSeconds(hook, HOST, report, key);
   if (matcher === "*" && /^(?:pre|post)ToolUse/.test(event))
     never('under a camelCase event "*" matches nothing', "Leave the matcher out.", "matcher");
   if (checkMatcherSyntax(hook, HOST, report) && matcher?.split("|").every((name) => name.startsWith("mcp__"))) {

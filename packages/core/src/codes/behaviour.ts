@@ -1,0 +1,20 @@
+/** What `check` finds in a plugin that loads: some by reading it, and some only with `--run`. */
+export const BEHAVIOUR_CODES = {
+  "nothing-loads": "No host loads any part from the plugin.",
+  "lost-in-other-host": "Another host installs the same layout, and loses some of the plugin.",
+  "inline-command-fails": "A skill's inline command exits non-zero in some projects, and the skill then fails to load.",
+  "inline-command-in-sample": "An inline command stands in a code sample, where the host runs it all the same.",
+  "name-unreachable": "Text names one of the plugin's agents or tools in a way that the host does not accept.",
+  "tool-withheld": "An agent's text tells it to use a tool that its `tools` leaves out.",
+  "variable-unset": "A hook reads an environment variable that no host sets.",
+  "setting-unset": "A server or hook does not start until the user has given a setting a value.",
+  "file-not-in-clone": "A hook or server needs a file that git ignores, so users who install from git lack it.",
+  "import-missing": "A hook or server imports a package or file that the plugin does not ship.",
+  "hook-failed": "With `--run`: a hook crashed, or outlived its timeout.",
+  "hook-exit-ignored": "A hook exits with a code that blocks nothing in the host.",
+  "hook-output-ignored": "With `--run`: a hook answered in a shape that the host ignores or rejects.",
+  "hook-output-cut": "A hook gives more context than the host shows the model.",
+  "hook-holds-pipes": "A hook leaves a process running that keeps its stdout or stderr open, and a host waits for it.",
+  "server-tool-lost": "With `--run`: a host drops a tool that a server lists, or cuts its description.",
+  "run-skipped": "With `--run`: a hook or server was not tried, or its failure shows nothing about the plugin.",
+} as const;
