@@ -1,10 +1,12 @@
 import type { CHECK_CODES } from "../../packages/core/src/codes/check";
 import type { Severity } from "../../packages/core/src/diagnostics";
+import { MISBEHAVING } from "./behaviour";
 import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT, skill, standard } from "./boxes";
 
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];
 type BoxCode =
   | Exclude<keyof typeof CHECK_CODES, "budget-exceeded" | "check-option-invalid">
+  | keyof typeof MISBEHAVING
   | "name-shadowed"
   | "skill-truncated"
   | "description-missing"
@@ -35,6 +37,10 @@ export const LISTED: Contents = {
 
 /** For each code, a box with that fault and no other. It is in Claude Code's layout wherever the fault can be. */
 export const BROKEN: Record<BoxCode, BrokenBox> = {
+  ...(Object.fromEntries(Object.entries(MISBEHAVING).map(([code, box]) => [code, ["warning", box]])) as Record<
+    keyof typeof MISBEHAVING,
+    BrokenBox
+  >),
   "manifest-missing": ["warning", withSkill("")],
   "manifest-invalid": ["error", claude({}, { version: 1 })],
   "manifest-incomplete": ["warning", claude({}, { version: undefined })],

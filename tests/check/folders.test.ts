@@ -188,7 +188,7 @@ test("strict fails on warnings, and only warnings can be ignored", async () => {
     diagnostics: [],
   });
   expect((await run(BROKEN["script-missing"][1], { ignore: ["script-missing"] })).ok).toBe(false);
-  expect(await run(claude(), { ignore: ["package-unpined"] })).toMatchObject({
+  expect(await run(claude(greet()), { ignore: ["package-unpined"] })).toMatchObject({
     ok: false,
     diagnostics: [{ code: "check-option-invalid", fix: 'Write "package-unpinned".' }],
   });

@@ -1,6 +1,5 @@
 export { type BuildOptions, type BuildResult, type BuiltBox, type BuiltRemote, build } from "@hostpack/compiler";
-export type { CheckLevel } from "@hostpack/compiler/check";
-export { type CheckOptions, type CheckResult, check } from "@hostpack/compiler/check";
+export type { CheckLevel, CheckOptions, CheckResult } from "@hostpack/compiler/check";
 export type {
   BudgetUse,
   CostItem,
@@ -15,4 +14,5 @@ export type {
 export { type InspectOptions, inspect, inspectionPage } from "@hostpack/compiler/inspect";
 export type { Diagnostic, DiagnosticCode, Severity, Support, SupportEntry } from "@hostpack/core";
 export type { Bump, Change, PluginDiff, ReleasedPlugin, ReleaseOptions, ReleaseResult } from "@hostpack/release";
+export { check } from "./check";
 export { release } from "./release";

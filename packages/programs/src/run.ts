@@ -10,6 +10,8 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   /** In milliseconds. */
   timeout: number;
+  /** The most characters that are kept of stdout and of stderr. The default is all. */
+  maxOutput?: number;
   /** Called once the program has started. It has to close the program's input, now or later. */
   attend(started: Started): void;
 }
@@ -21,6 +23,8 @@ export interface Ended {
   stdout: string;
   stderr: string;
   timedOut: boolean;
+  /** It exited, and left a process behind that kept its stdout or stderr open. */
+  heldPipes: boolean;
 }
 
 /** Time for a program's last output to arrive. A process that it left running could hold the pipes open for ever. */
@@ -33,16 +37,17 @@ const LAST_OUTPUT_MS = 2000;
 export async function runInGroup(
   program: string,
   args: readonly string[],
-  { cwd, env = process.env, timeout, attend }: RunOptions,
+  { cwd, env = process.env, timeout, maxOutput = Number.POSITIVE_INFINITY, attend }: RunOptions,
 ): Promise<Ended> {
   const detached = process.platform !== "win32";
-  const asItIs = { extendEnv: false, reject: false, stripFinalNewline: false, maxBuffer: Number.POSITIVE_INFINITY };
+  const asItIs = { extendEnv: false, reject: false, stripFinalNewline: false, maxBuffer: maxOutput };
   const child = execa(program, args, { cwd, env, detached, ...asItIs });
   const { pid, stdout, stderr } = child;
   if (pid === undefined) throw (await child).cause;
 
   const cancelCleanUp = cleanUpOnExit(() => killGroup(pid));
   let timedOut = false;
+  let heldPipes = false;
   // execa's own timeout would end the program alone.
   let timer = setTimeout(() => {
     timedOut = true;
@@ -50,11 +55,21 @@ export async function runInGroup(
   }, timeout);
   child.once("exit", () => {
     clearTimeout(timer);
-    timer = setTimeout(() => [stdout, stderr].map((pipe) => pipe.destroy()), LAST_OUTPUT_MS);
+    timer = setTimeout(() => {
+      heldPipes = true;
+      for (const pipe of [stdout, stderr]) pipe.destroy();
+    }, LAST_OUTPUT_MS);
   });
   attend(child as Started);
   const ended = await child;
   clearTimeout(timer);
   cancelCleanUp();
-  return { exitCode: ended.exitCode, signal: ended.signal, stdout: ended.stdout, stderr: ended.stderr, timedOut };
+  return {
+    exitCode: ended.exitCode,
+    signal: ended.signal,
+    stdout: ended.stdout,
+    stderr: ended.stderr,
+    timedOut,
+    heldPipes,
+  };
 }

@@ -1,5 +1,8 @@
 import type { Diagnostic } from "@hostpack/core";
 
+/** Their messages differ only in the example that they quote. */
+const ONE_CAUSE = /^(?:name-unreachable|variable-unset|inline-command-(?:fails|in-sample))$/;
+
 /** Joins the findings of one plugin that say the same of several places. `folders` are those of the plugins. */
 export function foldRepeats(diagnostics: readonly Diagnostic[], folders: readonly string[]): Diagnostic[] {
   const innermostFirst = folders.toSorted((a, b) => b.length - a.length);
@@ -8,7 +11,8 @@ export function foldRepeats(diagnostics: readonly Diagnostic[], folders: readonl
     const { severity, code, message, fix, boxes, file } = diagnostic;
     const plugin = innermostFirst.find((folder) => `${file}/`.startsWith(`${folder}/`));
     // Hooks on different events can share a cause.
-    const key = JSON.stringify([plugin, severity, code, message.replace(/\b\w+ hook\b/, "hook"), fix, boxes]);
+    const cause = ONE_CAUSE.test(code) ? "" : message.replace(/\b\w+ hook\b/, "hook");
+    const key = JSON.stringify([plugin, severity, code, cause, fix, boxes]);
     const group = groups.get(key);
     if (group) group.push(diagnostic);
     else groups.set(key, [diagnostic]);

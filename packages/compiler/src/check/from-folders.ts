@@ -26,7 +26,7 @@ export function subjectsOfFolders(
       )
       .flatMap(({ name }) => readers.read(name, files) ?? [])
       .filter((guest) => readings.some(({ plugin }) => plugin.layout === guest.plugin.layout));
-    return { ...own, files, readings, guests, folder, dir: join(dir, folder), relocate: within(folder) };
+    return { ...own, files, readings, guests, dir: join(dir, folder), relocate: within(folder) };
   });
 }
 

@@ -46,7 +46,6 @@ export function subjectsOfPlan(plan: BuildPlan, readers: Readers, diagnostics: D
       const inherited = folder ? () => readRootPapers(plan.dir) : undefined;
       subjects.push({
         files,
-        folder,
         built: plugin,
         readings: readers.readLayouts(files, [box.name]),
         budget: plugin.check.budget ?? budget,

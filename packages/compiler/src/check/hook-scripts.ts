@@ -40,7 +40,7 @@ function checkVariables(host: ReadingHost, { subject, line, scripts, place }: La
     );
   const unset = [...new Set(names)].filter((name) => !isAssigned(name)).map((name) => `$${name}`);
   if (unset.length === 0) return;
-  const message = `${subject} reads ${unset.join(" and ")}, which no host sets. A hook's input comes on stdin.`;
+  const message = `${subject} reads ${new Intl.ListFormat("en").format(unset)}, which no host sets. A hook's input comes on stdin.`;
   report.warning("variable-unset", message, "Read the JSON from stdin, as with `jq -r .tool_input.command`.", place);
 }
 

@@ -10,8 +10,6 @@ export interface Subject {
   readings: Reading[];
   /** One for each other host that installs them all the same. */
   guests?: Reading[];
-  /** The plugin's folder, from the one that is checked. */
-  folder: string;
   /** For a plugin folder: its place on disk. */
   dir?: string;
   /** For a planned box: what it was built from. */

@@ -24,6 +24,18 @@ const HANDSHAKE = [
   { id: 2, method: "tools/list" },
 ].map((message) => ({ jsonrpc: "2.0", ...message }));
 
+/** Starts a server and asks it for its tools. Throws a `ProgramFailure` when it does not answer. */
+export async function listTools(launch: Launch): Promise<unknown[]> {
+  try {
+    return [Object(await converse(launch, HANDSHAKE)).tools ?? []].flat();
+  } catch (thrown) {
+    // It has started, and offers something other than tools.
+    if (thrown instanceof ProgramFailure && /^answered with an error: Method not found/i.test(thrown.message))
+      return [];
+    throw thrown;
+  }
+}
+
 /** As the host would start it; or a placeholder of its command that only the host can fill, such as a stored setting. */
 function launchOf(host: LocalHost, listed: ListedPlugin, server: FoundServer): Launch | { unfilled: string } {
   const folders = { root: listed.folder ?? "", data: host.dataFolder(listed), project: process.cwd() };
@@ -56,11 +68,9 @@ async function checkServer(
     return { name, status: "not-checked" };
   }
   try {
-    return { name, status: "started", tools: Object(await converse(launch, HANDSHAKE)).tools?.length ?? 0 };
+    return { name, status: "started", tools: (await listTools(launch)).length };
   } catch (thrown) {
     if (!(thrown instanceof ProgramFailure)) throw thrown;
-    // It has started, and offers something other than tools.
-    if (/^answered with an error: Method not found/i.test(thrown.message)) return { name, status: "started", tools: 0 };
     const command = [launch.program, ...launch.args].map(shellQuoted).join(" ");
     diagnostics.push(error("server-failed", `${subject} ${thrown.message}`, `Try it in ${launch.cwd}: ${command}`));
     return { name, status: "failed" };

@@ -65,7 +65,12 @@ export async function runProcess(
     if (onLine) createInterface({ input: child.stdout }).on("line", onLine);
     child.stdin.end(input);
   }
-  const { exitCode, signal, ...rest } = await runInGroup(program, args, { ...options, attend }).catch((error) => {
+  const {
+    exitCode,
+    signal,
+    heldPipes: _,
+    ...rest
+  } = await runInGroup(program, args, { ...options, attend }).catch((error) => {
     throw new HostRunError(`Could not start ${program}: ${error.message}`);
   });
   return { exitCode: exitCode ?? 128 + (signal ? constants.signals[signal] : 0), ...rest };

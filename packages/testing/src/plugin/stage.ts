@@ -59,7 +59,7 @@ function checkSettings({ name, settings }: Plugin, given: TestPluginOptions["set
   return Object.fromEntries(Object.entries(given).map(([key, value]) => [key, String(value)]));
 }
 
-function userEnvironment(home: string, temp: string): Environment {
+export function userEnvironment(home: string, temp: string): Environment {
   const { SystemRoot, PATHEXT, PATH = "" } = process.env;
   return {
     PATH: dirname(process.execPath) + delimiter + PATH,
@@ -110,20 +110,23 @@ export async function openStage(plan: BuildPlan, host: Host, options: TestPlugin
   return stage;
 }
 
+export function programOf({ command, args, shell = "/bin/sh" }: Start): { program: string; args: string[] } {
+  if (args) return { program: command, args };
+  return IS_WINDOWS
+    ? { program: "powershell.exe", args: ["-NoProfile", "-Command", command] }
+    : { program: shell, args: ["-c", command] };
+}
+
 /** The program and arguments for a start. With `observed`, a bundle writes its answers to that file. */
 export function commandLine(
   { scratch, home }: Stage,
-  { command, args, env }: Start,
+  start: Start,
   observed?: string,
 ): { program: string; args: string[]; env: Record<string, string> } {
   const observing = observed && {
     ...trackBackground(home),
     HOSTPACK_OBSERVED: observed,
-    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(join(scratch, "observer.cjs"))}`,
+    NODE_OPTIONS: `${start.env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(join(scratch, "observer.cjs"))}`,
   };
-  const all = { ...env, ...observing } as Record<string, string>;
-  if (args) return { program: command, args, env: all };
-  return IS_WINDOWS
-    ? { program: "powershell.exe", args: ["-NoProfile", "-Command", command], env: all }
-    : { program: "/bin/sh", args: ["-c", command], env: all };
+  return { ...programOf(start), env: { ...start.env, ...observing } as Record<string, string> };
 }

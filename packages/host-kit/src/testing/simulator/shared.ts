@@ -1,10 +1,20 @@
 import { type Environment, FAILURE_DECISIONS, type JsonObject, type Payload, settingVariable } from "@hostpack/core";
 import { asObject, asText } from "../../read/values";
-import type { Ended, HookReading, Installation, NeutralEvent } from "./simulator";
+import type { Ended, HookReading, Installation, NeutralEvent, ServerEntry, Start } from "./simulator";
 
 /** Fills each `${NAME}` that has a value, and leaves the others as they are. */
 export function expand(template: string, values: Environment): string {
   return template.replace(/\$\{([^}]+)\}/g, (all, name: string) => values[name] ?? all);
+}
+
+/** A server's command, arguments and own variables, each filled in likewise. */
+export function expandEntry({ command, args = [], env = {} }: ServerEntry, values: Environment): Omit<Start, "cwd"> {
+  const given = Object.entries(env).map(([name, value]) => [name, expand(value, values)]);
+  return {
+    command: expand(command, values),
+    args: args.map((arg) => expand(arg, values)),
+    env: Object.fromEntries(given),
+  };
 }
 
 export function settingsAsVariables({ plugin, settings }: Installation): Environment {

@@ -1,17 +1,24 @@
 import { titleOf } from "@hostpack/compiler";
 import type { CheckLevel } from "@hostpack/compiler/check";
-import { type CheckResult, check, unknownCodes } from "@hostpack/compiler/check";
+import { type CheckResult, unknownCodes } from "@hostpack/compiler/check";
 import type { Severity } from "@hostpack/core";
+import { check } from "../../check";
 import { printProblems } from "../build-report";
 import { type Run, UsageError } from "../command";
 import { announceEvaluation } from "../evaluation-notice";
 import { counted, printable, printJson, styled } from "../output";
+
+const RUN_NOTICE =
+  "Running the plugin's hooks and servers. They get a throwaway home, but have your rights on this machine.";
 
 export const run: Run = async ({ positionals: [dir], flag, value, values }) => {
   const ignore = values("ignore")?.flatMap((codes) => codes.split(",")) ?? [];
   const [unknown] = unknownCodes(ignore);
   if (unknown) throw new UsageError(`--ignore: ${unknown.message} ${unknown.fix}`);
   const level = value("level") as CheckLevel | undefined;
+  if (flag("run") && flag("read-only"))
+    throw new UsageError("--run runs the plugin's code, which --read-only forbids.");
+  if (flag("run")) console.error(styled("dim", RUN_NOTICE, process.stderr));
   if (!flag("read-only")) announceEvaluation([dir ?? ".", ...(values("against") ?? [])]);
   const result = await check({
     dir,
@@ -19,6 +26,7 @@ export const run: Run = async ({ positionals: [dir], flag, value, values }) => {
     ignore,
     strict: flag("strict"),
     against: values("against"),
+    run: flag("run"),
     readOnly: flag("read-only"),
   });
   if (flag("json")) printJson(result);

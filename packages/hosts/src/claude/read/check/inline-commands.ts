@@ -46,7 +46,7 @@ function permissionFault(command: string, { frontmatter }: FoundMarkdown): [caus
     .map((each) => each.replace(/^[\s({!]*(?:(?:if|then|else|do)\s+)*|[\s)]+$/g, ""))
     .filter((each) => each && !/^#|^\w+=/.test(each))
     .find((each) => {
-      const forms = [each, each.replace(REDIRECTION, "")];
+      const forms = [each, each.replace(REDIRECTION, ""), each.replace(/^"([^"\s]*)"/, "$1")];
       return !forms.some((form) => UNASKED.test(form) || patterns.some((pattern) => patternCovers(pattern, form)));
     });
   if (uncovered === undefined) return undefined;
@@ -74,6 +74,8 @@ function checkPaths(command: string, folder: string | undefined, place: Place, r
   const subject = "The inline command";
   const rooted = command
     .replaceAll("${CLAUDE_SKILL_DIR}", () => (folder ? `\${CLAUDE_PLUGIN_ROOT}/${folder}` : "$UNFILLED"))
+    // Nothing fails with a command in the background.
+    .replace(/ &\s*$/, " || true")
     // These are reported for the text as a whole.
     .replace(/\$CLAUDE_PLUGIN_ROOT|\$\{PLUGIN_ROOT\}/g, "$$UNFILLED");
   checkLaunch({ subject, command: rooted, place }, LAUNCH_RULES, report);
@@ -92,12 +94,22 @@ export function checkInlineCommands(part: FoundMarkdown | FoundSkill, report: Re
   const folder = "folder" in part ? part.folder : undefined;
   const kind = folder ? "skill" : "command";
   const fences = new Map(bodyLines(part).map(({ line, fence }) => [line, fence]));
-  for (const { command, index } of commands) {
-    const place = { file: part.file, line: part.bodyLine + lineAt(part.body, index) - 1 };
-    const fence = fences.get(place.line);
-    const [denied, failing] = [permissionFault(command, part), failsWhen(command)];
+  const uses = commands.map(({ command, index }) => {
+    const line = part.bodyLine + lineAt(part.body, index) - 1;
+    return {
+      command,
+      place: { file: part.file, line },
+      fence: fences.get(line),
+      denied: permissionFault(command, part),
+    };
+  });
+  const isRefused = uses.some(({ fence, denied }) => fence !== undefined && denied);
+  for (const { command, place, fence, denied } of uses) {
+    const failing = failsWhen(command);
     if (fence !== undefined && (denied || /^(?:md|markdown|ya?ml)$/.test(fence))) {
-      const outcome = denied ? ` The ${kind} then fails to load, since ${denied[0]}.` : "";
+      const outcome = isRefused
+        ? ` The ${kind} then fails to load, since \`allowed-tools\` does not cover its samples.`
+        : "";
       const message = `Claude Code runs the inline command ${shown(command)}, although it stands in a fenced sample.${outcome}`;
       const fix = "To show it without running it, put a backslash before the !, or move the sample to a side file.";
       report.warning("inline-command-in-sample", message, fix, place);

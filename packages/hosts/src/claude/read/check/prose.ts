@@ -13,7 +13,8 @@ const SKILL_CALL =
   /\bSkill\(\s*(?:skill\s*[:=]\s*)?["'`]?([\w:-]+)|\bSkill`? tool (?:with|to (?:load|run|invoke|call|start)) (?:the |skill:? )?["'`]*\/?([\w:-]+)|\b(?:[Ii]nvoke|[Ll]oad|[Cc]all|[Uu]se) the ["'`*]*\/?([\w:-]+)["'`*]* skill\b/g;
 const TOOL_ORDER = /\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ww]ith|[Vv]ia) the [`*]*(\w+)[`*]* tool\b/g;
 /** A line that forbids something, leaves it to the user or only gives an example. */
-const NO_ORDER = /\b(?:not|never|no|cannot|without|avoid|instead of|users?|suggest|recommend|example)\b|n't\b|e\.g\./i;
+const NO_ORDER =
+  /\b(?:not|never|no|cannot|without|avoid|instead of|users?|suggest|recommend|example|assistant)\b|n't\b|e\.g\./i;
 const ROOTED_PATH = /\$\{CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)\}"?\/([\w./-]*\w)/g;
 const UNINSTALLED_PATH = /(?:~\/|\$HOME\/|(?<![\w/]))\.claude\/((?:skills|agents|commands)\/[\w./-]+\.\w+)/g;
 const PLUGIN_PATH =
@@ -48,7 +49,12 @@ function checkAgentNames({ part, lines, plugin, report }: Text): void {
     const meant = isOwn && names.find((full) => full.endsWith(`:${last}`) || full.replace(":", "-") === name);
     if (meant) {
       const message = `Claude Code knows no agent "${name}": ${key} must be ${meant}.`;
-      report.warning("name-unreachable", message, `Write "${meant}".`, place);
+      report.warning(
+        "name-unreachable",
+        message,
+        `Name each of the plugin's agents in full, starting with "${own}".`,
+        place,
+      );
     } else if (name.startsWith(own) && last) {
       const fix = suggest(name, names, "Add the agent, or correct the name.");
       report.warning("part-missing", `${key} names ${name}, which the plugin lacks.`, fix, place);

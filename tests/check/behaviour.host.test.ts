@@ -1,0 +1,137 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { createHostSandbox, step } from "../../packages/testing/src/index";
+import { FILTERS, INLINE, inlineSkill, NEEDS_TOKEN, SORTER, serving, setting, withServer } from "./behaviour";
+import { claude, codex, hooks, marketplace, ROOT, skill, standard, writeBox } from "./boxes";
+
+// What the findings of behaviour.test.ts and run.test.ts claim, in the real hosts.
+
+const scratch = mkdtempSync(join(tmpdir(), "hostpack-behaviour-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+async function session(host, plugins, options, catalogues = {}) {
+  const dist = writeBox(mkdtempSync(join(scratch, "dist-")), { ...marketplace(plugins), ...catalogues });
+  const sandbox = await createHostSandbox(host);
+  try {
+    for (const plugin of Object.keys(plugins)) await sandbox.install({ dist, plugin });
+    return await sandbox.run({ plugin: "kit", allow: "all", ...options });
+  } finally {
+    await sandbox.dispose();
+  }
+}
+const commands = (...handlers) => [{ hooks: handlers.map((each) => ({ type: "command", ...each })) }];
+const load = (name) => step.raw("Skill", { skill: name });
+
+test("Claude Code loads exactly the skills whose inline commands check accepts", async () => {
+  const files = Object.assign({}, ...INLINE.map(([command, allowed], at) => inlineSkill(`s${at}`, command, allowed)));
+  files["skills/sample/SKILL.md"] = skill("sample", "", "LOADED\n\n```\nToday: !`shelf list`\n```\n");
+  const run = await session(
+    "claude",
+    { kit: claude(files) },
+    {
+      steps: [load("kit:sample"), ...INLINE.map((_, at) => load(`kit:s${at}`))],
+      permissions: "ask",
+      args: ["--allowedTools", "Skill"],
+    },
+  );
+  const [sample, ...loaded] = run.steps.map(({ text }) => text.includes("LOADED"));
+  expect(sample).toBe(false);
+  expect(INLINE.map(([command], at) => [command, loaded[at]])).toEqual(
+    INLINE.map(([command, , code]) => [command, !code]),
+  );
+});
+
+test("Claude Code: filters, variables, answers, names and settings", async () => {
+  const filtered = FILTERS.map(([rule], at) => ({ command: `touch if-${at}`, if: rule }));
+  const deny = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
+  const kit = claude(
+    {
+      ...SORTER,
+      ...withServer(serving()),
+      "agents/reader.md": skill("reader", "tools: Read"),
+      "skills/ship/SKILL.md": skill("ship", "disable-model-invocation: true"),
+      "skills/forked/SKILL.md": skill("forked", "context: fork\nagent: sorter\nbackground: false"),
+      "skills/plain/SKILL.md": skill("plain", "", "LOADED"),
+      "commands/go.md": skill("go", "", "In ${CLAUDE_SKILL_DIR}/a.md"),
+      "long.md": `${"Be brief. ".repeat(1100)}THE-END`,
+      "hooks/hooks.json": {
+        hooks: {
+          SessionStart: commands(
+            { command: `cat "${ROOT}/long.md"` },
+            { command: "touch", args: ["${user_config.token}"] },
+          ),
+          PreToolUse: [
+            {
+              matcher: "Bash",
+              ...commands(
+                ...filtered,
+                { command: 'echo "[$TOOL_INPUT$CLAUDE_TOOL_NAME$CLAUDE_FILE_PATHS$CLAUDE_SESSION_ID]" > variables' },
+                { command: "echo Denied >&2; exit 1" },
+                { command: `echo '{"decision":"deny"}'` },
+                { command: `echo '{"additionalContext":"UNSEEN-JSON"}'` },
+                { command: `echo checking; echo '${deny}'` },
+                { command: "echo UNSEEN-TEXT" },
+              )[0],
+            },
+          ],
+        },
+      },
+    },
+    setting({ default: "from-default" }),
+  );
+  const locked = claude(NEEDS_TOKEN, { name: "locked", ...setting({ required: true }) });
+  const steps = [
+    step.shell("echo hi"),
+    step.raw("Agent", { subagent_type: "sorter", description: "Sort", prompt: "Sort." }),
+    ...["kit:forked", "kit:ship", "plain", "kit:go"].map(load),
+    step.raw("mcp__shelf__list", {}),
+    step.agent({ name: "reader", steps: [step.say("Read.")] }),
+  ];
+  const run = await session("claude", { kit, locked }, { steps });
+  const [shell, bareAgent, forked, userOnly, bareSkill, command, bareTool, reader] = run.steps;
+
+  expect(FILTERS.map(([rule], at) => [rule, `if-${at}` in run.files])).toEqual(FILTERS);
+  expect(run.files.variables).toBe("[]\n");
+  expect(shell).toMatchObject({ status: "ok", output: expect.stringContaining("hi") });
+  expect(run.received).toContain("Be brief.");
+  expect(run.received).not.toMatch(/THE-END|UNSEEN/);
+  expect(run.files).not.toHaveProperty("from-default");
+  expect(bareAgent.output).toContain("not found");
+  expect(forked.output).toContain("is not loaded");
+  expect(userOnly.output).toContain("disable-model-invocation");
+  expect(bareSkill.text).toContain("LOADED");
+  expect(command.text).toContain("${CLAUDE_SKILL_DIR}/a.md");
+  expect(bareTool.output).toContain("No such tool");
+  expect(reader.requests[0].body.tools.map(({ name }) => name)).toEqual(["Read"]);
+  const servers = run.events.find(({ subtype }) => subtype === "init").mcp_servers;
+  expect(servers.map(({ name }) => name)).toEqual(["plugin:kit:shelf"]);
+});
+
+// The child writes after the hook has exited, so only a host that is still reading can pass its words on.
+const LATE = `(sleep 3; echo '{"additionalContext":"LATE-WORDS"}') &`;
+test.each([
+  ["codex", codex({ "hooks/hooks.json": hooks("SessionStart", { command: "(sleep 3; echo LATE-WORDS) &" }) })],
+  ["copilot", standard({ "com.github.copilot/hooks/hooks.json": hooks("SessionStart", { command: LATE }) })],
+])("%s waits for a child that holds a hook's pipes", async (host, kit) => {
+  const { requests } = await session(host, { kit }, { steps: [step.say("Done.")] });
+  expect(requests[0].text).toContain("LATE-WORDS");
+});
+
+test("Codex installs Claude Code's layout, cuts long context, and loses a server that uses the root variable", async () => {
+  const kit = claude({
+    ...withServer(`import { writeFileSync } from "node:fs"; writeFileSync("started", "");${serving()}`),
+    "long.md": `THE-START ${"Be brief. ".repeat(600)}THE-MIDDLE ${"Be brief. ".repeat(600)}`,
+    "hooks/hooks.json": hooks("SessionStart", { command: `cat "${ROOT}/long.md"` }),
+  });
+  const run = await session(
+    "codex",
+    { kit },
+    { steps: [step.say("Done.")] },
+    { ".agents/plugins/marketplace.json": { name: "lab", plugins: [{ name: "kit", source: "./kit" }] } },
+  );
+  expect(run.received).toContain("THE-START");
+  expect(run.received).not.toContain("THE-MIDDLE");
+  expect(run.files).not.toHaveProperty("started");
+});
