@@ -87,10 +87,11 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
     step.raw("Agent", { subagent_type: "sorter", description: "Sort", prompt: "Sort." }),
     ...["kit:forked", "kit:ship", "plain", "kit:go"].map(load),
     step.raw("mcp__shelf__list", {}),
+    step.tool("list"),
     step.agent({ name: "reader", steps: [step.say("Read.")] }),
   ];
   const run = await session("claude", { kit, locked }, { steps });
-  const [shell, bareAgent, forked, userOnly, bareSkill, command, bareTool, reader] = run.steps;
+  const [shell, bareAgent, forked, userOnly, bareSkill, command, bareTool, fullTool, reader] = run.steps;
 
   expect(FILTERS.map(([rule], at) => [rule, `if-${at}` in run.files])).toEqual(FILTERS);
   expect(run.files.variables).toBe("[]\n");
@@ -103,7 +104,7 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   expect(userOnly.output).toContain("disable-model-invocation");
   expect(bareSkill.text).toContain("LOADED");
   expect(command.text).toContain("${CLAUDE_SKILL_DIR}/a.md");
-  expect(bareTool.output).toContain("No such tool");
+  expect([bareTool.status, fullTool.calls.at(-1).name]).toEqual(["not-offered", "mcp__plugin_kit_shelf__list"]);
   expect(reader.requests[0].body.tools.map(({ name }) => name)).toEqual(["Read"]);
   const servers = run.events.find(({ subtype }) => subtype === "init").mcp_servers;
   expect(servers.map(({ name }) => name)).toEqual(["plugin:kit:shelf"]);
