@@ -84,6 +84,7 @@ test.each([
   ["context as plain text", claude(withHook("SessionStart", "echo Hello"))],
   ["a camelCase hook", camel(`grep -q '"toolArgs":{"command"' && echo '{"permissionDecision":"deny"}'`)],
   ["a hook that is written for bash", codex(withHook("Stop", "[[ -n $HOME ]]"))],
+  ["variables for later commands", claude(withHook("SessionStart", 'echo "export A=1" >> "$CLAUDE_ENV_FILE"'))],
   ["a server", claude(withServer(serving()))],
   ["a Codex server", codex(withServer(serving(), { args: ["./main.mjs"], cwd: "." }))],
   [

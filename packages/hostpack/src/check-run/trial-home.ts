@@ -21,7 +21,7 @@ export interface TrialHome extends Installation {
   simulator: HostSimulator;
   home: string;
   user: Environment;
-  /** The process groups that were started. */
+  /** The process groups that hooks have left running. */
   groups: Set<number>;
   /** How often a program has tried to reach the network through the proxy, which refuses. */
   refusals(): number;

@@ -1,5 +1,5 @@
 import { incompleteAdapter } from "@hostpack/compiler";
-import { launchedBy, notInClone, relocated, type Subject } from "@hostpack/compiler/check";
+import { eventOf, type Launched, launchedBy, notInClone, relocated, type Subject } from "@hostpack/compiler/check";
 import type { Reading } from "@hostpack/compiler/open";
 import { type Diagnostic, note, warning } from "@hostpack/core";
 import { FileTree, Report } from "@hostpack/host-kit/read";
@@ -34,7 +34,9 @@ async function tryIn(
     return [incompleteAdapter(host, "simulator", "its hooks and servers were not run", isGuest ? note : warning)];
   const home = await openTrialHome(subject, reading, simulator, ignored);
   try {
-    for (const each of launched) {
+    // What starts a session may prepare for the rest.
+    const rank = ({ hook }: Launched): number => Number(!hook || eventOf(host, hook) !== "SessionStart");
+    for (const each of launched.toSorted((a, b) => rank(a) - rank(b))) {
       if (each.hook) await tryHook(home, each, each.hook, report);
       if (each.server) await tryServer(home, each, each.server, report);
     }

@@ -13,6 +13,15 @@ import type { TrialHome } from "./trial-home";
 const PATIENCE_SECONDS = 20;
 const MOST_OUTPUT = 32 * 2 ** 20;
 
+/** Only such a group may be ended later: the number of any other can pass to a stranger's process. */
+function isGroupAlive(group: number): boolean {
+  try {
+    return group > 0 && process.kill(-group, 0);
+  } catch {
+    return false;
+  }
+}
+
 /** Fires the samples that the hook's matcher lets through, up to the first that shows a fault. */
 export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHook, report: Report): Promise<void> {
   const { host, simulator } = home;
@@ -42,10 +51,11 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
     const start = simulator.startHook(handler, home, sample, home.user);
     const { program, args } = programOf(start);
     const refusals = home.refusals();
+    let group = 0;
     const run = await runInGroup(program, args, {
       ...{ cwd: start.cwd, env: start.env, timeout: seconds * 1000, maxOutput: MOST_OUTPUT },
       attend({ pid, stdin }): void {
-        home.groups.add(pid);
+        group = pid;
         stdin.end(JSON.stringify(delivery.payload));
       },
     }).catch(({ code }) => ({
@@ -55,6 +65,8 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
       timedOut: false,
       heldPipes: false,
     }));
+    // What it left running may serve the later hooks.
+    if (isGroupAlive(group)) home.groups.add(group);
     const ended: Ended = { ...run, exitCode: run.exitCode ?? 128, stderr: home.tidy(run.stderr) };
     if (ended.exitCode !== 0 && home.refusals() > refusals) return reportSkipped(launched, NEEDS_NETWORK, report);
     if (ended.timedOut && handler.async) return;
