@@ -49,7 +49,10 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   const kit = claude(
     {
       ...SORTER,
-      ...withServer(serving()),
+      ...withServer(
+        `(await import("node:fs")).writeFileSync("given", process.env.GIVEN + process.env.BARE);${serving()}`,
+        { env: { GIVEN: "${workspaceFolder}", BARE: "$HOME" } },
+      ),
       "agents/reader.md": skill("reader", "tools: Read"),
       "skills/ship/SKILL.md": skill("ship", "disable-model-invocation: true"),
       "skills/forked/SKILL.md": skill("forked", "context: fork\nagent: sorter\nbackground: false"),
@@ -67,7 +70,10 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
               matcher: "Bash",
               ...commands(
                 ...filtered,
-                { command: 'echo "[$TOOL_INPUT$CLAUDE_TOOL_NAME$CLAUDE_FILE_PATHS$CLAUDE_SESSION_ID]" > variables' },
+                {
+                  command:
+                    'echo "[$TOOL_INPUT$CLAUDE_TOOL_NAME$CLAUDE_FILE_PATHS$CLAUDE_SESSION_ID$CLAUDE_SKILL_DIR]" > variables',
+                },
                 { command: "echo Denied >&2; exit 1" },
                 { command: `echo '{"decision":"deny"}'` },
                 { command: `echo '{"additionalContext":"UNSEEN-JSON"}'` },
@@ -83,7 +89,7 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   );
   const locked = claude(NEEDS_TOKEN, { name: "locked", ...setting({ required: true }) });
   const steps = [
-    step.shell("echo hi"),
+    step.shell('echo hi "[$(printenv CLAUDE_PLUGIN_ROOT)]"'),
     step.raw("Agent", { subagent_type: "sorter", description: "Sort", prompt: "Sort." }),
     ...["kit:forked", "kit:ship", "plain", "kit:go"].map(load),
     step.raw("mcp__shelf__list", {}),
@@ -95,7 +101,8 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
 
   expect(FILTERS.map(([rule], at) => [rule, `if-${at}` in run.files])).toEqual(FILTERS);
   expect(run.files.variables).toBe("[]\n");
-  expect(shell).toMatchObject({ status: "ok", output: expect.stringContaining("hi") });
+  expect(run.files.given).toBe("${workspaceFolder}$HOME");
+  expect(shell).toMatchObject({ status: "ok", output: expect.stringContaining("hi []") });
   expect(run.received).toContain("Be brief.");
   expect(run.received).not.toMatch(/THE-END|UNSEEN/);
   expect(run.files).not.toHaveProperty("from-default");

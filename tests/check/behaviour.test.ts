@@ -72,6 +72,9 @@ test.each([
     "variable-unfilled",
     claude({ ...withText("See more.md."), "skills/tidy/more.md": `Run ${ROOT}/a.sh.`, "a.sh": "" }),
   ],
+  ["part-missing", claude(withText("Then run `/kit:tiddy`."))],
+  ["variable-unset", claude({ "bin/tidy": `#!/bin/sh\nnode "${ROOT}/a.js"\n` })],
+  ["variable-unfilled", claude(withServer(serving(), { env: { KEY: "$SHELF_KEY" } }))],
   ["not-a-plugin,manifest-missing", { "commands/go.txt": "Go." }],
 ])("case %# gives %s", async (expected, contents) => {
   expect((await codes(contents)).join()).toBe(expected);

@@ -6,7 +6,7 @@ export const BEHAVIOUR_CODES = {
   "inline-command-in-sample": "An inline command stands in a code sample, where the host runs it all the same.",
   "name-unreachable": "Text names one of the plugin's agents or tools in a way that the host does not accept.",
   "tool-withheld": "An agent's text tells it to use a tool that its `tools` leaves out.",
-  "variable-unset": "A hook reads an environment variable that no host sets.",
+  "variable-unset": "A hook or script reads an environment variable that no host sets there.",
   "setting-unset": "A server or hook does not start until the user has given a setting a value.",
   "file-not-in-clone": "A hook or server needs a file that git ignores, so users who install from git lack it.",
   "import-missing": "A hook or server imports a package or file that the plugin does not ship.",

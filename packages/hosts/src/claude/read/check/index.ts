@@ -61,7 +61,7 @@ export const claudeChecks: HostChecks = {
   toolPrefix,
   settingDefaults,
   unsetVariables:
-    /^CLAUDE_(?:FILES?|FILE_PATHS?|SESSION_ID|PROMPT|COMMAND|BASH_COMMAND|NOTIFICATION|TRANSCRIPT_PATH|PLUGIN_(?:DIR|PATH)|PROJECT_(?:ROOT|PATH)|WORKING_DIR\w*|CWD)$/,
+    /^CLAUDE_(?:FILES?|SKILL_DIR|FILE_PATHS?|SESSION_ID|PROMPT|COMMAND|BASH_COMMAND|NOTIFICATION|TRANSCRIPT_PATH|PLUGIN_(?:DIR|PATH)|PROJECT_(?:ROOT|PATH)|WORKING_DIR\w*|CWD)$/,
   blocksOnlyOnExit2: ({ event, value }) =>
     event === "Stop" || (/^(?:PreToolUse|UserPromptSubmit)$/.test(event) && value.onFailure !== "block"),
   contextCap: () => ({ length: facts.maxContextLength(), shown: "a 2 KB preview" }),

@@ -62,7 +62,7 @@ export function checkMarkdown(plugin: HostView, report: Report): void {
   }
   const fromRoot = "Give the path from ${CLAUDE_PLUGIN_ROOT}: only a skill has a folder of its own.";
   checkPlaceholders([...commands, ...agents], /\$\{CLAUDE_SKILL_DIR\}(?=\/)/, "Claude Code", fromRoot, report);
-  const unfilled = /\$CLAUDE_PLUGIN_ROOT(?=\/)|\$\{PLUGIN_ROOT\}/;
+  const unfilled = /\$CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)(?=\/)|\$\{CLAUDE_PLUGIN_(?:DIR|PATH)\}|\$\{PLUGIN_ROOT\}/;
   checkPlaceholders(
     [...skills, ...commands, ...agents],
     unfilled,

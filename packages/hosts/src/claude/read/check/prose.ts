@@ -8,7 +8,9 @@ import { TOOLS, toolPrefix } from "./vocabulary";
 // name, but an agent or an MCP tool only by its full one.
 
 const BUILT_IN_AGENTS = ["claude", "general-purpose", "Explore", "Plan", "statusline-setup"];
-const AGENT_TYPE = /subagent_type["'`*]*\s*[:=]\s*["'`]?([\w:-]+)(?![\w:<{$*-])/g;
+const AGENT_TYPE =
+  /subagent_type["'`*]*\s*[:=]\s*["'`]?([\w:-]+)(?![\w:<{$*-])|\b(?:Task|Agent)\(["'`]?([\w:-]+)["'`]?[,)]/g;
+const SLASH_COMMAND = /(?<=^|[\s`(])\/([\w-]+:[\w:-]*\w)(?![\w:<{$*[-])/g;
 const SKILL_CALL =
   /\bSkill\(\s*(?:skill\s*[:=]\s*)?["'`]?([\w:-]+)|\bSkill`? tool (?:with|to (?:load|run|invoke|call|start)) (?:the |skill:? )?["'`]*\/?([\w:-]+)|\b(?:[Ii]nvoke|[Ll]oad|[Cc]all|[Uu]se) the ["'`*]*\/?([\w:-]+)["'`*]* skill\b/g;
 const TOOL_ORDER = /\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ww]ith|[Vv]ia) the [`*]*(\w+)[`*]* tool\b/g;
@@ -66,7 +68,11 @@ function checkSkillNames({ part, lines, plugin, report }: Text): void {
   const own = `${plugin.name}:`;
   const skills = [...plugin.skills, ...plugin.commands];
   const names = skills.map(({ name }) => own + name);
-  for (const [written, { text, line }] of matches(lines.filter(isInstruction), SKILL_CALL)) {
+  const orders = lines.filter(isInstruction);
+  const has = (written: string): boolean =>
+    skills.some(({ name, frontmatter }) => [name, frontmatter.name].includes(written.slice(own.length)));
+  const absent = [...matches(orders, SLASH_COMMAND)].filter(([name]) => name.startsWith(own) && !has(name));
+  for (const [written, { text, line }] of [...matches(orders, SKILL_CALL), ...absent]) {
     const name = written.startsWith(own) ? written.slice(own.length) : written;
     const target = skills.find((skill) => skill.name === name || skill.frontmatter.name === name);
     const place = { file: part.file, line };
@@ -153,6 +159,26 @@ function checkSideFiles(folder: string, report: Report): void {
   }
 }
 
+/** Scripts that the model starts in its shell, which has none of a hook's variables. */
+function checkShellScripts({ bins, skills, hookSources, serverSources }: HostView, report: Report): void {
+  const launched = JSON.stringify([hookSources, serverSources, skills.map(({ frontmatter }) => frontmatter.hooks)]);
+  const scripts = skills
+    .flatMap(({ folder }) => report.tree.under(`${folder}/scripts`))
+    .filter((path) => path.endsWith(".sh"));
+  for (const file of [...bins.map((bin) => bin.file), ...scripts].filter((path) => !launched.includes(path))) {
+    const text = new TextDecoder().decode(report.tree.file(file)?.data.subarray(0, 100_000));
+    const index = text
+      .split("\n")
+      .findIndex((line) => /^(?!\s*(?:#|echo|printf))[^']*?(?<!\\)\$\{?CLAUDE_PLUGIN_ROOT\}?"?\//.test(line));
+    if (index === -1 || /CLAUDE_PLUGIN_ROOT(?:=|:?[-=+?])|-[nz] "\$\{?CLAUDE_PLUGIN_ROOT/.test(text)) continue;
+    const message = "The script reads $CLAUDE_PLUGIN_ROOT, which Claude Code does not set in the model's shell.";
+    report.warning("variable-unset", message, 'Find the plugin from the script\'s own path: "$(dirname "$0")".', {
+      file,
+      line: index + 1,
+    });
+  }
+}
+
 export function checkProse(plugin: HostView, report: Report): void {
   const { skills, commands, agents } = plugin;
   for (const part of [...skills, ...commands, ...agents]) {
@@ -164,4 +190,5 @@ export function checkProse(plugin: HostView, report: Report): void {
     if (agents.includes(part)) checkAgentsOwnTools(text);
   }
   for (const { folder } of skills) if (folder !== ".") checkSideFiles(folder, report);
+  checkShellScripts(plugin, report);
 }

@@ -1,4 +1,4 @@
-import type { HostView } from "@hostpack/host-kit/read";
+import type { FoundServer, HostView } from "@hostpack/host-kit/read";
 import {
   asObject,
   atMember,
@@ -60,7 +60,23 @@ export function checkServers(plugin: HostView, report: Report): void {
       );
     }
     checkServerLaunch(server, LAUNCH_RULES, report);
+    checkVariables(server, report);
     checkServerSettings(server, plugin, report);
+  }
+}
+
+/** Other tools' placeholders, and a whole value without braces. A root in the command has its own finding. */
+const UNFILLED =
+  /\$\{(?:workspace\w+|(?:env|input):\w+|PLUGIN_DATA|CLAUDE_(?:PLUGIN_(?:DIR|PATH)|PROJECT_ROOT))\}|(?<=:")\$[A-Z_]+(?=")/;
+
+function checkVariables(server: FoundServer, report: Report): void {
+  for (const key of ["command", "args", "env", "url", "headers"]) {
+    const written = UNFILLED.exec(JSON.stringify(server.value[key] ?? ""))?.[0];
+    if (!written) continue;
+    const message = `Claude Code leaves ${written} as it is in "${key}" of the server "${server.name}".`;
+    const fix =
+      "Use ${CLAUDE_PLUGIN_ROOT}, ${CLAUDE_PLUGIN_DATA}, ${CLAUDE_PROJECT_DIR} or ${NAME} for a user's variable.";
+    report.warning("variable-unfilled", message, fix, atMember(server, key));
   }
 }
 
