@@ -53,7 +53,7 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
         `(await import("node:fs")).writeFileSync("given", process.env.GIVEN + process.env.BARE);${serving()}`,
         { env: { GIVEN: "${workspaceFolder}", BARE: "$HOME" } },
       ),
-      "agents/reader.md": skill("reader", "tools: Read"),
+      "agents/reader.md": skill("reader", "tools: Read, AskUserQuestion"),
       "skills/ship/SKILL.md": skill("ship", "disable-model-invocation: true"),
       "skills/forked/SKILL.md": skill("forked", "context: fork\nagent: sorter\nbackground: false"),
       "skills/plain/SKILL.md": skill("plain", "", "LOADED"),
@@ -96,7 +96,8 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
     step.tool("list"),
     step.agent({ name: "reader", steps: [step.say("Read.")] }),
   ];
-  const run = await session("claude", { kit, locked }, { steps });
+  // With a way to prompt, the main agent gets AskUserQuestion.
+  const run = await session("claude", { kit, locked }, { steps, args: ["--permission-prompt-tool", "stdio"] });
   const [shell, bareAgent, forked, userOnly, bareSkill, command, bareTool, fullTool, reader] = run.steps;
 
   expect(FILTERS.map(([rule], at) => [rule, `if-${at}` in run.files])).toEqual(FILTERS);
@@ -112,6 +113,7 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   expect(bareSkill.text).toContain("LOADED");
   expect(command.text).toContain("${CLAUDE_SKILL_DIR}/a.md");
   expect([bareTool.status, fullTool.calls.at(-1).name]).toEqual(["not-offered", "mcp__plugin_kit_shelf__list"]);
+  expect(run.requests[0].body.tools.map(({ name }) => name)).toContain("AskUserQuestion");
   expect(reader.requests[0].body.tools.map(({ name }) => name)).toEqual(["Read"]);
   const servers = run.events.find(({ subtype }) => subtype === "init").mcp_servers;
   expect(servers.map(({ name }) => name)).toEqual(["plugin:kit:shelf"]);

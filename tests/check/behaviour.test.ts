@@ -75,6 +75,7 @@ test.each([
   ["part-missing", claude(withText("Then run `/kit:tiddy`."))],
   ["variable-unset", claude({ "bin/tidy": `#!/bin/sh\nnode "${ROOT}/a.js"\n` })],
   ["variable-unfilled", claude(withServer(serving(), { env: { KEY: "$SHELF_KEY" } }))],
+  ["tool-withheld", claude({ "agents/a.md": skill("a", "", "Confirm it with `AskUserQuestion`.") })],
   ["not-a-plugin,manifest-missing", { "commands/go.txt": "Go." }],
 ])("case %# gives %s", async (expected, contents) => {
   expect((await codes(contents)).join()).toBe(expected);
@@ -103,6 +104,7 @@ test.each([
   ],
   ["a child with its own output", script('sleep 9 >/dev/null 2>&1 &\nsleep 9 &>log &\necho "a & b" >&2 && true')],
   ["exit 1 beside a real block", script("command -v jq || { echo refusing; exit 1; }\nexit 2")],
+  ["a workflow", { ...withText("Run `/kit:sweep`."), "workflows/sweep.js": "" }],
   ["ten minutes", withHook("Stop", { command: "true", timeout: 600 })],
   ["packages with a lockfile", { ...withServer('import "left-pad";'), "package-lock.json": {} }],
   ["packages that are there", { ...withServer('import "left-pad";'), "node_modules/left-pad/index.js": "" }],

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@hostpack/core";
 
 /** Their messages differ only in the example that they quote. */
-const ONE_CAUSE = /^(?:name-unreachable|variable-unset|inline-command-(?:fails|in-sample))$/;
+const ONE_CAUSE = /^(?:name-unreachable|part-missing|variable-unset|inline-command-(?:fails|in-sample))$/;
 
 /** Joins the findings of one plugin that say the same of several places. `folders` are those of the plugins. */
 export function foldRepeats(diagnostics: readonly Diagnostic[], folders: readonly string[]): Diagnostic[] {
@@ -11,7 +11,7 @@ export function foldRepeats(diagnostics: readonly Diagnostic[], folders: readonl
     const { severity, code, message, fix, boxes, file } = diagnostic;
     const plugin = innermostFirst.find((folder) => `${file}/`.startsWith(`${folder}/`));
     // Hooks on different events can share a cause.
-    const cause = ONE_CAUSE.test(code) ? "" : message.replace(/\b\w+ hook\b/, "hook");
+    const cause = severity !== "error" && ONE_CAUSE.test(code) ? "" : message.replace(/\b\w+ hook\b/, "hook");
     const key = JSON.stringify([plugin, severity, code, cause, fix, boxes]);
     const group = groups.get(key);
     if (group) group.push(diagnostic);

@@ -5,7 +5,7 @@ export const BEHAVIOUR_CODES = {
   "inline-command-fails": "A skill's inline command exits non-zero in some projects, and the skill then fails to load.",
   "inline-command-in-sample": "An inline command stands in a code sample, where the host runs it all the same.",
   "name-unreachable": "Text names one of the plugin's agents or tools in a way that the host does not accept.",
-  "tool-withheld": "An agent's text tells it to use a tool that its `tools` leaves out.",
+  "tool-withheld": "An agent's text tells it to use a tool that it is not given.",
   "variable-unset": "A hook or script reads an environment variable that no host sets there.",
   "setting-unset": "A server or hook does not start until the user has given a setting a value.",
   "file-not-in-clone": "A hook or server needs a file that git ignores, so users who install from git lack it.",

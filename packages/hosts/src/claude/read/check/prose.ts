@@ -14,6 +14,7 @@ const SLASH_COMMAND = /(?<=^|[\s`(])\/([\w-]+:[\w:-]*\w)(?![\w:<{$*[-])/g;
 const SKILL_CALL =
   /\bSkill\(\s*(?:skill\s*[:=]\s*)?["'`]?([\w:-]+)|\bSkill`? tool (?:with|to (?:load|run|invoke|call|start)) (?:the |skill:? )?["'`]*\/?([\w:-]+)|\b(?:[Ii]nvoke|[Ll]oad|[Cc]all|[Uu]se) the ["'`*]*\/?([\w:-]+)["'`*]* skill\b/g;
 const TOOL_ORDER = /\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ww]ith|[Vv]ia) the [`*]*(\w+)[`*]* tool\b/g;
+const ASKS_USER = /\b(?:use|using|call|with|via) (?:the )?[`*]*AskUserQuestion\b/i;
 /** A line that forbids something, leaves it to the user or only gives an example. */
 const NO_ORDER =
   /\b(?:not|never|no|cannot|without|avoid|instead of|users?|suggest|recommend|example|assistant)\b|n't\b|e\.g\./i;
@@ -71,7 +72,11 @@ function checkSkillNames({ part, lines, plugin, report }: Text): void {
   const orders = lines.filter(isInstruction);
   const has = (written: string): boolean =>
     skills.some(({ name, frontmatter }) => [name, frontmatter.name].includes(written.slice(own.length)));
-  const absent = [...matches(orders, SLASH_COMMAND)].filter(([name]) => name.startsWith(own) && !has(name));
+  // A workflow is started like a command, and its name is in its code.
+  const hasWorkflows = report.tree.isFolder("workflows") || plugin.manifest?.value.workflows;
+  const absent = [...matches(hasWorkflows ? [] : orders, SLASH_COMMAND)].filter(
+    ([name]) => name.startsWith(own) && !has(name),
+  );
   for (const [written, { text, line }] of [...matches(orders, SKILL_CALL), ...absent]) {
     const name = written.startsWith(own) ? written.slice(own.length) : written;
     const target = skills.find((skill) => skill.name === name || skill.frontmatter.name === name);
@@ -109,10 +114,20 @@ function checkAgentsOwnTools({ part, lines, report }: Text): void {
       .flatMap(splitRules)
       .flatMap((rule) => parseRule(rule)?.tool.replace(/^Task$/, "Agent") ?? []);
   const given = listed("tools");
+  const asks = lines.find(
+    ({ text, fence }) =>
+      fence === undefined && ASKS_USER.test(text) && !/\b(?:not|never|no|cannot)\b|n't\b/i.test(text),
+  );
+  if (asks) {
+    const message = "It tells the agent to use AskUserQuestion, which Claude Code gives to no subagent.";
+    const fix = "Have the agent return its question, or move the step into a skill.";
+    report.warning("tool-withheld", message, fix, { file: part.file, line: asks.line });
+  }
   if (!given.some((tool) => TOOLS.includes(tool)) || given.includes("*")) return;
   for (const [tool, { text, line, fence }] of matches(lines, TOOL_ORDER)) {
     const isGiven = given.includes(tool.replace(/^Task$/, "Agent"));
-    if (isGiven || fence !== undefined || !TOOLS.includes(tool) || NO_ORDER.test(text)) continue;
+    if (isGiven || tool === "AskUserQuestion" || fence !== undefined || !TOOLS.includes(tool) || NO_ORDER.test(text))
+      continue;
     // An example of how the main agent starts this one.
     if (/^(?:Task|Agent)$/.test(tool) && text.includes(part.name)) continue;
     const message = `It tells the agent to use the ${tool} tool, which its \`tools\` leaves out.`;
