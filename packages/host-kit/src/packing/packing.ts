@@ -3,6 +3,8 @@ import {
   type Diagnostic,
   type DiagnosticCode,
   error,
+  type GeneratedJob,
+  type Hook,
   type JsonObject,
   note,
   type Origin,
@@ -15,6 +17,7 @@ import {
 } from "@hostpack/core";
 import type { Host } from "../adapter";
 import type { HookProgram, LoadedBox, PackedBox } from "../box";
+import { addSessionHook } from "./state";
 
 /** What a support entry is about. */
 export interface SupportSubject {
@@ -60,7 +63,10 @@ export class Packing implements PackedBox {
     /** Every host that the project knows. */
     readonly knownHosts: readonly Host[],
   ) {
+    // Other boxes are made from the same plugin, and must not get the hooks that are added for this one.
+    this.wholePlugin = { ...wholePlugin, hooks: [...wholePlugin.hooks] };
     this.host = box.readers[0];
+    addSessionHook(this);
   }
 
   get hasServer(): boolean {
@@ -74,6 +80,14 @@ export class Packing implements PackedBox {
 
   addJson(path: string, value: JsonObject): void {
     this.json.set(path, value);
+  }
+
+  /** Adds a hook of hostpack's own, which the host's hook emitter then gets. No author's hook has a name that starts with an underscore. */
+  addHook(name: `_${string}`, event: string, generated: GeneratedJob, tools?: Hook["tools"]): void {
+    const options = { timeoutSeconds: 10, onError: "ignore", resident: false, repeat: false } as const;
+    const file = this.plugin.configFile;
+    const part = { kind: "hook", name, file, blocks: {}, hosts: [this.host.name] } satisfies Part;
+    this.wholePlugin.hooks.push({ ...part, event, tools, generated, results: [], ...options });
   }
 
   /** Marks an entry of a JSON file as made from these parts, so that `check`, `inspect` and tests can trace it. */
@@ -104,6 +118,8 @@ export class Packing implements PackedBox {
 
   /** Records how the host supports something from this box, and tells the author unless it is simply native. */
   report(subject: SupportSubject, support: Support, options: SupportOptions = {}): void {
+    // The author is told about the part that such a hook serves.
+    if ((subject as Hook).generated) return;
     for (const host of options.everyReader ? this.box.readers : [this.host])
       this.reportFor(host, subject, support, options);
   }
