@@ -91,6 +91,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
         help: "Leave out the warnings and notes with this code",
       },
       "read-only": { type: "boolean", help: "Run no code, even where there is a hostpack.config.ts" },
+      run: { type: "boolean", help: "Also start each server and fire each hook. This runs the plugin's code" },
       json: JSON_FLAG,
     },
     load: () => import("./commands/check"),

@@ -9,7 +9,7 @@ import type { SampleCall, SampleEvent } from "./types";
 
 export const TEST_SESSION = "test-session";
 const STOPPING = { continued: false, lastMessage: "Done." };
-const DEFAULT_FIELDS: Record<string, Payload> = {
+export const DEFAULT_FIELDS: Record<string, Payload> = {
   SessionStart: { source: "startup" },
   SessionEnd: { reason: "other" },
   UserPromptSubmit: { prompt: "Hello." },
