@@ -6,10 +6,10 @@ import { checkTriggers } from "./descriptions";
 import { checkListing } from "./directory";
 import { checkFiles } from "./files";
 import { checkHookScript } from "./hook-scripts";
+import { checkShipped, notInClone } from "./installed-copy";
 import { launchedBy } from "./launched";
 import { checkAnythingLoads, checkGuests } from "./other-hosts";
 import { checkLinkedFiles, checkNamedTools } from "./references";
-import { checkShipped, notInClone } from "./installed-copy";
 import type { Subject } from "./subject";
 import { relocated } from "./subject";
 
