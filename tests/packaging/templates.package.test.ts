@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
+import { HOST_NAMES } from "../support/hosts";
 import { REPOSITORY, tempFolder } from "../support/project";
 import { attempt, commitAll, installPnpm, pack, run } from "./outside";
 
@@ -13,7 +14,7 @@ beforeAll(async () => {
   await run(launcher, ["npm", "install", "--prefix", ".", await pack("create-hostpack")]);
 });
 
-async function create(template: string, manager: string) {
+async function create(template: string, manager: string, hosts: readonly string[] = []) {
   const dir = path.join(tempFolder(), "My Plugins", "café");
   // With --no, npm takes the package that is installed here or none.
   await run(launcher, [
@@ -27,6 +28,7 @@ async function create(template: string, manager: string) {
     template,
     "--package-manager",
     manager,
+    ...hosts.flatMap((host) => ["--host", host]),
   ]);
   return dir;
 }
@@ -59,8 +61,8 @@ test.each([
   ["marketplace", "npm"],
   ["basic", "pnpm"],
 ])(
-  "%s installs, type-checks, builds and passes its tests with %s",
-  async (template, manager) => runWorkflow(await create(template, manager), { install: false }),
+  "%s installs, type-checks, builds and passes its tests with %s, for every host",
+  async (template, manager) => runWorkflow(await create(template, manager, HOST_NAMES), { install: false }),
   TIMEOUT,
 );
 

@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { defaultName } from "../../packages/hostpack/src/scaffold/answers";
 import { markdownText } from "../../packages/hostpack/src/scaffold/render";
 import { programFolder } from "../install/sandboxed";
+import { factsOf, HOST_NAMES } from "../support/hosts";
 import { CLI, hostpack, listFiles, tempFolder, writeFiles } from "../support/project";
 
 const read = (...file: string[]) => fs.readFileSync(path.join(...file), "utf8");
@@ -50,11 +51,28 @@ test.each([
   [["--description", " "], "must not be empty"],
   [["--author", "two\nlines"], "one line"],
   [["--package-manager", "yarn"], "takes npm, pnpm"],
+  [["--host", "vim"], "--host takes claude, codex, copilot"],
   [["extra"], "one argument too many"],
 ])("%j is wrong usage, and writes nothing", async (args, message) => {
   const cwd = tempFolder();
   expect(await init(cwd, "kit", ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(fs.readdirSync(cwd)).toEqual([]);
+});
+
+test.each(HOST_NAMES)("--host %s builds that box alone, and the README has its steps alone", async (host) => {
+  const [dir, { box, title }] = [tempFolder(), factsOf(host)];
+  await init(dir, "--template", "guard", "--name", "kit", "--host", host, "--host", host);
+  const { plugins } = JSON.parse((await hostpack(["build", dir, "--json"])).stdout);
+  expect(plugins[0].boxes.map(({ name }) => name)).toEqual([box]);
+  expect(read(dir, "README.md").match(/^### .*/gm)).toEqual([`### ${title}`, "### Requirements"]);
+});
+
+test("a marketplace's plugins all get the chosen hosts, and so does one that is added", async () => {
+  const dir = tempFolder();
+  await init(dir, "--template", "marketplace", "--host", "cursor,claude");
+  await hostpack(["add", "plugin", "third", "--template", "guard"], { cwd: dir });
+  for (const plugin of ["branch-guard", "pull-requests", "third"])
+    expect(read(dir, "plugins", plugin, "hostpack.config.ts")).toMatch(/"hostpack\/cursor".*boxes: \["claude", cursor\]/s);
 });
 
 describe("a used folder", () => {

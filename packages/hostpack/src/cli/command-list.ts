@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["[dir]"],
     flags: {
       template: { type: "string", value: "T", choices: TEMPLATE_NAMES, help: "What to start from" },
+      host: { ...HOST_FLAG, help: "Build for this host, such as cursor. Repeatable (default claude, codex, copilot)" },
       name: { type: "string", value: "NAME", help: "The plugin's name, if not the folder's" },
       description: { type: "string", value: "TEXT", help: "What the plugin is for" },
       author: { type: "string", value: "TEXT", help: "Who makes it, if not git's user.name" },

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CONFIG_FILES, discoverParts, findWorkspaceRoot, mainFile, SourceTree } from "@hostpack/compiler";
-import { DiagnosticError, EVENT_RESULTS, type EventName, error, isObject } from "@hostpack/core";
+import { CONFIG_FILES, DEFAULT_HOSTS, discoverParts, findWorkspaceRoot, loadWorkspace, mainFile, SourceTree } from "@hostpack/compiler";
+import { DiagnosticError, EVENT_RESULTS, type EventName, error, type HostName, isObject } from "@hostpack/core";
 import { readJson } from "@hostpack/text";
 import { templateFiles } from "./create";
 import { exists, inFolder, writeNewFiles } from "./files";
@@ -105,6 +105,13 @@ export async function addPart(
   };
 }
 
+/** The hosts that a marketplace's plugins build for. The default ones while it has none that loads. */
+async function hostsInUse(dir: string): Promise<readonly HostName[]> {
+  const { plugins } = await loadWorkspace(dir).catch(() => ({ plugins: [] }));
+  const names = plugins.flatMap(({ plugin, hosts }) => hosts.installing(plugin.boxes).map(({ name }) => name));
+  return names.length ? names : DEFAULT_HOSTS.names;
+}
+
 /** Writes a plugin into `plugins/` of the marketplace that holds `start`. */
 export async function addPlugin(
   start: string,
@@ -121,7 +128,8 @@ export async function addPlugin(
   const { author, license, packageManager: pinned } = readManifest(dir);
   const usesPnpm = String(pinned).startsWith("pnpm@") || exists(path.join(dir, "pnpm-lock.yaml"));
   const packageManager: PackageManager = usesPnpm ? "pnpm" : "npm";
-  const answers = { template, name, description: description ?? TEMPLATES[template].description, packageManager };
+  const hosts = await hostsInUse(dir);
+  const answers = { template, hosts, name, description: description ?? TEMPLATES[template].description, packageManager };
   const files = [...(await templateFiles(answers, true)), ...(await memberFiles(name, "../..", { author, license }))];
   if (fs.existsSync(path.join(dir, "LICENSE")))
     files.push({ path: "LICENSE", data: fs.readFileSync(path.join(dir, "LICENSE")) });

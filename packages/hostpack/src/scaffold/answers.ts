@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { DEFAULT_HOSTS } from "@hostpack/compiler";
+import type { HostName } from "@hostpack/core";
 import type { PackageManager } from "./package-manager";
 import type { TemplateName } from "./templates";
 
@@ -8,6 +9,7 @@ import type { TemplateName } from "./templates";
 export interface Answers {
   dir: string;
   template: TemplateName;
+  hosts: readonly HostName[];
   name: string;
   description: string;
   author: string;

@@ -1,4 +1,6 @@
 import * as prompts from "@clack/prompts";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
+import type { HostName } from "@hostpack/core";
 import { type Answers, defaultAuthor, defaultName, lineFault, nameFault } from "./answers";
 import { folderFault } from "./create";
 import { TEMPLATE_NAMES, TEMPLATES } from "./templates";
@@ -25,16 +27,23 @@ async function askText(
   return text.trim() || fallback;
 }
 
+function askHosts(): Promise<HostName[]> {
+  const options = BUILT_IN_HOSTS.all.map(({ name, title }) => ({ value: name, label: title }));
+  const message = "Hosts to build for (Space picks one)";
+  return answered(prompts.multiselect<HostName>({ message, options, initialValues: [...DEFAULT_HOSTS.names] }));
+}
+
 async function askAll(given: Partial<Asked>): Promise<Asked> {
   const dir = given.dir ?? (await askText("Folder", folderFault(".") ? "my-plugin" : ".", folderFault));
   const options = TEMPLATE_NAMES.map((value) => ({ value, label: `${value.padEnd(13)}${TEMPLATES[value].hint}` }));
   const template =
     given.template ?? (await answered<Asked["template"]>(prompts.select({ message: "Template", options })));
+  const hosts = given.hosts ?? (await askHosts());
   const name = given.name ?? (await askText("Name", defaultName(dir), nameFault));
   const description = given.description ?? (await askText("Description", TEMPLATES[template].description, lineFault));
   const author = given.author ?? (await askText("Author", defaultAuthor(name), lineFault));
   const install = given.install ?? (await answered<boolean>(prompts.confirm({ message: "Install the dependencies?" })));
-  return { dir, template, name, description, author, install };
+  return { dir, template, hosts, name, description, author, install };
 }
 
 /** Asks in the terminal for what the flags left open. Gives nothing if the user cancels. */

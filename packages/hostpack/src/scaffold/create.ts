@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { DEFAULT_HOSTS, entriesInTheWay, writeNewFolder } from "@hostpack/compiler";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS, entriesInTheWay, HostSet, writeNewFolder } from "@hostpack/compiler";
 import { DiagnosticError, error, someOf } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
+import { boxBranch, boxFolder } from "@hostpack/release";
 import type { Answers } from "./answers";
 import { exists, inFolder, type NewFile, unwritable, writeNewFiles, writing } from "./files";
 import { shellFiles } from "./project-files";
@@ -27,27 +29,37 @@ export function requireEmpty(dir: string): void {
   throw new DiagnosticError(error("scaffold-not-empty", fault, fix));
 }
 
+/** What a config says to build for these hosts. The default ones need no import, and all of them together no `boxes`. */
+function configValues(hosts: readonly Host[]): { imports: string[]; boxes: string | false } {
+  const imports = hosts.filter((host) => !DEFAULT_HOSTS.all.includes(host)).map(({ name }) => name);
+  const boxes = hosts.map(({ name, box }) => (imports.includes(name) ? name : JSON.stringify(box)));
+  return { imports, boxes: (imports.length > 0 || hosts.length < DEFAULT_HOSTS.all.length) && boxes.join(", ") };
+}
+
+/** What a README tells the users of one host, once there is a release. */
+function installSteps(host: Host, marketplace: string, plugin: string): { title: string; commands: string[]; byHand: string } {
+  const { title, box, command, installCommands, installByHand } = host;
+  const branch = BUILT_IN_HOSTS.box(box).ownBranch ? boxBranch(box, plugin) : undefined;
+  const target = { source: "REPOSITORY", folder: boxFolder(box, plugin), marketplace, plugin, branch };
+  const commands = installCommands(target).map((args) => [command, ...args].join(" "));
+  return { title, commands, byHand: installByHand?.(target) ?? "" };
+}
+
 /** A template's own files. `member` is true for a plugin that joins a marketplace, whose README says how to install. */
 export function templateFiles(answers: Omit<Answers, "dir" | "author">, member = false): Promise<NewFile[]> {
   const { template, name, packageManager } = answers;
-  const target = {
-    source: "REPOSITORY",
-    folder: "FOLDER",
-    marketplace: name,
-    plugin: template === "marketplace" ? "PLUGIN" : name,
-  };
+  const hosts = BUILT_IN_HOSTS.all.filter((host) => answers.hosts.includes(host.name));
   const values = {
     ...answers,
+    ...configValues(hosts),
     member,
     exec: packageManager === "npm" ? "npx" : "pnpm",
     serverName: name.length > LONGEST_SERVER_NAME && name.slice(0, LONGEST_SERVER_NAME).replace(/-[^-]*$/, ""),
-    requirements: hostRequirements(DEFAULT_HOSTS),
-    hookConditions: DEFAULT_HOSTS.all.flatMap(({ hookCondition, approveHooksWith }) =>
+    requirements: hostRequirements(new HostSet(hosts)),
+    hookConditions: hosts.flatMap(({ hookCondition, approveHooksWith }) =>
       approveHooksWith ? [`${hookCondition} To approve them, type \`${approveHooksWith}\` in a session.`] : [],
     ),
-    installCommands: DEFAULT_HOSTS.all.flatMap(({ command, installCommands }) =>
-      installCommands(target).map((args) => [command, ...args].join(" ")),
-    ),
+    installs: hosts.map((host) => installSteps(host, name, template === "marketplace" ? "PLUGIN" : name)),
   };
   return renderFolder(template, values);
 }

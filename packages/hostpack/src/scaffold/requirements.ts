@@ -9,5 +9,5 @@ export function hostRequirements({ all, boxes }: HostSet): string {
     hooksIgnoredBy.map((program) => `- ${program}, from the \`${name}\` folder`),
   );
   const warning = "These programs install a plugin and run none of its hooks, so a guard protects nothing there:";
-  return [versions.join("\n"), warning, ignoring.join("\n")].join("\n\n");
+  return [versions.join("\n"), ignoring.length && warning, ignoring.join("\n")].filter(Boolean).join("\n\n");
 }

@@ -1,6 +1,7 @@
 import path from "node:path";
 import * as util from "node:util";
-import { type Diagnostic, warning } from "@hostpack/core";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
+import { type Diagnostic, type HostName, warning } from "@hostpack/core";
 import { type Answers, defaultAuthor, defaultName, isReservedName, lineFault, nameFault } from "../../scaffold/answers";
 import { createProject, requireEmpty, startRepository } from "../../scaffold/create";
 import { defaultPackageManager, installDependencies, type PackageManager } from "../../scaffold/package-manager";
@@ -26,7 +27,15 @@ function nameWarnings(name: string): Diagnostic[] {
   ];
 }
 
-export const run: Run = async ({ positionals: [folder], flag, value }) => {
+/** In the order of the list of hosts, each once. */
+function knownHosts(given: readonly string[] | undefined): HostName[] | undefined {
+  const { names } = BUILT_IN_HOSTS;
+  const wrong = given?.find((name) => !names.includes(name as HostName));
+  if (wrong !== undefined) throw new UsageError(`--host takes ${names.join(", ")}; not "${wrong}".`);
+  return given && names.filter((name) => given.includes(name));
+}
+
+export const run: Run = async ({ positionals: [folder], flag, value, values }) => {
   const checked = (name: string, fault: (text: string) => string | undefined): string | undefined => {
     const text = value(name);
     const found = text === undefined ? undefined : fault(text);
@@ -36,6 +45,7 @@ export const run: Run = async ({ positionals: [folder], flag, value }) => {
   const flags = {
     dir: folder || undefined,
     template: value("template") as TemplateName | undefined,
+    hosts: knownHosts(values("host")),
     name: checked("name", nameFault),
     description: checked("description", lineFault),
     author: checked("author", lineFault),
@@ -48,7 +58,7 @@ export const run: Run = async ({ positionals: [folder], flag, value }) => {
   const given = canAsk && !flag("yes") && !flag("json") ? await (await import("../../scaffold/ask")).ask(flags) : flags;
   if (!given) return 1;
 
-  const { dir = ".", template = "basic", install = true } = given;
+  const { dir = ".", template = "basic", hosts = DEFAULT_HOSTS.names, install = true } = given;
   const {
     name = defaultName(dir),
     description = TEMPLATES[template].description,
@@ -56,7 +66,7 @@ export const run: Run = async ({ positionals: [folder], flag, value }) => {
   } = given;
   const packageManager =
     (value("package-manager") as PackageManager | undefined) ?? defaultPackageManager(template === "marketplace");
-  const answers = { dir, template, name, description, author, packageManager };
+  const answers = { dir, template, hosts, name, description, author, packageManager };
   const { files, finish } = await createProject(answers);
   startRepository(dir);
   if (!flag("json"))
