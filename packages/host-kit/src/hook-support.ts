@@ -84,5 +84,5 @@ export function allFieldCells(): HookCell[] {
 
 /** Why no test shows a supported cell in the real host; nothing when one does. */
 export function untestedReason(host: HostFacts, cell: HookCell): string | undefined {
-  return rulesFor(host, cell).find(({ untested }) => untested)?.untested;
+  return host.notRun ?? rulesFor(host, cell).find(({ untested }) => untested)?.untested;
 }

@@ -57,6 +57,10 @@ function packShare(packing: Packing, { emit, finish }: BoxShare): void {
   }
 
   const file = plugin.configFile;
+  if (host.notRun) {
+    const message = `Nothing in this box has been run in ${host.title}: ${host.notRun}.`;
+    packing.note("support-untested", file, message, "Try the plugin there before you rely on it.");
+  }
   for (const [name, server] of Object.entries(plugin.mcpServers)) {
     const subject: SupportSubject = { kind: "server", name, file };
     const add = (): void => {

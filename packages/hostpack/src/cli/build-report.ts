@@ -1,8 +1,9 @@
 import path from "node:path";
-import type { BuildResult, BuiltBox, BuiltRemote } from "@hostpack/compiler";
-import { type HostSet, titleOf } from "@hostpack/compiler";
+import type { BuildResult, BuiltRemote } from "@hostpack/compiler";
+import { DEFAULT_HOSTS, type HostSet } from "@hostpack/compiler";
 import type { Diagnostic } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
+import { boxLines, briefBoxLines, headingOf } from "./box-lines";
 import { counted, printable, printDiagnostics, shellQuoted, styled } from "./output";
 import { gapLines } from "./remote-report";
 
@@ -10,16 +11,6 @@ import { gapLines } from "./remote-report";
 export function localPath(target: string): string {
   const relative = path.relative(process.cwd(), target);
   return relative.startsWith("..") || path.isAbsolute(relative) ? target : `.${path.sep}${relative}`;
-}
-
-function size(bytes: number): string {
-  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
-const MAX_NOTES = 8;
-
-function headingOf(name: string, { files, bytes }: { files: number; bytes: number }): string {
-  return `  ${styled("bold", name.padEnd(14))}${counted(files, "file").padStart(10)}${size(bytes).padStart(10)}`;
 }
 
 function remoteLines(remote: BuiltRemote, out: string): string[] {
@@ -35,26 +26,14 @@ function remoteLines(remote: BuiltRemote, out: string): string[] {
   ];
 }
 
-function boxLines(box: BuiltBox): string[] {
-  const heading = headingOf(box.name, box);
-  const entries = box.support.filter(({ level, detail }) => level !== "native" || detail);
-  const notes = entries.map(({ host, level, kind, name, option, detail }) => {
-    const what = kind === "settings" ? kind : `${kind} ${name}${option ? `, ${option}` : ""}`;
-    const how = { native: "differs", emulated: "emulated", unsupported: "left out" }[level];
-    return `    ${how} in ${titleOf(host)}: ${printable(what)} ${styled("dim", `(${printable(detail ?? "")})`)}`;
-  });
-  const more =
-    notes.length > MAX_NOTES + 1 ? [`    and ${notes.length - MAX_NOTES} more: see hostpack inspect, or --json`] : [];
-  return [heading, ...(more.length ? notes.slice(0, MAX_NOTES) : notes), ...more];
-}
-
 /** The commands that install `plugins` from the output folder, as a user would type them. */
 function installLines(
-  { command, installCommands, box }: Host,
+  { name, command, installCommands, installByHand, box }: Host,
   out: string,
   marketplace: string,
   plugins: readonly string[],
 ): string[] {
+  if (installByHand) return [`hostpack install --host ${name}`];
   const commands = plugins.flatMap((plugin) =>
     installCommands({ source: localPath(out), marketplace, plugin, folder: localPath(path.join(out, box, plugin)) }),
   );
@@ -80,7 +59,9 @@ export function printProblems(diagnostics: readonly Diagnostic[]): void {
 }
 
 export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult, hosts: HostSet): void {
-  printProblems(diagnostics);
+  // With more boxes than the usual ones, a line for each reason and each command would not fit a screen.
+  const isBrief = ok && plugins.some(({ boxes }) => boxes.length > DEFAULT_HOSTS.boxes.length);
+  printProblems(diagnostics.filter(({ code }) => !isBrief || code !== "support-missing"));
   if (!ok) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;
     console.error(`The build failed with ${counted(errors, "error")}. ${printable(localPath(out))} is unchanged.`);
@@ -88,11 +69,12 @@ export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }:
   }
   const lines = plugins.flatMap(({ name, version, boxes, remote }) => [
     `${styled("green", "Built")} ${name} ${version} into ${printable(localPath(out))}`,
-    ...boxes.flatMap(boxLines),
+    ...boxes.flatMap((box) => (isBrief ? briefBoxLines : boxLines)(box, hosts)),
     ...(remote ? remoteLines(remote, out) : []),
     "",
   ]);
-  for (const host of hosts.all) {
+  if (isBrief) lines.push("For the reasons, run: hostpack inspect --full", "To try it in this machine's hosts, run: hostpack install");
+  for (const host of isBrief ? [] : hosts.all) {
     const names = plugins.filter(({ boxes }) => boxes.some((box) => box.name === host.box)).map(({ name }) => name);
     if (names.length)
       lines.push(

@@ -61,9 +61,9 @@ function pluginBlocks(plugin: InspectedPlugin, options: ReportOptions): string[]
   const { name, version, costs } = plugin;
   const [uncounted, broken] = [uncountedNote(plugin), brokenNote(plugin)];
   const costRows = costs.flatMap(({ host, standing, onDemand, budgets }) =>
-    budgets.map((budget, index) => [
+    (budgets.length ? budgets : [undefined]).map((budget, index) => [
       ...(index === 0 ? [titleOf(host), size(standing), size(onDemand)] : ["", "", ""]),
-      budgetLine(budget, budgets.length > 1),
+      budget ? budgetLine(budget, budgets.length > 1) : styled("dim", "no limit known"),
     ]),
   );
   return [

@@ -22,8 +22,12 @@ export function changeLines({ changes, context, released }: PluginDiff): string[
 
 function commandLines(plugins: readonly ReleasedPlugin[], kind: "install" | "update"): string[] {
   return [...new Set(plugins.flatMap(({ hosts }) => hosts.map(({ host }) => host)))].flatMap((host) => {
-    const commands = plugins.flatMap(({ hosts }) => hosts.find((each) => each.host === host)?.[kind] ?? []);
-    const lines = new Set(commands.map((words) => `  ${printable(words.map(shellQuoted).join(" "))}`));
+    const steps = plugins.flatMap(({ hosts }) => hosts.filter((each) => each.host === host));
+    const texts = steps.flatMap((each) => [
+      ...each[kind].map((words) => words.map(shellQuoted).join(" ")),
+      ...(each.byHand && kind === "install" ? [each.byHand] : []),
+    ]);
+    const lines = new Set(texts.map((text) => `  ${printable(text)}`));
     return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${titleOf(host)}:`, ...lines] : [];
   });
 }

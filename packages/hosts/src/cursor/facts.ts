@@ -28,7 +28,7 @@ export const facts: HostFacts = {
   notRun: "hostpack is tested against its recorded payloads and published schemas only",
   installCommands: () => [],
   installByHand: ({ source, plugin, folder }) =>
-    `Copy ${folder} to ~/${LOCAL_PLUGINS}/${plugin}, or import ${source} as a team marketplace in Cursor's dashboard.`,
+    `Import ${source} as a team marketplace in Cursor's dashboard, or clone it and copy ${folder} to ~/${LOCAL_PLUGINS}/${plugin}`,
   switchOff: (plugin) => `disable ${plugin} among the plugins in its settings`,
   ownFiles: new RegExp(`^${escapeRegExp(SOURCE_FILE)}$`),
   blocks: {

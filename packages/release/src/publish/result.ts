@@ -23,7 +23,13 @@ export interface ReleasedPlugin {
   assets: string[];
   diff: PluginDiff;
   /** What users run in each host. Each command is a list of words. `update` is empty until there is a git server. */
-  hosts: { host: HostName; install: string[][]; update: string[][] }[];
+  hosts: {
+    host: HostName;
+    install: string[][];
+    update: string[][];
+    /** What users do in a host that has no command for it. */
+    byHand?: string;
+  }[];
 }
 
 /**
@@ -56,7 +62,7 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
   const source = server ? installSource(server) : target.repository.root;
   const hosts = planned.hosts
     .installing(Object.keys(record.boxes))
-    .map(({ name: host, box, command, installCommands, updateCommands }) => {
+    .map(({ name: host, box, command, installCommands, updateCommands, installByHand }) => {
       const { catalogue, ownBranch } = planned.hosts.box(box);
       // With neither to send the host to the box, users install its folder from a clone of their own.
       const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
@@ -69,6 +75,7 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
       const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
       const update = server ? typed(updateCommands?.(what) ?? []) : [];
       const install = typed(installCommands(what));
+      if (installByHand) return { host, install, update, byHand: installByHand(what) };
       if (!clone) return { host, install, update };
       return { host, install: [clone.create, ...install], update: [clone.refresh, ...update] };
     });

@@ -1,4 +1,4 @@
-import { figure, type HostName } from "@hostpack/core";
+import { figure } from "@hostpack/core";
 import { loadedHost, titleOf } from "../../hosts";
 import {
   brokenNote,
@@ -11,10 +11,11 @@ import {
   plural,
   standingTokens,
 } from "../format";
-import type { InspectedPart, InspectedPlugin, InspectResult } from "../model";
+import type { InspectedPlugin, InspectResult } from "../model";
 import { codeSection } from "./code-section";
 import { budgetBar, costSection } from "./cost-section";
 import { html, Markup } from "./html";
+import { partsSection } from "./parts-section";
 import { STYLE } from "./style";
 
 /**
@@ -24,7 +25,12 @@ import { STYLE } from "./style";
 export function inspectionPage(result: InspectResult): string {
   const only = isOverview(result) ? undefined : result.plugins[0];
   const hosts = [...new Set(result.plugins.flatMap((plugin) => plugin.hosts))];
-  const versions = hosts.map((host) => `${titleOf(host)} ${loadedHost(host)?.testedVersion ?? ""}`.trim()).join(", ");
+  const versions = hosts
+    .map((host) => {
+      const { testedVersion, notRun } = loadedHost(host) ?? {};
+      return [titleOf(host), testedVersion, notRun && "(not run)"].filter(Boolean).join(" ");
+    })
+    .join(", ");
   const how = result.from === "source" ? "from its source" : "from its files, without running any of them";
   return `${
     html`<!doctype html>
@@ -70,37 +76,7 @@ function marketplaceHeader({ marketplace, plugins }: InspectResult): Markup {
 
 function sections(plugin: InspectedPlugin): Markup {
   const broken = brokenNote(plugin);
-  return html`${broken && html`<p class="alert">${broken}</p>`}${codeSection(plugin)}${costSection(plugin)}${gridSection(plugin)}`;
-}
-
-function gridSection({ parts, hosts }: InspectedPlugin): Markup {
-  const rows = parts.map(
-    (part) => html`<tr>
-      <th scope="row"><span class="kind ${part.kind}">${kindName(part.kind)}</span> ${part.name}</th>
-      ${hosts.map((host) => cell(part, host))}
-    </tr>`,
-  );
-  return html`<section class="parts">
-    <h2>What loads when</h2>
-    <p class="lead">${parts.length > 0 ? "Each part, under the name that each host gives it." : "It has no parts."}</p>
-    ${
-      parts.length > 0 &&
-      html`<table class="grid">
-        <thead><tr><th scope="col">Part</th>${hosts.map((host) => html`<th scope="col">${titleOf(host)}</th>`)}</tr></thead>
-        <tbody>${rows}</tbody>
-      </table>`
-    }
-  </section>`;
-}
-
-function cell({ hosts }: InspectedPart, host: HostName): Markup {
-  const { level = "absent", id, loads, notes = [] } = hosts[host] ?? {};
-  return html`<td class="${level}" data-host="${titleOf(host)}"><div>
-    <span class="mark" role="img" aria-label="${level}" title="${level}"></span>${id && html`<code>${id}</code>`}
-    ${level !== "native" && html`<span class="level">${level}</span>`}
-    ${loads && html`<p class="note">${loads}</p>`}
-    ${notes.map((note) => html`<p class="note remark">${note}</p>`)}
-  </div></td>`;
+  return html`${broken && html`<p class="alert">${broken}</p>`}${codeSection(plugin)}${costSection(plugin)}${partsSection(plugin)}`;
 }
 
 function overview({ plugins, marketplace }: InspectResult): Markup {

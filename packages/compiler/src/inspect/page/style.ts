@@ -28,7 +28,7 @@ h3 { font-size: 16px; }
 footer { margin-top: 28px; }
 .alert { background: var(--warn-bg); color: var(--warn); border-radius: 8px; padding: 8px 12px; margin: 12px 0; font-size: 14px; }
 .cards { display: grid; gap: 12px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 250px), 1fr)); }
-.card, .facts, .grid, .rows, .plugin { background: var(--card); border: 1px solid var(--line); border-radius: 12px; }
+.card, .facts, .grid, .matrix, .rows, .plugin { background: var(--card); border: 1px solid var(--line); border-radius: 12px; }
 .card { display: flex; flex-direction: column; gap: 6px; padding: 14px 16px; min-width: 0; }
 .card dl { display: grid; grid-template-columns: 3.6em 1fr; gap: 3px 8px; font-size: 13.5px; }
 dt { color: var(--soft); }
@@ -77,13 +77,28 @@ table { width: 100%; border-spacing: 0; text-align: left; }
 .grid thead th:first-child { width: 19%; color: var(--soft); font-weight: 400; }
 .grid tbody th { font-size: 14px; font-weight: 600; }
 .grid tbody tr > * { border-top: 1px solid var(--line); }
-.grid td > div { position: relative; padding-left: 17px; line-height: 21px; }
-.grid .note { line-height: 1.35; }
+.cell { position: relative; padding-left: 17px; line-height: 21px; }
+.cell .note { line-height: 1.35; }
 .mark { position: absolute; left: 0; top: 6px; width: 10px; height: 10px; border: 1.5px solid; border-radius: 50%; color: var(--soft); }
 .native .mark { color: var(--good); background: currentColor; }
 .emulated .mark { color: var(--warn); background: linear-gradient(90deg, currentColor 50%, transparent 0); }
 .level { color: var(--soft); font-size: 12px; font-weight: 600; }
 .emulated .level { color: var(--warn); }
+.key { white-space: nowrap; margin-right: 8px; }
+.key .mark, .matrix summary .mark { position: static; display: inline-block; }
+.key .mark { margin-right: 5px; }
+.matrix { --column: 6.6em; }
+.matrix summary, .matrix .hosts { display: grid; grid-template-columns: 1fr repeat(var(--hosts), var(--column));
+  align-items: center; padding: 8px 14px; font-size: 14px; }
+.matrix .hosts { position: sticky; top: 0; z-index: 1; align-items: end; background: var(--card); border-radius: 12px 12px 0 0; }
+.matrix .hosts b, .matrix summary > span { justify-self: center; }
+.matrix .hosts > * { font-size: 13px; }
+.matrix details { border-top: 1px solid var(--line); }
+.matrix summary strong { font-weight: 600; }
+.matrix summary strong::before { content: "+"; display: inline-block; width: 1.1em; color: var(--soft); }
+.matrix [open] strong::before { content: "−"; }
+.matrix dl { display: grid; grid-template-columns: 6.5em 1fr; gap: 6px 8px; padding: 0 14px 12px 30px; }
+.matrix dt { font-size: 12.5px; line-height: 21px; }
 .remark { margin-top: 3px; padding-left: 7px; border-left: 2px solid var(--line); }
 .plugin { margin-top: 6px; }
 .plugin > summary { display: grid; grid-template-columns: 1fr 1.2fr 1.2fr; gap: 2px 16px; padding: 9px 16px; align-items: baseline; }
@@ -95,6 +110,11 @@ table { width: 100%; border-spacing: 0; text-align: left; }
 .plugin[open] { background: var(--page); padding-bottom: 16px; }
 .plugin > :not(summary) { margin: 16px 16px 0; }
 .plugin h2 { font-size: 17px; }
+@media (max-width: 960px) {
+  .matrix { --column: 19px; }
+  .matrix .hosts b { writing-mode: vertical-rl; rotate: 180deg; white-space: nowrap; }
+  .matrix dl { grid-template-columns: 5.2em 1fr; padding-left: 14px; }
+}
 @media (max-width: 720px) {
   main { padding: 22px 14px; }
   h1 { font-size: 27px; }
