@@ -72,7 +72,9 @@ test("a marketplace's plugins all get the chosen hosts, and so does one that is 
   await init(dir, "--template", "marketplace", "--host", "cursor,claude");
   await hostpack(["add", "plugin", "third", "--template", "guard"], { cwd: dir });
   for (const plugin of ["branch-guard", "pull-requests", "third"])
-    expect(read(dir, "plugins", plugin, "hostpack.config.ts")).toMatch(/"hostpack\/cursor".*boxes: \["claude", cursor\]/s);
+    expect(read(dir, "plugins", plugin, "hostpack.config.ts")).toMatch(
+      /"hostpack\/cursor".*boxes: \["claude", cursor\]/s,
+    );
 });
 
 describe("a used folder", () => {

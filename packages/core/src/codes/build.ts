@@ -40,7 +40,8 @@ export const BUILD_CODES = {
   "script-missing": "A hook's command or an MCP server names a file that is not in the box.",
   "support-emulated": "A host lacks something that the plugin uses, and the build puts a substitute in its box.",
   "support-differs": "A host supports something that the plugin uses, with a difference worth knowing.",
-  "support-untested": "hostpack's tests cannot run this host, so its support follows from what its maker has published.",
+  "support-untested":
+    "hostpack's tests cannot run this host, so its support follows from what its maker has published.",
   "support-missing":
     "A host cannot do something that the plugin uses. For a hook or tool this is an error, until its `hosts` option leaves that host out.",
   "adapter-invalid": "A host adapter in `boxes` cannot be loaded, or does not fit this version of hostpack.",

@@ -73,7 +73,11 @@ export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }:
     ...(remote ? remoteLines(remote, out) : []),
     "",
   ]);
-  if (isBrief) lines.push("For the reasons, run: hostpack inspect --full", "To try it in this machine's hosts, run: hostpack install");
+  if (isBrief)
+    lines.push(
+      "For the reasons, run: hostpack inspect --full",
+      "To try it in this machine's hosts, run: hostpack install",
+    );
   for (const host of isBrief ? [] : hosts.all) {
     const names = plugins.filter(({ boxes }) => boxes.some((box) => box.name === host.box)).map(({ name }) => name);
     if (names.length)

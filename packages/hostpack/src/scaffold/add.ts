@@ -1,6 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CONFIG_FILES, DEFAULT_HOSTS, discoverParts, findWorkspaceRoot, loadWorkspace, mainFile, SourceTree } from "@hostpack/compiler";
+import {
+  CONFIG_FILES,
+  DEFAULT_HOSTS,
+  discoverParts,
+  findWorkspaceRoot,
+  loadWorkspace,
+  mainFile,
+  SourceTree,
+} from "@hostpack/compiler";
 import { DiagnosticError, EVENT_RESULTS, type EventName, error, type HostName, isObject } from "@hostpack/core";
 import { readJson } from "@hostpack/text";
 import { templateFiles } from "./create";
@@ -129,7 +137,13 @@ export async function addPlugin(
   const usesPnpm = String(pinned).startsWith("pnpm@") || exists(path.join(dir, "pnpm-lock.yaml"));
   const packageManager: PackageManager = usesPnpm ? "pnpm" : "npm";
   const hosts = await hostsInUse(dir);
-  const answers = { template, hosts, name, description: description ?? TEMPLATES[template].description, packageManager };
+  const answers = {
+    template,
+    hosts,
+    name,
+    description: description ?? TEMPLATES[template].description,
+    packageManager,
+  };
   const files = [...(await templateFiles(answers, true)), ...(await memberFiles(name, "../..", { author, license }))];
   if (fs.existsSync(path.join(dir, "LICENSE")))
     files.push({ path: "LICENSE", data: fs.readFileSync(path.join(dir, "LICENSE")) });

@@ -37,7 +37,11 @@ function configValues(hosts: readonly Host[]): { imports: string[]; boxes: strin
 }
 
 /** What a README tells the users of one host, once there is a release. */
-function installSteps(host: Host, marketplace: string, plugin: string): { title: string; commands: string[]; byHand: string } {
+function installSteps(
+  host: Host,
+  marketplace: string,
+  plugin: string,
+): { title: string; commands: string[]; byHand: string } {
   const { title, box, command, installCommands, installByHand } = host;
   const branch = BUILT_IN_HOSTS.box(box).ownBranch ? boxBranch(box, plugin) : undefined;
   const target = { source: "REPOSITORY", folder: boxFolder(box, plugin), marketplace, plugin, branch };

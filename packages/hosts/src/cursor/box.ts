@@ -40,7 +40,11 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
     packing.report(subject, how, { option: variables.join(", ") });
   }
   if (server.url === undefined)
-    return { command: withRoot(server.command), args: server.args?.map(withRoot), env: mapValues(server.env, withRoot) };
+    return {
+      command: withRoot(server.command),
+      args: server.args?.map(withRoot),
+      env: mapValues(server.env, withRoot),
+    };
   const token = server.bearerTokenEnv;
   const headers = token ? { ...server.headers, Authorization: `Bearer \${${token}}` } : server.headers;
   return { type: server.transport === "sse" ? "sse" : "http", url: server.url, headers: headers && { ...headers } };

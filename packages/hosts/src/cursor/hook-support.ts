@@ -27,7 +27,10 @@ export const CURSOR_HOOK_SUPPORT: HookSupportTable = [
     support: nativeBut("output holds neither the file's text nor the matches"),
   },
 
-  { fields: ["changes"], support: nativeBut("an edit arrives as a write of the whole file, so added holds all its text") },
+  {
+    fields: ["changes"],
+    support: nativeBut("an edit arrives as a write of the whole file, so added holds all its text"),
+  },
   { fields: ["source"], support: unsupported('it does not say, so source is always "startup"') },
   { events: ["Stop"], fields: ["lastMessage"], support: unsupported("it does not pass the agent's last words") },
   {

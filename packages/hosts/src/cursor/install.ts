@@ -16,7 +16,11 @@ function listed(name: string): ListedPlugin {
   const source = fs.existsSync(mark) ? fs.readFileSync(mark, "utf8") : undefined;
   const plugin = { name, marketplace: "", enabled: true, folder, source };
   try {
-    return { ...plugin, version: String(Object(readJson(fs.readFileSync(manifest), manifest)).version ?? ""), errors: [] };
+    return {
+      ...plugin,
+      version: String(Object(readJson(fs.readFileSync(manifest), manifest)).version ?? ""),
+      errors: [],
+    };
   } catch {
     return { ...plugin, version: "", errors: [`${manifest} is missing or is not JSON`] };
   }

@@ -1,12 +1,12 @@
-import {
-  type EditEvent,
-  type FileChange,
-  type HookCodec,
-  type HookFacts,
-  type JsonObject,
-  type Payload,
-  type ServerHost,
-  type ToolCall,
+import type {
+  EditEvent,
+  FileChange,
+  HookCodec,
+  HookFacts,
+  JsonObject,
+  Payload,
+  ServerHost,
+  ToolCall,
 } from "@hostpack/core";
 import {
   absolutePaths,

@@ -1,5 +1,6 @@
 import type { FoundJson, HostView, PluginFiles } from "@hostpack/host-kit/read";
 import {
+  asText,
   child,
   declaredPaths,
   dropIf,
@@ -10,7 +11,6 @@ import {
   findSkills,
   items,
   openSources,
-  asText,
   toPlugin,
 } from "@hostpack/host-kit/read";
 import { OTHER_EVENTS } from "../facts";

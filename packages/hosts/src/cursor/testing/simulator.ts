@@ -1,7 +1,15 @@
 import fs from "node:fs";
 import { HOME_DATA_FOLDER, type Payload } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
-import type { Delivery, Ended, Handler, HookReading, HostSimulator, NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
+import type {
+  Delivery,
+  Ended,
+  Handler,
+  HookReading,
+  HostSimulator,
+  NeutralCall,
+  NeutralEvent,
+} from "@hostpack/host-kit/testing";
 import { endedBadly, expand, parseObject, testsAs } from "@hostpack/host-kit/testing";
 import { CURSOR_EVENTS, HOOKS_FILE, LOCAL_PLUGINS, SERVERS_FILE } from "../layout";
 
@@ -79,10 +87,15 @@ function read(event: string, ended: Ended, handler: Handler): HookReading {
   if (event === "sessionStart") return { context };
   if (event === "stop" || event === "subagentStop") return { keepGoing: asText(reply.followup_message) };
   if (event === "preToolUse")
-    return reply.permission === "deny" ? { deny: reason, context } : { rewrite: asObject(reply.updated_input), context };
+    return reply.permission === "deny"
+      ? { deny: reason, context }
+      : { rewrite: asObject(reply.updated_input), context };
   if (event !== "postToolUse") return {};
   const blocks = asObject(reply.updated_mcp_tool_output)?.content;
-  return { context, replaceOutput: Array.isArray(blocks) ? blocks.map((each) => Object(each).text).join("\n") : undefined };
+  return {
+    context,
+    replaceOutput: Array.isArray(blocks) ? blocks.map((each) => Object(each).text).join("\n") : undefined,
+  };
 }
 
 /** From the payloads of Cursor's SDK 1.5.3. Those of subagents and compaction follow its docs. */
