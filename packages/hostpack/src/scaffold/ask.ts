@@ -30,7 +30,9 @@ async function askText(
 function askHosts(): Promise<HostName[]> {
   const options = BUILT_IN_HOSTS.all.map(({ name, title }) => ({ value: name, label: title }));
   const message = "Hosts to build for (Space picks one)";
-  return answered(prompts.multiselect<HostName>({ message, options, initialValues: [...DEFAULT_HOSTS.names] }));
+  return answered<HostName[]>(
+    prompts.multiselect<HostName>({ message, options, initialValues: [...DEFAULT_HOSTS.names] }),
+  );
 }
 
 async function askAll(given: Partial<Asked>): Promise<Asked> {

@@ -1,4 +1,4 @@
-import { type Author, emulated, type JsonObject, unsupported } from "@hostpack/core";
+import { emulated, type JsonObject, type Marketplace, unsupported } from "@hostpack/core";
 import {
   addIcon,
   allServers,
@@ -18,7 +18,7 @@ import { NO_DATA_FOLDER, packHooks } from "./pack-hooks";
 import { cursorName, proseEmitters } from "./pack-prose";
 
 /** Cursor's schemas are closed, and give a person no URL. */
-function person({ name, email }: Author): JsonObject {
+function person({ name, email }: Marketplace["owner"]): JsonObject {
   return { name, email };
 }
 

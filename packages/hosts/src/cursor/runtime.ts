@@ -15,11 +15,10 @@ import {
   describeCall,
   editedFile,
   kindOf,
-  optionalText,
   searchCall,
   writeChange,
 } from "@hostpack/host-kit/runtime";
-import { cursorMcpCall, cursorOutput, withoutQuestion } from "../claude/guests";
+import { cursorMcpCall, fromGuest, withoutQuestion } from "../claude/guests";
 import { CURSOR_TOOLS } from "./tool-names";
 
 function toolCall(facts: HookFacts, name: string, input: Payload, cwd: string): ToolCall {
@@ -49,19 +48,14 @@ export const codec: HookCodec = {
 
   decode(facts, raw) {
     if (isNotOurs(facts, raw)) return undefined;
-    // On Windows a root is spelt as in a URL: /c:/project.
-    const root = optionalText(Object(raw.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "");
-    const output = cursorOutput(raw.tool_output);
+    // The claude box meets these payloads too, and respells them in the same way.
+    const respelt = fromGuest({ cursor_version: "", ...raw });
     const payload = {
-      ...raw,
-      // Only a shell call has one, and that may be empty.
-      cwd: raw.cwd || root || process.env.CURSOR_PROJECT_DIR,
+      ...respelt,
       session_id: raw.parent_conversation_id ?? raw.session_id ?? raw.conversation_id,
       agent_id: facts.event.startsWith("Subagent") ? raw.subagent_id || raw.conversation_id : undefined,
       agent_type: raw.subagent_type,
-      tool_response: Object(output).stdout ?? output,
-      error: raw.error_message,
-      stop_hook_active: Number(raw.loop_count) > 0,
+      tool_response: Object(respelt?.tool_response).stdout ?? respelt?.tool_response,
       last_assistant_message: raw.summary,
     };
     const event = decodeEvent(facts, payload, toolCall);
