@@ -49,7 +49,7 @@ async function send(payload, answer = {}) {
     env,
   });
   expect(code).toBe(0);
-  return { reply: JSON.parse(stdout), seen: JSON.parse(fs.readFileSync(inBox("seen.json"), "utf8")) };
+  return { reply: stdout && JSON.parse(stdout), seen: JSON.parse(fs.readFileSync(inBox("seen.json"), "utf8")) };
 }
 
 const PROJECT = "/home/user/project";
@@ -102,7 +102,7 @@ test("a denial is no failure of the tool, and an interruption is no stop", async
   const failure = recorded("postToolUseFailure.Shell");
   expect((await send(failure)).seen).toBe(null);
   expect((await send({ ...failure, failure_type: "error" })).seen.error).toBe(failure.error_message);
-  expect((await send({ ...recorded("stop"), status: "aborted" }, { keepGoing: "More." })).reply).toEqual({});
+  expect((await send({ ...recorded("stop"), status: "aborted" }, { keepGoing: "More." })).reply).toBe("");
   expect((await send({ ...recorded("stop"), loop_count: 1 }, { keepGoing: "More." })).reply).toEqual({});
 });
 
@@ -135,6 +135,23 @@ test.each(CELLS)(
     expect(untestedReason(factsOf("cursor"), cell)).toContain("recorded payloads");
   },
 );
+
+test("a guard blocks no call that it does not want, though Cursor takes silence for a failure", async () => {
+  const guard = (tools: string) => part("Hook", `event: "PreToolUse", tools: [${tools}], run: () => ({ deny: "No." })`);
+  const files = {
+    "hooks/odd.ts": guard('"other", { server: "git", tool: "merge" }'),
+    "hooks/shell.ts": guard('"shell"'),
+  };
+  const guarded = await testPlugin("cursor", { dir: makeProject({ ...CONFIG, ...files }) });
+  const denied: string[] = [];
+  for (const [kind, call] of [...Object.entries(CALLS), ["mcp", { tool: "merge" }]]) {
+    const { deny } = await guarded.fireEvent("PreToolUse", { tool: { kind, server: "git", ...call } });
+    if (deny) denied.push(`${kind} ${deny}`);
+  }
+  expect(denied).toEqual(["shell No.", "other No.", "mcp No."]);
+  expect(await guarded.fire("odd", { tool: { kind: "shell", command: "ls" } })).toEqual({});
+  await guarded.dispose();
+});
 
 test("a guard that fails in any way blocks, by Cursor's rules for failClosed", async () => {
   const faults = { ...FAULTS, ...STUCK };

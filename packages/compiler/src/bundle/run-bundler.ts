@@ -2,6 +2,7 @@ import path from "node:path";
 import { type Diagnostic, LIMITS } from "@hostpack/core";
 import { decodeText } from "@hostpack/text";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
+import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import type { Reads } from "../load/build-memory";
 import { overLimit, readAdmitted } from "../source/gate";
 import { toPosix } from "../source/paths";
@@ -9,6 +10,8 @@ import { bundleWithEsbuild } from "./esbuild";
 import { fromBundlerError, fromBundlerWarning } from "./messages";
 import { projectTsconfig } from "./project-tsconfig";
 import { shipped } from "./shipped";
+
+const OPTIONAL_HOST = new RegExp(`^hostpack/(${BUILT_IN_HOSTS.names.slice(DEFAULT_HOSTS.names.length).join("|")})$`);
 
 /** Thrown in place of a module that could not be bundled, whose fault has been reported already. */
 export const BROKEN_MODULE = "hostpack:broken";
@@ -71,6 +74,14 @@ function sourcePlugin(
         path: "shell",
         namespace: "hostpack",
         sideEffects: false,
+      }));
+      // So is the descriptor of a built-in host, which must name an adapter that this CLI has.
+      build.onResolve({ filter: OPTIONAL_HOST }, ({ path: name }) => ({
+        path: name.slice(9),
+        namespace: "descriptor",
+      }));
+      build.onLoad({ filter: /^/, namespace: "descriptor" }, ({ path: name }) => ({
+        contents: `export const ${name} = { name: "${name}" };`,
       }));
       const shell = authoring === "authoring-in-box" ? "shell-in-box" : "shell-in-build";
       build.onLoad({ filter: /^shell$/, namespace: "hostpack" }, async () => ({ contents: await shipped(shell) }));

@@ -1,5 +1,5 @@
-import { type Hook, type JsonObject, nativeBut, unsupported } from "@hostpack/core";
-import { launchHook, type Packing, placeHooks } from "@hostpack/host-kit";
+import { type Hook, type JsonObject, nativeBut, type ToolKind, unsupported } from "@hostpack/core";
+import { isToolReference, launchHook, type Packing, type PlacedHook, placeHooks } from "@hostpack/host-kit";
 import { CURSOR_EVENTS, HOOKS_FILE, ROOT, withRoot } from "./layout";
 import { codec } from "./runtime";
 
@@ -19,15 +19,31 @@ function reportGaps(packing: Packing, hook: Hook): void {
     packing.report(hook, NO_DATA_FOLDER, { option: "PLUGIN_DATA", essential: true });
 }
 
+/**
+ * Any matcher is an unanchored regular expression, even a plain name. It must let through only calls that a hook wants,
+ * also for `"other"`: the runtime prints nothing for the rest, and under `failClosed` that blocks the call.
+ */
+function matcherOf({ host }: Packing, { hook: { tools }, patterns }: PlacedHook): string | undefined {
+  if (!tools) return undefined;
+  if (patterns) return `^(${patterns.join("|")})$`;
+  const unwanted = Object.entries(host.toolPatterns).flatMap(([kind, names]) =>
+    tools.includes(kind as ToolKind) ? [] : names,
+  );
+  const named = tools.flatMap((each) =>
+    typeof each === "string" ? [] : host.mcpPattern("", isToolReference(each) ? each.name : each.tool),
+  );
+  return unwanted.length ? `^(${[...named, `(?!(${unwanted.join("|")})$).+`].join("|")})$` : undefined;
+}
+
 export function packHooks(hooks: Hook[], packing: Packing): void {
   for (const hook of hooks) reportGaps(packing, hook);
   const events: Record<string, JsonObject[]> = {};
-  for (const { hook, path, patterns, timeout } of placeHooks(packing, hooks, "hooks")) {
+  for (const placed of placeHooks(packing, hooks, "hooks")) {
+    const { hook, path, timeout } = placed;
     const event = CURSOR_EVENTS[hook.event] as string;
     const entry = {
       command: path ? launchHook(packing, { hook, path, root: ROOT, codec }).portable : withRoot(hook.command ?? ""),
-      // Any matcher is an unanchored regular expression, even a plain name.
-      matcher: patterns && `^(${patterns.join("|")})$`,
+      matcher: matcherOf(packing, placed),
       timeout,
       failClosed: hook.onError === "deny" || undefined,
       // Its own limit of five would silence the hook. The runtime keeps a hook without `repeat` from looping.
