@@ -1,4 +1,5 @@
 import {
+  BACKGROUND_FILE,
   type BoxFacts,
   type BoxFile,
   type Diagnostic,
@@ -53,6 +54,8 @@ export class CodeFiles {
     if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
     if (this.packed.inProcessHooks.length) this.files.push(textFile(HOOK_RUNNER, await shipped("hook-runner")));
     for (const module of this.packed.entryModules) await this.addEntry(module);
+    if (hookPrograms.some(({ hooks }) => hooks.some(({ hook }) => hook.background)))
+      this.files.push(textFile(BACKGROUND_FILE, await shipped("background")));
     if (hasServer) await this.addServer();
     for (const skill of plugin.skills.filter(({ scripts }) => Object.keys(scripts).length))
       await this.addScripts(skill);
