@@ -15,7 +15,7 @@ function contextCaps(host: Host): string {
   return capped.map((event) => `${figure(host.maxContextLength?.(event))} at ${event}`).join("<br>");
 }
 
-const ROWS: Record<string, (host: Host) => string> = {
+const COLUMNS: Record<string, (host: Host) => string> = {
   "A hook's `context`": contextCaps,
   "A tool's result": (host) => figure(host.maxToolResultLength),
   "A tool's description": (host) => figure(host.maxToolDescriptionLength),
@@ -24,12 +24,11 @@ const ROWS: Record<string, (host: Host) => string> = {
 };
 
 export function capsTable(): string {
-  const hosts = BUILT_IN_HOSTS.all;
-  const rows = Object.entries(ROWS).map(([text, cell]) => [text, ...hosts.map(cell)]);
+  const rows = BUILT_IN_HOSTS.all.map((host) => [host.title, ...Object.values(COLUMNS).map((cell) => cell(host))]);
   return `## Where hosts cut text
 
 These are the most characters that reach the model whole. They were measured with ASCII text, and a host that counts bytes cuts other
 text sooner. The build warns of a description or instructions over a cap, and of a hook that may give \`context\` and holds a longer text.
 
-${table(["Text", ...hosts.map(({ title }) => title)], rows)}`;
+${table(["Host", ...Object.keys(COLUMNS)], rows)}`;
 }
