@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { configForAll, HOST_NAMES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, profileOf } from "../support/hosts";
 import { hostpack, makeProject, part, tempFolder } from "../support/project";
 import { startProvider } from "./scripted-provider";
 
@@ -29,7 +29,7 @@ function evaluate(dir, host, url, ...flags) {
   });
 }
 
-test.each(HOST_NAMES)(
+test.each(DRIVEN_HOSTS)(
   "%s: right and wrong choices are told apart, and the key stays with the provider",
   async (host) => {
     const trace = path.join(tempFolder(), "trace");

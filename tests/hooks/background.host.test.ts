@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES, hostsWith } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, hostsWith } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const IMPORTS = 'import fs from "node:fs"; import { setTimeout } from "node:timers/promises";';
@@ -25,7 +25,7 @@ beforeAll(async () => {
   }));
 });
 
-test.each(HOST_NAMES)("%s does not wait for background work, which outlives the session", async (host) => {
+test.each(DRIVEN_HOSTS)("%s does not wait for background work, which outlives the session", async (host) => {
   const run = await runInHost({
     host,
     dist,

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, factsOf, HOST_NAMES } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, factsOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 import { FAULTS, faultyGuards, STUCK } from "./faulty-guards";
 
@@ -21,7 +21,7 @@ const faults = {
 const residences = (host) =>
   factsOf(host).residentSupport?.("PreToolUse").level === "native" ? [false, true] : [false];
 
-describe.each(HOST_NAMES.flatMap((host) => residences(host).map((resident) => ({ host, resident }))))(
+describe.each(DRIVEN_HOSTS.flatMap((host) => residences(host).map((resident) => ({ host, resident }))))(
   "$host, resident: $resident",
   ({ host, resident }) => {
     const names = Object.keys(faults);

@@ -2,7 +2,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { EVENT_RESULTS, fieldsOf } from "../../packages/core/src/index";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES, hostsWith, profileOf, supportOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, hostsWith, profileOf, supportOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const EVENTS = Object.keys(EVENT_RESULTS);
@@ -39,7 +39,7 @@ beforeAll(async () => {
   ({ dist } = await buildProject({ ...configForAll(), ...Object.fromEntries(hooks) }));
 });
 
-test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => {
+test.each(DRIVEN_HOSTS)("%s gives each field that the grid says", async (host) => {
   const has = (event: string) => supportOf(host, { event }) !== "unsupported";
   const expected = { ...EXPECTED, agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent };
   const write = (file: string) => step.write(file, "new\n");

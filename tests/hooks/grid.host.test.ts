@@ -7,7 +7,7 @@ import type { HostName, ToolKind } from "../../packages/core/src/index";
 import type { HookCell } from "../../packages/host-kit/src/hook-support";
 import { allHookCells, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { runInHost, type Step, step } from "../../packages/testing/src/index";
-import { factsOf, HOST_NAMES, profileOf, supportOf } from "../support/hosts";
+import { DRIVEN_HOSTS, factsOf, profileOf, supportOf } from "../support/hosts";
 import { gridCalls, PROJECT_FILES } from "./grid-calls";
 import { buildGridPlugin } from "./grid-plugin";
 
@@ -171,7 +171,7 @@ function assertResult(host: HostName, cell: HookCell, run: Run): void {
 /** What the host itself says before the hook's reason. */
 const wordingOf = (run: Run, cell: HookCell) => run.stepOf(cell.kind)?.text.split(`REASON-${tagOf(cell)}`)[0];
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(DRIVEN_HOSTS)("%s", (host) => {
   const sessionFor = sessionsIn(host);
 
   for (const cell of allHookCells().filter((each) => !untestedReason(factsOf(host), each))) {

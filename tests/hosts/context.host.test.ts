@@ -3,7 +3,7 @@
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, factsOf, HOST_NAMES, HOSTS_AND_BOXES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, DRIVEN_HOSTS_AND_BOXES, factsOf, profileOf } from "../support/hosts";
 import { buildProject, config, listFiles, part, writeFiles } from "../support/project";
 
 const SECRET = "s3cret-value";
@@ -32,7 +32,7 @@ const SERVERS = `mcpServers: {
   remote: { url: "https://example.com/mcp", headers: { "X-Team": "lab" }, bearerTokenEnv: "REMOTE_TOKEN" } }`;
 const tool = (run: string) => part("Tool", `description: "Tells.", effect: "read-only", run: ${run}`, IMPORTS);
 // A host that loads the plugin as a module has no format for a script.
-const RUN_SCRIPTS = HOST_NAMES.filter((host) => !factsOf(host).adapter.entry);
+const RUN_SCRIPTS = DRIVEN_HOSTS.filter((host) => !factsOf(host).adapter.entry);
 const FILES = {
   ...configForAll(SERVERS),
   "settings.ts": SETTINGS,
@@ -65,7 +65,7 @@ beforeAll(async () => {
 
 const reportIn = (text = "") => JSON.parse(/<<(.*?)>>/.exec(text)?.[1] ?? "null");
 
-describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
+describe.each(DRIVEN_HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
   const { howToSet, withholdsVariables: withheld } = profileOf(host).boxes[box];
   let run: Awaited<ReturnType<typeof runInHost>>;
 

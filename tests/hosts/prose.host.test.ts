@@ -1,7 +1,7 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, profileOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const PROSE = `It costs $1 each, $0/mo or $1.50; {{x}}, $ARGUMENTS, $ARGUMENTS[0], $ARGUMENTSX, $1a and $HOME; \
@@ -47,7 +47,7 @@ test("in Claude Code literal text is read as written and runs nothing, while the
   expect(run.files).toEqual({});
 });
 
-test.each(HOST_NAMES)("in %s the commands that a skill names really run", async (host) => {
+test.each(DRIVEN_HOSTS)("in %s the commands that a skill names really run", async (host) => {
   const sandbox = await createHostSandbox(host);
   try {
     await sandbox.install({ dist });
@@ -65,7 +65,7 @@ test.each(HOST_NAMES)("in %s the commands that a skill names really run", async 
   }
 });
 
-const withAgents = HOST_NAMES.filter((host) => !profileOf(host).lacks?.includes("named agent"));
+const withAgents = DRIVEN_HOSTS.filter((host) => !profileOf(host).lacks?.includes("named agent"));
 
 test.each(withAgents)("in %s an agent gets its role, and only its own tools", async (host) => {
   const inner = [

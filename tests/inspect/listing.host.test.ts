@@ -6,7 +6,7 @@ import { beforeAll, expect, test } from "vitest";
 import { inspect } from "../../packages/compiler/src/inspect/inspect";
 import { runInHost, step } from "../../packages/testing/src/index";
 import { claude, codex, hooks, marketplace, skill, standard, writeBox } from "../check/boxes";
-import { configForAll, factsOf, HOST_NAMES, hostsOf, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, factsOf, hostsOf, profileOf } from "../support/hosts";
 import { buildProject, part, tempFolder } from "../support/project";
 import { sent } from "./overflow";
 
@@ -43,7 +43,7 @@ beforeAll(async () => {
   });
 });
 
-test.each(HOST_NAMES)("%s: the skills, agents, tools and server instructions of a source tree", async (host) => {
+test.each(DRIVEN_HOSTS)("%s: the skills, agents, tools and server instructions of a source tree", async (host) => {
   const cost = await costIn(host, built.dir);
   const { offered, requests } = await runInHost({ host, dist: built.dist, steps: [step.findTools()] });
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { step } from "../../packages/testing/src/host/step";
 import { startDev } from "../dev/dev-session";
-import { configForAll, factsOf, HOST_NAMES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, factsOf, profileOf } from "../support/hosts";
 import { config, makeProject, part, tempFolder, writeFiles } from "../support/project";
 import { programFolder, sandboxed, systemTools } from "./sandboxed";
 
@@ -34,7 +34,7 @@ const kit = (label: string) => ({
   "hooks/guard.ts": GUARD,
 });
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(DRIVEN_HOSTS)("%s", (host) => {
   const approval = (severity: string) => (factsOf(host).approveHooksWith ? [`${severity} hooks-untrusted`] : []);
   const marketplaceCommands = factsOf(host).adapter.box.catalogue ? 1 : 0;
 

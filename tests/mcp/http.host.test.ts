@@ -1,7 +1,7 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src";
-import { HOST_NAMES, profileOf } from "../support/hosts";
+import { DRIVEN_HOSTS, profileOf } from "../support/hosts";
 import { buildProject, config, part, writeFiles } from "../support/project";
 import { httpEntry, startHttp } from "./connect";
 import { REMOTE, tool } from "./fixture";
@@ -32,7 +32,7 @@ test("Copilot CLI installs the remote folder, reads its skill and calls its tool
 });
 
 // The commands in docs/remote.md.
-test.each(HOST_NAMES)("%s sends the bearer token from the user's environment", async (host) => {
+test.each(DRIVEN_HOSTS)("%s sends the bearer token from the user's environment", async (host) => {
   const server = await startHttp([httpEntry(dist)], { HOSTPACK_TOKEN: "test-token" });
   const sandbox = await createHostSandbox(host, { env: { KIT_TOKEN: "test-token" } });
   try {

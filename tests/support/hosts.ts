@@ -11,6 +11,7 @@ export const DRIVEN_HOSTS = HOST_NAMES.filter((_, index) => drivers[index]);
 export const HOSTS_AND_BOXES = BUILT_IN_HOSTS.all.flatMap(({ name, boxes }) =>
   boxes.map((box) => ({ host: name, box })),
 );
+export const DRIVEN_HOSTS_AND_BOXES = HOSTS_AND_BOXES.filter(({ host }) => DRIVEN_HOSTS.includes(host));
 
 export const factsOf = (host) => BUILT_IN_HOSTS.host(host);
 export const supportOf = (host, cell: HookCell) => hookSupport(factsOf(host), cell).level;

@@ -24,12 +24,16 @@ export interface HostFacts {
   command: string;
   /** The version in which these facts were observed. */
   testedVersion: string;
+  /** For a host that no test can start: a clause that says what is tested in its place. The build and the grid repeat it. */
+  notRun?: string;
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
   oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */
   installCommands(target: InstallTarget): string[][];
   /** Likewise, to get a newer release. */
   updateCommands?(target: InstallTarget): string[][];
+  /** In a host with no command that installs a plugin: what a user does instead, as a sentence without its full stop. */
+  installByHand?(target: InstallTarget): string;
   /** What a user does to switch a plugin off, as an order: "run `acme disable kit`". */
   switchOff?(plugin: string): string;
   /** Where users approve hooks, in a host that wants that after every install and update. */

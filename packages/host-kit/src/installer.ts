@@ -61,8 +61,13 @@ export interface ServerLaunch {
   placeholders?: NodeJS.ProcessEnv;
 }
 
+/** One of the host's commands, or a change to its files where it has no command. `does` is an order: "remove FOLDER". */
+export type InstallStep = string[] | { does: string; run(): void };
+
 /** How plugins get into a host and out of it. Commands are argument lists without the program's name. */
 export interface HostInstaller {
+  /** For an installer that never runs the host's program: the folder which shows that the host is on this machine. */
+  home?(): string;
   /** `marketplace` is the one that matters, should the host be unable to list them all. */
   readState(program: HostProgram, marketplace: string): Promise<HostState>;
   /** Left out when the host has no marketplaces, and installs each plugin from its own folder. */
@@ -73,9 +78,9 @@ export interface HostInstaller {
     remove(name: string): string[][];
   };
   /** Installs or refreshes a plugin, and keeps its data and settings. `installed` is the copy that it replaces. */
-  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): string[][];
+  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): InstallStep[];
   /** Keeps the data folder. */
-  uninstall(plugin: PluginId): string[][];
+  uninstall(plugin: PluginId): InstallStep[];
   /** Left out when the host gives plugins none, so that they use hostpack's own. */
   dataFolder?(plugin: PluginId): string;
   /** What else the host deletes when it uninstalls a plugin. */

@@ -3,6 +3,7 @@ import type { HostAdapter } from "@hostpack/host-kit";
 import claude from "./claude/index";
 import codex from "./codex/index";
 import copilot from "./copilot/index";
+import cursor from "./cursor/index";
 import pi from "./pi/index";
 
 export type * from "./default-types";
@@ -11,7 +12,7 @@ export type * from "./default-types";
 export const DEFAULT_ADAPTERS: readonly HostAdapter[] = [claude, codex, copilot];
 
 /** Every adapter that comes with hostpack. A new built-in host is added here. */
-export const BUILT_IN_ADAPTERS: readonly HostAdapter[] = [...DEFAULT_ADAPTERS, pi];
+export const BUILT_IN_ADAPTERS: readonly HostAdapter[] = [...DEFAULT_ADAPTERS, cursor, pi];
 
 /** The layout of `dist/remote/`, since any host may read that folder. */
 export const REMOTE_BOX: BoxName = "agent-plugins";

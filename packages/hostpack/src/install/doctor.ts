@@ -93,8 +93,10 @@ async function examineHost(host: LocalHost, built: Built | undefined): Promise<H
   const { testedVersion } = host.facts;
   const health: HostHealth = { host: host.name, program: host.program, testedVersion, plugins: [], diagnostics: [] };
   await reporting(health.diagnostics, async () => {
-    health.version = /\d+\.\d+\.\d+/.exec(await host.run(["--version"]))?.[0];
-    health.diagnostics.push(...checkVersion(host, health));
+    if (!host.installer.home) {
+      health.version = /\d+\.\d+\.\d+/.exec(await host.run(["--version"]))?.[0];
+      health.diagnostics.push(...checkVersion(host, health));
+    }
     if (built) await examinePlugins(host, built, health);
   });
   return health;

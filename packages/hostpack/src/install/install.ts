@@ -1,6 +1,6 @@
 import { applyPlan, planBuild } from "@hostpack/compiler";
 import { type Diagnostic, DiagnosticError, error, type HostName, hasErrors, note, warning } from "@hostpack/core";
-import type { HostState } from "@hostpack/host-kit";
+import type { HostState, InstallStep } from "@hostpack/host-kit";
 import { type Built, boxFolder, builtFromPlan, isAddedFrom, outputFolder, pickPlugin } from "./built";
 import { checkNode } from "./check-node";
 import {
@@ -30,7 +30,7 @@ export interface InstallOptions extends TargetOptions {
 
 export interface HostChange {
   host: HostName;
-  /** The commands that changed the host, or in a dry run would. */
+  /** The commands that changed the host, or in a dry run would. A change to its files is told in a comment. */
   commands: string[];
   /** The plugins that were installed or removed, or in a dry run would be. */
   plugins: string[];
@@ -58,11 +58,16 @@ export function isHealthy(
 
 export async function runCommands(
   host: LocalHost,
-  commands: readonly string[][],
+  commands: readonly InstallStep[],
   change: HostChange,
   dryRun: boolean,
 ): Promise<void> {
   for (const args of commands) {
+    if (!Array.isArray(args)) {
+      if (!dryRun) host.changeFiles(args);
+      change.commands.push(`# ${args.does}`);
+      continue;
+    }
     if (!dryRun) await host.run(args);
     change.commands.push(host.commandLine(args));
   }

@@ -1,7 +1,8 @@
+import fs from "node:fs";
 import type { BuildPlan } from "@hostpack/compiler";
 import { incompleteAdapter } from "@hostpack/compiler";
 import { type BoxName, type Diagnostic, DiagnosticError, error, type HostName } from "@hostpack/core";
-import type { Host, HostInstaller, HostProgram, HostState, PluginId } from "@hostpack/host-kit";
+import type { Host, HostInstaller, HostProgram, HostState, InstallStep, PluginId } from "@hostpack/host-kit";
 import type { HostReader } from "@hostpack/host-kit/read";
 import { binaryVariable, findProgram, programAt } from "@hostpack/programs";
 import { chosenHosts } from "../cli/known-names";
@@ -69,6 +70,15 @@ export class LocalHost implements HostProgram {
       return understood(JSON.stringify(answer), () => read(answer as never));
     });
 
+  changeFiles({ does, run }: Exclude<InstallStep, string[]>): void {
+    try {
+      run();
+    } catch (thrown) {
+      const fix = `Check that you may write there, close ${this.title} if it holds the files, and try again.`;
+      throw new DiagnosticError(error("host-failed", `Could not ${does}: ${(thrown as Error).message}`, fix));
+    }
+  }
+
   /** In a host without marketplaces, a plugin counts as one of this build's when it was installed from its box. */
   async state(built: Built): Promise<HostState> {
     const state = await this.installer.readState(this, built.marketplace);
@@ -121,9 +131,13 @@ export async function findHosts(
   const found: LocalHost[] = [];
   const refusals: Diagnostic[] = [];
   for (const host of wanted) {
-    const [program, installer] = [locate(host), await host.adapter.install?.()];
+    const installer = await host.adapter.install?.();
+    const home = installer?.home?.();
+    const program = home ? [home].find(fs.existsSync) : locate(host);
     if (!installer) refusals.push(incompleteAdapter(host, "installer", "hostpack cannot manage its plugins"));
     else if (program) found.push(new LocalHost(host, installer, await host.adapter.read?.(), program, timeoutSeconds));
+    else if (hosts && home)
+      refusals.push(error("host-missing", `${host.title} was not found: there is no ${home}.`, "Start it once."));
     else if (hosts) refusals.push(missing(`${host.title} was not found.`, [host]));
   }
   if (refusals.length) throw new DiagnosticError(...refusals);

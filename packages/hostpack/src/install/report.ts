@@ -19,7 +19,7 @@ export function printHostChange(action: keyof typeof WORDS, change: HostChange, 
   console.log(
     [
       `${styled("bold", titleOf(host))}: ${failed ? styled("red", "failed") : outcome}`,
-      ...commands.map((command) => styled("dim", `  $ ${printable(command)}`)),
+      ...commands.map((command) => styled("dim", `  ${command.startsWith("#") ? "" : "$ "}${printable(command)}`)),
       ...notes.map((text) => `  ${printable(text)}`),
       "",
     ].join("\n"),
