@@ -16,6 +16,8 @@ export interface InstallTarget {
   branch?: string;
 }
 
+export type MajorVersion = Pick<HostFacts, "testedVersion" | "installCommands" | "updateCommands" | "installByHand">;
+
 /** What a script's options for its own host mean in another. */
 export interface ScriptPlan {
   /** The kinds of call that its matcher can select. Absent: all. */
@@ -36,6 +38,8 @@ export interface HostFacts {
   testedVersion: string;
   /** For a host that no test can start: a clause that says what is tested in its place. The build and the grid repeat it. */
   notRun?: string;
+  /** Later major versions that read the same box, and have commands of their own. */
+  laterMajors?: readonly MajorVersion[];
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
   oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */

@@ -61,8 +61,15 @@ export interface ServerLaunch {
   placeholders?: NodeJS.ProcessEnv;
 }
 
-/** One of the host's commands, or a change to its files where it has no command. `does` is an order: "remove FOLDER". */
-export type InstallStep = string[] | { does: string; run(): void };
+/** A change that the host has no command for, such as an edit of its config. */
+export interface OwnStep {
+  /** For the user, as an order: "add kit to ~/.acme/config.json". */
+  does: string;
+  run(): void;
+}
+
+/** A command of the host, or a step of the adapter's own. */
+export type InstallStep = string[] | OwnStep;
 
 /** How plugins get into a host and out of it. Commands are argument lists without the program's name. */
 export interface HostInstaller {

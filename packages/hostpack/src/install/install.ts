@@ -30,7 +30,7 @@ export interface InstallOptions extends TargetOptions {
 
 export interface HostChange {
   host: HostName;
-  /** The commands that changed the host, or in a dry run would. A change to its files is told in a comment. */
+  /** The commands that changed the host, or in a dry run would. Any other step is a comment, which starts with `#`. */
   commands: string[];
   /** The plugins that were installed or removed, or in a dry run would be. */
   plugins: string[];

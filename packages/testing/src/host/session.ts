@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { HostEvent, InstalledPlugin, Transcript } from "@hostpack/host-kit/testing";
+import type { HostEvent, InstalledPlugin, SessionLaunch, Transcript } from "@hostpack/host-kit/testing";
 import { backgroundEnded, trackBackground } from "./background";
 import type { DrivenHost } from "./driven-host";
 import { describeStep, HostRunError } from "./errors";
@@ -25,11 +25,7 @@ export interface Stage {
   project: string;
   server: LoopbackServer;
   plugins: InstalledPlugin[];
-  start(
-    args: string[],
-    env: Record<string, string>,
-    onLine: (line: string) => void,
-  ): Promise<ExecResult & { timedOut: boolean }>;
+  start(launch: SessionLaunch, onLine: (line: string) => void): Promise<ExecResult & { timedOut: boolean }>;
 }
 
 function parseEvent(line: string): HostEvent[] {
@@ -176,7 +172,7 @@ class Session {
     const restores = Object.entries(launch.settings ?? {}).map(([file, keys]) => overlayJson(join(home, file), keys));
     try {
       const env = { ...launch.env, ...this.https.env, ...trackBackground(home) };
-      const ended = await this.stage.start(launch.args, env, (line) => this.events.push(...parseEvent(line)));
+      const ended = await this.stage.start({ ...launch, env }, (line) => this.events.push(...parseEvent(line)));
       this.output.stdout += ended.stdout;
       this.output.stderr += ended.stderr;
       this.output.exitCode ||= ended.exitCode;
