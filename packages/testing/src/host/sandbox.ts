@@ -175,7 +175,7 @@ export async function openSandbox(
     if (isPrivate && !list.reportsErrors) return [...installed.values()];
     const { stdout, stderr } = await exec(list.args, { env: extraEnv });
     try {
-      return withOwn(list.parse(stdout));
+      return withOwn(list.parse(stdout, stderr));
     } catch {
       throw new HostRunError(`${title} could not list its plugins.${tail("Its output", stdout + stderr)}`);
     }

@@ -126,14 +126,14 @@ export interface HostDriver {
   logFolders: string[];
   /** The command that lists the enabled plugins, or in a host that has none, a function that reads them from a home. */
   list:
-    | { args: string[]; reportsErrors?: boolean; parse(stdout: string): InstalledPlugin[] }
+    | { args: string[]; reportsErrors?: boolean; parse(stdout: string, stderr: string): InstalledPlugin[] }
     | ((home: string) => InstalledPlugin[]);
   launch(options: LaunchOptions): SessionLaunch;
 
   /** Undefined for a request that is not one to the model. */
   parse(path: string, headers: RequestHeaders, body: unknown): ParsedRequest | undefined;
-  /** A reply as a stream of server-sent events. */
-  encode(reply: Reply): string;
+  /** A reply as a stream of server-sent events, or in the other form that `request` calls for. */
+  encode(reply: Reply, request?: ParsedRequest): string;
 
   perform(step: CallStep, context: StepContext): Performance;
   /** What a user types to invoke a skill or a command. */
