@@ -36,6 +36,8 @@ export interface HostFacts {
   command: string;
   /** The version in which these facts were observed. */
   testedVersion: string;
+  /** For a host that no test can start: a clause that says what is tested in its place. The build and the grid repeat it. */
+  notRun?: string;
   /** Later major versions that read the same box, and have commands of their own. */
   laterMajors?: readonly MajorVersion[];
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */

@@ -73,6 +73,8 @@ export type InstallStep = string[] | OwnStep;
 
 /** How plugins get into a host and out of it. Commands are argument lists without the program's name. */
 export interface HostInstaller {
+  /** For an installer that never runs the host's program: the folder which shows that the host is on this machine. */
+  home?(): string;
   /** `marketplace` is the one that matters, should the host be unable to list them all. */
   readState(program: HostProgram, marketplace: string): Promise<HostState>;
   /** Left out when the host has no marketplaces, and installs each plugin from its own folder. */

@@ -67,7 +67,7 @@ export async function runCommands(
 ): Promise<void> {
   for (const args of commands) {
     if (!Array.isArray(args)) {
-      if (!dryRun) args.run();
+      if (!dryRun) host.changeFiles(args);
       change.commands.push(`# ${args.does}`);
       continue;
     }
