@@ -1,6 +1,11 @@
 import { type Contents, claude, hooks, ROOT, skill } from "./boxes";
 
-export const withHook = (event, handler, files: Contents = {}, matcher?): Contents => ({
+export const withHook = (
+  event: string,
+  handler: string | object,
+  files: Contents = {},
+  matcher?: string,
+): Contents => ({
   "hooks/hooks.json": hooks(event, typeof handler === "string" ? { command: handler } : handler, matcher),
   ...files,
 });

@@ -41,10 +41,9 @@ export const LISTED: Contents = {
 
 /** For each code, a box with that fault and no other. It is in Claude Code's layout wherever the fault can be. */
 export const BROKEN: Record<BoxCode, BrokenBox> = {
-  ...(Object.fromEntries(Object.entries(MISBEHAVING).map(([code, box]) => [code, ["warning", box]])) as Record<
-    keyof typeof MISBEHAVING,
-    BrokenBox
-  >),
+  ...(Object.fromEntries(
+    Object.entries(MISBEHAVING).map(([code, box]): [string, BrokenBox] => [code, ["warning", box]]),
+  ) as Record<keyof typeof MISBEHAVING, BrokenBox>),
   "manifest-missing": ["warning", withSkill("")],
   "manifest-invalid": ["error", claude({}, { version: 1 })],
   "manifest-incomplete": ["warning", claude({}, { version: undefined })],

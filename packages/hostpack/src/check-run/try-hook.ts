@@ -49,7 +49,7 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
   for (const { sample, delivery } of samples) {
     writeFiles(home.home, delivery.files ?? {});
     const start = simulator.startHook(handler, home, sample, home.user);
-    const { program, args } = programOf(start);
+    const { program, args } = programOf(start, start.shell);
     const refusals = home.refusals();
     let group = 0;
     const run = await runInGroup(program, args, {
@@ -75,7 +75,7 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
       return report.warning("hook-failed", message, "Make it quicker, or run it in the background.", place);
     }
     if (run.heldPipes && !handler.async) reportHeldPipes(home.hosts, launched, "a child", report);
-    const read = (answer: Ended): HookReading => simulator.read(delivery.event ?? event, answer, handler);
+    const read = (answer: Ended): HookReading => simulator.read(hook.event, answer, handler);
     // Nobody waits for the answer of a hook in the background, and a host may be woken by its exit code.
     if (!handler.async || (ended.exitCode !== 0 && ended.exitCode !== 2))
       judgeAnswer(home, launched, { event, ended, read }, report);

@@ -110,7 +110,7 @@ export async function openStage(plan: BuildPlan, host: Host, options: TestPlugin
   return stage;
 }
 
-export function programOf({ command, args, shell = "/bin/sh" }: Start): { program: string; args: string[] } {
+export function programOf({ command, args }: Start, shell = "/bin/sh"): { program: string; args: string[] } {
   if (args) return { program: command, args };
   return IS_WINDOWS
     ? { program: "powershell.exe", args: ["-NoProfile", "-Command", command] }

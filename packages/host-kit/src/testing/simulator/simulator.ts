@@ -26,6 +26,8 @@ export interface NeutralEvent {
   transcript: readonly TranscriptEntry[];
   /** The user's home folder. */
   home: string;
+  /** The event's name in the hooks file, for a host whose payloads differ with it. */
+  spelling?: string;
 }
 
 export interface Delivery {
@@ -52,6 +54,8 @@ export interface Start {
   command: string;
   /** Absent: `command` goes through a shell. */
   args?: string[];
+  /** That shell outside Windows, where it is not `/bin/sh`. */
+  shell?: string;
   cwd: string;
   env: Environment;
 }

@@ -40,13 +40,14 @@ export const claudeSimulator: HostSimulator = {
     };
   },
 
-  startHook({ command = "", args }, installation, { cwd }, user) {
+  startHook({ command = "", args }, installation, { event, cwd, home }, user) {
     const own = variables(installation);
     const options = Object.entries(installation.settings).map(([key, value]) => [
       CLAUDE_SETTINGS.prefix + key.toUpperCase(),
       value,
     ]);
-    const env = { ...user, ...own, ...Object.fromEntries(options), CLAUDECODE: "1" };
+    const exports = event === "SessionStart" && { CLAUDE_ENV_FILE: join(home, ".claude", "session-env.sh") };
+    const env = { ...user, ...own, ...Object.fromEntries(options), ...exports, CLAUDECODE: "1" };
     // PowerShell would take a placeholder for a variable of its own.
     const line = process.platform === "win32" ? expand(command, own) : command;
     return { command: line, args: args?.map((arg) => expand(arg, own)), cwd, env };

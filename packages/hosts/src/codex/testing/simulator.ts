@@ -122,7 +122,8 @@ export const codexSimulator: HostSimulator = {
     const { root, data, project } = installation;
     const own = { PLUGIN_ROOT: root, PLUGIN_DATA: data, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data };
     const env = { ...settingsAsVariables(installation), ...user, ...own };
-    return { command: expand(process.platform === "win32" ? commandWindows : command, own), cwd: project, env };
+    const line = expand(process.platform === "win32" ? commandWindows : command, own);
+    return { command: line, shell: "bash", cwd: project, env };
   },
 
   startServer({ command, args = [], env, env_vars = [] }, installation, user) {

@@ -98,6 +98,18 @@ function recordOf({ role, text }: TranscriptEntry): object {
     : { type: `${role}.message`, data: { content: text } };
 }
 
+/** Under such a name a hook gets other keys and the tools' native names, and `hookSpecificOutput` is not read. */
+const isCamelCase = (event = ""): boolean => /^[a-z]/.test(event);
+
+function camelKeys({ hook_event_name: _, stop_hook_active, tool_input, tool_result, ...rest }: Payload): Payload {
+  const renamed = (fields: Payload): Payload =>
+    Object.fromEntries(
+      Object.entries(fields).map(([key, value]) => [key.replace(/_(\w)/g, (_, first) => first.toUpperCase()), value]),
+    );
+  const result = asObject(tool_result);
+  return { ...renamed(rest), stop_hook_active, toolArgs: tool_input, toolResult: result && renamed(result) };
+}
+
 function deliver(neutral: NeutralEvent): Delivery {
   const { event, sessionId, agent, transcript, home } = neutral;
   const delivery = spellEvent(neutral);
@@ -112,15 +124,20 @@ function deliver(neutral: NeutralEvent): Delivery {
     ...(agent && event.includes("ToolUse") && { session_id: agent.id }),
     ...(event.endsWith("Stop") && { transcript_path: join(home, file) }),
   };
-  return { ...delivery, payload, files: { [file]: jsonLines(records) } };
+  const files = { [file]: jsonLines(records) };
+  if (!isCamelCase(neutral.spelling)) return { ...delivery, payload, files };
+  const native = delivery.names?.at(-1);
+  const camel = { ...camelKeys(payload), toolName: native, timestamp: Date.now() };
+  return { event: delivery.event && "postToolUse", payload: camel, names: native ? [native] : undefined, files };
 }
 
-function read(event: string, ended: Ended): HookReading {
+function read(written: string, ended: Ended): HookReading {
+  const event = facts.eventName?.(written) ?? written;
   const reply = parseObject(ended.stdout) ?? {};
   const failure = endedBadly(ended);
   const context = asText(reply.additionalContext);
   if (event === "PreToolUse" && !ended.timedOut) {
-    const specific = asObject(reply.hookSpecificOutput) ?? {};
+    const specific = (!isCamelCase(written) && asObject(reply.hookSpecificOutput)) || {};
     const reading = preToolReading({ ...specific, ...reply });
     if (ended.exitCode === 2) return { deny: reading.deny ?? "", context };
     if (failure) return { failure, deny: reading.deny ?? failure };
@@ -157,7 +174,7 @@ export const copilotSimulator: HostSimulator = {
       ...{ COPILOT_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
     };
     const line = process.platform === "win32" ? powershell : bash;
-    const run = exec ? { command: exec, args: args.map((arg) => expand(arg, own)) } : { command: line };
+    const run = exec ? { command: exec, args: args.map((arg) => expand(arg, own)) } : { command: line, shell: "bash" };
     return { ...run, cwd: root, env: { ...settingsAsVariables(installation), ...user, ...own } };
   },
 

@@ -146,6 +146,7 @@ export const geminiSimulator: HostSimulator = {
     const own = { GEMINI_PROJECT_DIR: project, GEMINI_CWD: cwd, CLAUDE_PROJECT_DIR: project };
     return {
       command: command.replaceAll("${extensionPath}", () => root),
+      shell: "bash",
       cwd,
       env: { ...user, ...settingsAsVariables(installation), ...own },
     };
