@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import type { ReleasedPlugin } from "../../packages/release/src";
 import { createHostSandbox, type HostSandbox, step } from "../../packages/testing/src";
 import { allHosts } from "../../packages/testing/src/index";
-import { configForAll, DRIVEN_HOSTS, profileOf } from "../support/hosts";
+import { configForAll, profileOf } from "../support/hosts";
+import { DRIVEN_PROGRAMS } from "../support/programs";
 import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
 import { commit, copyOf, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
 
@@ -35,7 +37,7 @@ describe("from a git server", () => {
   let dir: string;
   let bare: string;
   /** What each of two releases printed, and the server's repository after it. */
-  const releases: { hosts: { host: string; install: string[][]; update: string[][] }[]; copy: string }[] = [];
+  const releases: { hosts: ReleasedPlugin["hosts"]; copy: string }[] = [];
 
   beforeAll(async () => {
     // Some hosts take only an address with an owner in it.
@@ -70,25 +72,28 @@ describe("from a git server", () => {
   }, 300_000);
 
   /** Puts the server where it was after a release, and gives that release's commands for a host. */
-  function serve(index: number, host: string) {
+  function serve(index: number, host: string, major?: number) {
     const { hosts, copy } = releases[index];
     git(bare, "fetch", "--quiet", "--prune", copy, "+refs/*:refs/*");
-    return hosts.filter((each) => each.host === host)[0];
+    const [steps] = hosts.filter((each) => each.host === host);
+    return steps.laterMajors?.find((each) => each.major === major) ?? steps;
   }
 
-  test.each(DRIVEN_HOSTS)(
-    "%s installs a release, and an update brings the new text to the model",
-    async (host) => {
+  test.each(DRIVEN_PROGRAMS)(
+    "$id installs a release, and an update brings the new text to the model",
+    async ({ host, major, env }) => {
+      for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+      onTestFinished(() => void vi.unstubAllEnvs());
       const steps = [step.skill("hello"), step.tool("stamp"), step.write("a.txt", "a\n", { expect: "denied" })];
       const sandbox = await createHostSandbox(host);
       onTestFinished(() => sandbox.dispose());
       // As on Windows, where git converts line ends unless the repository says otherwise.
       fs.appendFileSync(path.join(sandbox.home, ".gitconfig"), "[core]\n\tautocrlf = true\n");
-      await type(sandbox, serve(0, host).install);
+      await type(sandbox, serve(0, host, major).install);
       const before = await sandbox.run({ steps });
       expect(before.steps.map(({ text }) => text).join()).toMatch(/FIRST-TEXT.*STAMPED.*GUARDED/s);
 
-      await type(sandbox, serve(1, host).update);
+      await type(sandbox, serve(1, host, major).update);
       const after = await sandbox.run({ steps });
       expect(after.steps.map(({ text }) => text).join()).toMatch(/SECOND-TEXT.*STAMPED.*GUARDED/s);
       expect(after.received).not.toContain("FIRST-TEXT");

@@ -21,14 +21,21 @@ export function changeLines({ changes, context, released }: PluginDiff): string[
 }
 
 function commandLines(plugins: readonly ReleasedPlugin[], kind: "install" | "update"): string[] {
-  return [...new Set(plugins.flatMap(({ hosts }) => hosts.map(({ host }) => host)))].flatMap((host) => {
-    const steps = plugins.flatMap(({ hosts }) => hosts.filter((each) => each.host === host));
-    const texts = steps.flatMap((each) => [
-      ...each[kind].map((words) => words.map(shellQuoted).join(" ")),
-      ...(each.byHand && kind === "install" ? [each.byHand] : []),
+  const titled = plugins
+    .flatMap(({ hosts }) => hosts)
+    .flatMap(({ host, laterMajors = [], ...steps }) => [
+      { ...steps, title: titleOf(host) },
+      ...laterMajors.map((later) => ({ ...later, title: `${titleOf(host)} ${later.major}` })),
     ]);
+  return [...new Set(titled.map(({ title }) => title))].flatMap((title) => {
+    const texts = titled
+      .filter((each) => each.title === title)
+      .flatMap((each) => [
+        ...each[kind].map((words) => words.map(shellQuoted).join(" ")),
+        ...(each.byHand && kind === "install" ? [each.byHand] : []),
+      ]);
     const lines = new Set(texts.map((text) => `  ${printable(text)}`));
-    return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${titleOf(host)}:`, ...lines] : [];
+    return lines.size ? [`${kind === "install" ? "Install" : "Update"} in ${title}:`, ...lines] : [];
   });
 }
 

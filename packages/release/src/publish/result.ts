@@ -1,4 +1,5 @@
 import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
+import type { MajorVersion } from "@hostpack/host-kit";
 import type { PluginDiff } from "../diff/compare";
 import { addressOf, cloneOf, installSource, installUrl } from "../git/remote";
 import { boxBranch, boxFolder } from "../layout";
@@ -6,6 +7,14 @@ import { assetPaths } from "./assets";
 import { publishedName } from "./catalogues";
 import type { Candidate } from "./plugin-gate";
 import type { Site } from "./site";
+
+/** Each command is a list of words. `update` is empty until there is a git server. */
+interface UserSteps {
+  install: string[][];
+  update: string[][];
+  /** What users do where there is no command for it. */
+  byHand?: string;
+}
 
 /**
  * One plugin of a release.
@@ -22,14 +31,12 @@ export interface ReleasedPlugin {
   /** The absolute paths of the zips and of their checksums. */
   assets: string[];
   diff: PluginDiff;
-  /** What users run in each host. Each command is a list of words. `update` is empty until there is a git server. */
-  hosts: {
+  /** What users run in each host. */
+  hosts: (UserSteps & {
     host: HostName;
-    install: string[][];
-    update: string[][];
-    /** What users do in a host that has no command for it. */
-    byHand?: string;
-  }[];
+    /** For a host whose later major versions have commands of their own. */
+    laterMajors?: (UserSteps & { major: number })[];
+  })[];
 }
 
 /**
@@ -60,25 +67,30 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
   // A remote that is a folder is a bare repository as a rule, from which hosts do not install.
   const server = addressOf(target.remote?.url) ? target.remote : undefined;
   const source = server ? installSource(server) : target.repository.root;
-  const hosts = planned.hosts
-    .installing(Object.keys(record.boxes))
-    .map(({ name: host, box, command, installCommands, updateCommands, installByHand }) => {
-      const { catalogue, ownBranch } = planned.hosts.box(box);
-      // With neither to send the host to the box, users install its folder from a clone of their own.
-      const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
-      const what = {
-        ...(server && ownBranch ? { source: installUrl(server), branch: boxBranch(box, record.plugin) } : { source }),
-        marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
-        plugin: record.plugin,
-        folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, record.plugin)}`,
-      };
-      const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
+  const hosts = planned.hosts.installing(Object.keys(record.boxes)).map((each) => {
+    const { name: host, box, command } = each;
+    const { catalogue, ownBranch } = planned.hosts.box(box);
+    // With neither to send the host to the box, users install its folder from a clone of their own.
+    const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
+    const what = {
+      ...(server && ownBranch ? { source: installUrl(server), branch: boxBranch(box, record.plugin) } : { source }),
+      marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
+      plugin: record.plugin,
+      folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, record.plugin)}`,
+    };
+    const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
+    const stepsIn = ({ installCommands, updateCommands, installByHand }: MajorVersion): UserSteps => {
       const update = server ? typed(updateCommands?.(what) ?? []) : [];
       const install = typed(installCommands(what));
-      if (installByHand) return { host, install, update, byHand: installByHand(what) };
-      if (!clone) return { host, install, update };
-      return { host, install: [clone.create, ...install], update: [clone.refresh, ...update] };
-    });
+      if (!install.length && installByHand) return { install, update, byHand: installByHand(what) };
+      return clone ? { install: [clone.create, ...install], update: [clone.refresh, ...update] } : { install, update };
+    };
+    const laterMajors = each.laterMajors?.map((version) => ({
+      major: Number.parseInt(version.testedVersion, 10),
+      ...stepsIn(version),
+    }));
+    return { host, ...stepsIn(each), ...(laterMajors && { laterMajors }) };
+  });
   const boxes = planned.boxes.map(({ name, layout }) => ({
     name,
     path: boxFolder(name, record.plugin),
