@@ -16,7 +16,7 @@ process.stderr.write(err);
 process.exitCode = code;`;
 
 export function scriptHook(name: string, event: string, more = "") {
-  const command = JSON.stringify(`node '\${PLUGIN_ROOT}/scripts/hook.cjs' ${name}`);
+  const command = JSON.stringify(`node "\${PLUGIN_ROOT}/scripts/hook.cjs" ${name}`);
   return { [`hooks/${name}.ts`]: part("Hook", `event: "${event}", speaks: "claude", command: ${command}, ${more}`) };
 }
 

@@ -30,7 +30,7 @@ const decide = (permissionDecision, more = {}) => ({ out: specific("PreToolUse",
 
 test("Claude Code runs the script itself, and the others through one bridge", () => {
   expect(built.json("claude/kit/hooks/hooks.json").hooks.Stop[0].hooks[0].command).toBe(
-    "node '${CLAUDE_PLUGIN_ROOT}/scripts/hook.cjs' stop",
+    'node "${CLAUDE_PLUGIN_ROOT}/scripts/hook.cjs" stop',
   );
   expect(fs.existsSync(path.join(built.dist, "claude/kit/lib"))).toBe(false);
   expect(built.read("codex/kit/lib/hostpack/claude-bridge.cjs").length).toBeLessThan(15_000);

@@ -32,10 +32,7 @@ test.each(allHosts)("%s loads the skills and calls the server", async (host) => 
   });
   expect(steps[0].text).toContain("Body of plain");
   expect(steps[1].text).toContain("ROWS-42");
-  // An imported hook runs only in the host that it was written for.
-  expect(steps[2]).toMatchObject(
-    host === WRITTEN_FOR ? { status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") } : { status: "ok" },
-  );
+  expect(steps[2]).toMatchObject({ status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") });
   const names = offered.skills.filter(({ fromPlugin }) => fromPlugin).map(({ name }) => name.replace("kit:", ""));
   expect(names).toEqual(expect.arrayContaining(["plain", "extras", "wordy"]));
 });

@@ -30,12 +30,11 @@ describe("a Claude Code plugin", () => {
     expect(kit.read("skills/plain/SKILL.md")).toBe(CLAUDE_PLUGIN["skills/plain/SKILL.md"]);
     expect(kit.parsed("package.json")).toMatchObject({ version: "1.2.3", license: "MIT" });
     expect(kit.read("hostpack.config.ts")).toContain('args: ["${PLUGIN_ROOT}/server/db.cjs"]');
-    expect(kit.read("hooks/guard.ts")).toContain('hosts: ["claude"]');
+    expect(kit.read("hooks/guard.ts")).toContain('speaks: "claude"');
   });
 
-  test("claims the hook for no other host", () => {
-    expect(kit.plugins[0].boxes.map(({ parts }) => parts.hooks)).toEqual([1, undefined, undefined]);
-    expect(kit.said("import-scoped")).toContain("The hooks will run only in Claude Code");
+  test("has the hook in every box", () => {
+    expect(kit.plugins[0].boxes.map(({ parts }) => parts.hooks)).toEqual([1, 1, 1]);
   });
 
   test("adapts to the Agent Skills rules only in the box that has them", () => {

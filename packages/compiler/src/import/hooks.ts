@@ -1,59 +1,13 @@
-import { type HostName, type JsonObject, warning } from "@hostpack/core";
-import { hookSupport, pluginPaths } from "@hostpack/host-kit";
+import { type JsonObject, note, warning } from "@hostpack/core";
+import type { Host } from "@hostpack/host-kit";
 import type { FoundHook, HostView } from "@hostpack/host-kit/read";
-import { child, items, members, pruned, slug, splitBlock } from "@hostpack/host-kit/read";
+import { child, items, members } from "@hostpack/host-kit/read";
 import { decodeText } from "@hostpack/text";
-import * as z from "zod/mini";
 import { DEFAULT_HOSTS } from "../hosts";
-import { hookOptions } from "../parts/hook";
+import { bridgedHook } from "./bridged-hook";
 import type { Draft } from "./draft";
-import { importerOf, LAYOUTS, manifestOf, ownerOf, withNeutralVariables } from "./layouts";
-import { definitionModule } from "./typescript";
-
-/** The seconds that hosts give a command with no timeout. `defineHook` would give it only 30. */
-const HOST_TIMEOUT_SECONDS = 600;
-/** The events on which `defineHook` denies after a crash by default, while a hand-written hook does not. */
-const GUARDS = /^(?:PreToolUse|PermissionRequest)$/;
-
-interface TypedHook extends JsonObject {
-  event: string;
-  hosts: HostName[];
-  command: string;
-}
-
-/** The options for `defineHook`, if they give the host exactly this handler. */
-function typedHook(draft: Draft, { host, layout }: HostView, hook: FoundHook): TypedHook | undefined {
-  const { type: _type, command: given, timeout = HOST_TIMEOUT_SECONDS, ...others } = hook.value;
-  const { event, matcher } = hook;
-  if (hook.type !== "command" || typeof given !== "string" || !importerOf(layout).typesHook(host, hook))
-    return undefined;
-  const command = withNeutralVariables(given);
-  const [block, rest] = splitBlock(DEFAULT_HOSTS.host(host).blocks?.hook, { matcher: matcher || undefined, ...others });
-  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.includes(DEFAULT_HOSTS.host(host)));
-  const onError = GUARDS.test(event) ? "ignore" : undefined;
-  const options = { event, hosts: [host], command, timeout, onError, [host]: pruned(block) };
-  const isExact =
-    Object.keys(rest).length === 0 &&
-    Number.isInteger(timeout) &&
-    z.safeParse(hookOptions(DEFAULT_HOSTS), options).success &&
-    hookSupport(DEFAULT_HOSTS.host(host), { event }).level !== "unsupported" &&
-    pluginPaths(command).every((path) => boxes.every((box) => draft.ships(box, path)));
-  return isExact ? options : undefined;
-}
-
-/** Names a hook after its script, or else after its event. */
-function addTyped(draft: Draft, hook: TypedHook): string {
-  const script = pluginPaths(hook.command)
-    .at(-1)
-    ?.replace(/^.*\/|\.\w+$/g, "");
-  const event = slug(hook.event.replace(/(?<=[a-z])(?=[A-Z])/g, "-"));
-  const base = slug(script ?? "") || event;
-  const isFree = (name: string): boolean => !draft.has(`hooks/${name}.ts`) && !/^(?:con|prn|aux|nul)$/.test(name);
-  let name = [base, base === event ? base : `${base}-${event}`].find(isFree);
-  for (let count = 2; !name; count++) name = [`${base}-${count}`].find(isFree);
-  draft.add(`hooks/${name}.ts`, definitionModule("defineHook", hook));
-  return `hooks/${name}.ts`;
-}
+import { importerOf, manifestOf, ownerOf } from "./layouts";
+import { addTyped, type TypedHook, typedHook } from "./typed-hook";
 
 /** All of a host's hooks, in its own format and in the file that it reads by default. */
 function addNative(draft: Draft, { host, layout, hooks, hookSources }: HostView): string {
@@ -74,45 +28,68 @@ function addNative(draft: Draft, { host, layout, hooks, hookSources }: HostView)
   return `native/${layout}/${path}`;
 }
 
-/** Hooks stay with the hosts that run them today. A host's hooks are all typed or all in its own format. */
+/** A host's hooks are all typed or all in its own format, so this has one entry for each hook or is undefined. */
+function allTyped(draft: Draft, reading: HostView): TypedHook[] | undefined {
+  const options = reading.hooks.flatMap((hook) => typedHook(draft, reading, hook) ?? []);
+  const isShared = (hook: FoundHook): boolean =>
+    draft.original.readings.some((other) =>
+      other.hooks.some(({ file, path }) => file === hook.file && `${path}` === `${hook.path}`),
+    );
+  return options.length === reading.hooks.length && reading.dropped.hooks.every(isShared) ? options : undefined;
+}
+
+/** One definition serves the hosts that run the same command in their own formats. */
+function addOrJoin(typed: TypedHook[], hook: TypedHook): void {
+  const twin = typed.find(
+    (other) =>
+      !other.speaks &&
+      !other.hosts.some((host) => hook.hosts.includes(host)) &&
+      ["event", "command", "timeout"].every((key) => other[key] === hook[key]),
+  );
+  if (twin) Object.assign(twin, hook, { hosts: [...twin.hosts, ...hook.hosts] });
+  else typed.push(hook);
+}
+
+/** Says what became of the hosts that had no hooks. */
+function reportOthers(draft: Draft, others: readonly Host[], typed: readonly TypedHook[]): void {
+  const { readings } = draft.original;
+  for (const { name, title, box } of others) {
+    if (!readings.some(({ host }) => host === name) || !typed.some(({ hosts }) => hosts.includes(name))) continue;
+    const message = `The original's layout for ${title} has no hooks. Its box now has those that it can run.`;
+    const fix = `If that was on purpose, give each hook a list of hosts without "${name}".`;
+    draft.diagnostics.push(note("import-adapted", message, fix, { file: "hooks", boxes: [box] }));
+  }
+}
+
+/** A host that has hooks keeps them. The other hosts get those for which there is a bridge. */
 export function importHooks(draft: Draft): void {
+  const { older } = draft.original;
   const readings = draft.original.readings.filter(({ hooks }) => hooks.length > 0);
+  const owners = [...readings.map(({ host }) => host), ...(older?.hooks ? [ownerOf(older.box)] : [])];
+  const others = DEFAULT_HOSTS.all.filter(({ name }) => !owners.includes(name));
   const typed: TypedHook[] = [];
   const files: string[] = [];
   for (const reading of readings) {
-    const { host, hooks, dropped } = reading;
-    const options = hooks.flatMap((hook) => typedHook(draft, reading, hook) ?? []);
-    const isShared = (hook: FoundHook): boolean =>
-      readings.some((other) =>
-        other.hooks.some(({ file, path }) => file === hook.file && `${path}` === `${hook.path}`),
-      );
-    if (options.length < hooks.length || !dropped.hooks.every(isShared)) {
-      files.push(addNative(draft, reading));
-      continue;
-    }
-    for (const hook of options) {
-      const twin = typed.find(
-        (other) =>
-          !other.hosts.includes(host) && ["event", "command", "timeout"].every((key) => other[key] === hook[key]),
-      );
-      if (twin) Object.assign(twin, hook, { hosts: [...twin.hosts, host] });
-      else typed.push(hook);
+    const own = allTyped(draft, reading);
+    if (!own) files.push(addNative(draft, reading));
+    for (const [index, hook] of reading.hooks.entries()) {
+      const [exact, bridged] = [own?.[index], bridgedHook(draft, reading, hook, others)];
+      if (bridged) typed.push({ ...bridged, ...exact, hosts: [...(exact?.hosts ?? []), ...bridged.hosts] });
+      else if (exact) addOrJoin(typed, exact);
     }
   }
   files.unshift(...typed.map((hook) => addTyped(draft, hook)));
-  const hosts = readings.map(({ host }) => DEFAULT_HOSTS.host(host));
-  const { older } = draft.original;
   if (older?.hooks) {
     const { path } = importerOf(older.box).hooksFile(ownerOf(older.box));
     draft.ship([older.box], path, decodeText(older.hooks.data, older.hooks.path));
     files.push(`native/${older.box}/${path}`);
-    hosts.push(DEFAULT_HOSTS.host(ownerOf(older.box)));
   }
-  if (!files.length) return;
+  reportOthers(draft, others, typed);
+  if (!files.length || !others.length || readings.some(({ layout }) => importerOf(layout).asScript)) return;
 
-  const without = LAYOUTS.filter((box) => !hosts.includes(DEFAULT_HOSTS.box(box).readers[0]));
-  const message = `The hooks will run only in ${[...new Set(hosts.map(({ title }) => title))].join(" and ")}, since other hosts send other payloads.`;
+  const titles = [...new Set(owners.map((name) => DEFAULT_HOSTS.host(name).title))].join(" and ");
+  const message = `The hooks will run only in ${titles}, since other hosts send other payloads.`;
   const fix = "To run a hook in every host, rewrite it as defineHook({ event, run }).";
-  if (without.length)
-    draft.diagnostics.push(warning("import-scoped", message, fix, { file: files[0], boxes: without }));
+  const boxes = others.map(({ box }) => box);
+  draft.diagnostics.push(warning("import-scoped", message, fix, { file: files[0], boxes }));
 }

@@ -34,7 +34,9 @@ function wouldWake(draft: Draft, box: BoxName, loose: readonly BoxFile[]): Set<s
 
 /** The boxes that need the scripts in hooks/. */
 function hookBoxes({ original, homes }: Draft): readonly BoxName[] {
-  const hosts = original.readings.filter((reading) => declaredParts(reading).hooks.length).map(({ host }) => host);
+  const readings = original.readings.filter((reading) => declaredParts(reading).hooks.length);
+  if (readings.some(({ layout }) => importerOf(layout).asScript)) return LAYOUTS;
+  const hosts = readings.map(({ host }) => host);
   if (original.older?.hooks) hosts.push(ownerOf(original.older.box));
   const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.some(({ name }) => hosts.includes(name)));
   return boxes.length > 1 ? LAYOUTS : boxes.length ? boxes : [homes[0]];

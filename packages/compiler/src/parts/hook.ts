@@ -22,13 +22,16 @@ import type { PartLoader, PartSource } from "./part-kind";
 import { mainFile } from "./part-kind";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
+export const MAX_TIMEOUT_SECONDS = 86_400;
 
 export const hookOptions = perHostSet((hosts) =>
   z.strictObject({
     ...hostOptions(hosts, "hook"),
     event: z.enum([...Object.keys(EVENT_RESULTS), ...hosts.all.flatMap(({ ownEvents = [] }) => ownEvents)]),
     tools: z.optional(selectors.check(z.minLength(1))),
-    timeout: z.optional(z.number().check(z.positive(), z.maximum(86_400, "it is in seconds, and at most a day"))),
+    timeout: z.optional(
+      z.number().check(z.positive(), z.maximum(MAX_TIMEOUT_SECONDS, "it is in seconds, and at most a day")),
+    ),
     onError: z.optional(z.enum(["deny", "ignore"])),
     results: z.optional(z.array(z.enum([...DECISIONS, "context", "message"]))),
     resident: flag,

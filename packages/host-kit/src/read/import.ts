@@ -72,6 +72,8 @@ export interface LayoutImporter {
   hooksFile(host: HostName): { path: string; manifest?: JsonObject };
   /** Whether `defineHook({ command })` can stand for this host's hooks. */
   typesHook(host: HostName, hook: FoundHook): boolean;
+  /** For a host with `planScript`: options for `defineHook` that run the hook in other hosts, or why none can, as a clause. */
+  asScript?(hook: FoundHook): JsonObject | string;
 
   serversFile: { path: string; head?: JsonObject };
   /** Undefined for an entry that has no typed form. `has` tells whether a path is in the plugin. */

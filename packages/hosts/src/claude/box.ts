@@ -25,15 +25,12 @@ import { residentHandler } from "./resident";
 import { codec } from "./runtime";
 import { addServerNotice } from "./server-notice";
 import { CLAUDE_SETTINGS } from "./settings-source";
+import { withOwnVariables } from "./variables";
 import { addWindowsShims } from "./windows-bins";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CLAUDE_CATALOGUE = ".claude-plugin/marketplace.json";
 const HOOKS_FILE = "hooks/hooks.json";
-
-function withOwnVariables(text: string): string {
-  return text.replace(/\$\{PLUGIN_(ROOT|DATA)\}/g, "${CLAUDE_PLUGIN_$1}");
-}
 
 function handlerOf(packing: Packing, { hook, path = "", resident }: PlacedHook): JsonObject {
   const { plugin } = packing;

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Environment, HookContext, Payload, ScriptJob } from "@hostpack/core";
 import type { Ended } from "@hostpack/host-kit/testing";
+import { withOwnVariables } from "../variables";
 
 export interface Stage {
   job: ScriptJob;
@@ -27,14 +28,6 @@ function environmentOf({ context, folder }: Stage, payload: Payload): Environmen
   };
 }
 
-/** Written into the command, a variable works inside single quotes too. One that a shell would read as code stays a variable. */
-function filled(command: string, env: Environment): string {
-  return command.replace(/\$\{(?:CLAUDE_)?(PLUGIN_ROOT|PLUGIN_DATA)\}/g, (_mark, name: string) => {
-    const value = env[`CLAUDE_${name}`] ?? "";
-    return /^[\p{L}\p{N}\w ./:@+,=-]*$/u.test(value) ? value : `\${CLAUDE_${name}}`;
-  });
-}
-
 /** Its input and output are files, so that a process which it leaves behind cannot keep the host waiting. */
 export async function runScript(stage: Stage, payload: Payload): Promise<Ended> {
   const { job, context, folder } = stage;
@@ -46,7 +39,7 @@ export async function runScript(stage: Stage, payload: Payload): Promise<Ended> 
   // On Windows Claude Code uses Git Bash.
   const shell = job.options.shell ?? (process.platform === "win32" ? "bash" : "/bin/sh");
   const cwd = fs.existsSync(String(payload.cwd)) ? String(payload.cwd) : context.projectDir;
-  const child = spawn(String(shell), ["-c", filled(job.command, env)], { cwd, env, stdio, windowsHide: true });
+  const child = spawn(String(shell), ["-c", withOwnVariables(job.command)], { cwd, env, stdio, windowsHide: true });
   for (const file of stdio) fs.closeSync(file);
   const code = await new Promise<number | null>((resolve, reject) => child.on("exit", resolve).on("error", reject));
   if (env.CLAUDE_ENV_FILE && fs.existsSync(env.CLAUDE_ENV_FILE))

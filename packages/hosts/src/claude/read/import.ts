@@ -11,6 +11,7 @@ import {
   without,
 } from "@hostpack/host-kit/read";
 import { CLAUDE_BLOCKS } from "../blocks";
+import { asScript } from "../bridge/import";
 import { CLAUDE_DEFAULTS, readClaude } from "./plugin";
 
 /** The build puts these parts in their default places. */
@@ -73,6 +74,7 @@ export const claudeImporter: LayoutImporter = {
 
   hooksFile: () => ({ path: CLAUDE_DEFAULTS.hooks }),
   typesHook: (_host, { command = "" }) => !command.includes("${PLUGIN_"),
+  asScript,
 
   serversFile: { path: CLAUDE_DEFAULTS.mcpServers },
   server: ({ value }) => typedServer(value),
