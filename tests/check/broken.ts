@@ -1,10 +1,12 @@
 import type { CHECK_CODES } from "../../packages/core/src/codes/check";
 import type { Severity } from "../../packages/core/src/diagnostics";
+import { MISBEHAVING } from "./behaviour";
 import { type Contents, claude, codex, hooks, MCP_SCHEMA, marketplace, png, ROOT, skill, standard } from "./boxes";
 
 export type BrokenBox = [severity: Severity, contents: Contents, level?: "directory"];
 type BoxCode =
   | Exclude<keyof typeof CHECK_CODES, "budget-exceeded" | "check-option-invalid">
+  | keyof typeof MISBEHAVING
   | "name-shadowed"
   | "skill-truncated"
   | "description-missing"
@@ -17,6 +19,10 @@ const withHook = (handler: object, matcher?: string): Contents => ({
   "hooks/hooks.json": hooks("PreToolUse", handler, matcher),
 });
 const withServer = (server: object): Contents => ({ ".mcp.json": { mcpServers: { stamp: server } } });
+const gemini = (files: Contents): Contents => ({
+  "gemini-extension.json": { name: "kit", version: "1.0.0" },
+  ...files,
+});
 const withAgent = (keys: string): Contents => ({ "agents/reviewer.md": skill("reviewer", keys) });
 
 /** Skills with descriptions of about 500 characters, no two alike. */
@@ -35,6 +41,9 @@ export const LISTED: Contents = {
 
 /** For each code, a box with that fault and no other. It is in Claude Code's layout wherever the fault can be. */
 export const BROKEN: Record<BoxCode, BrokenBox> = {
+  ...(Object.fromEntries(
+    Object.entries(MISBEHAVING).map(([code, box]): [string, BrokenBox] => [code, ["warning", box]]),
+  ) as Record<keyof typeof MISBEHAVING, BrokenBox>),
   "manifest-missing": ["warning", withSkill("")],
   "manifest-invalid": ["error", claude({}, { version: 1 })],
   "manifest-incomplete": ["warning", claude({}, { version: undefined })],
@@ -45,6 +54,8 @@ export const BROKEN: Record<BoxCode, BrokenBox> = {
   "layout-shadowed": ["error", standard(codex(withHook({ command: "true" })))],
   "part-misplaced": ["warning", claude({ ".claude-plugin/skills/greet/SKILL.md": skill("greet") })],
   "part-unsupported": ["warning", codex(withAgent(""))],
+  "agent-dropped": ["error", gemini(withAgent("color: red"))],
+  "command-dropped": ["error", gemini({ "commands/ship.toml": 'description = "Ships."' })],
   "part-missing": ["error", claude(withAgent("skills: [kit:absent]"))],
   "name-repeated": ["warning", claude({ ...withAgent(""), "agents/second.md": skill("reviewer") })],
   "name-shadowed": ["warning", claude({ ...withSkill(""), "commands/greet.md": skill("greet") })],

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { configForAll, HOST_NAMES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, profileOf } from "../support/hosts";
 import { hostpack, makeProject, part, tempFolder } from "../support/project";
 import { startProvider } from "./scripted-provider";
 
@@ -29,7 +29,7 @@ function evaluate(dir, host, url, ...flags) {
   });
 }
 
-test.each(HOST_NAMES)(
+test.each(DRIVEN_HOSTS)(
   "%s: right and wrong choices are told apart, and the key stays with the provider",
   async (host) => {
     const trace = path.join(tempFolder(), "trace");
@@ -73,8 +73,12 @@ test.each(HOST_NAMES)(
     expect(fs.existsSync(trace)).toBe(false);
     expect(fs.existsSync(path.join(dir, "dist"))).toBe(false);
     for (const { headers, raw, url } of provider.requests) {
-      expect(url).toMatch(/^\/v1\/(messages|responses|chat\/completions)$/);
-      expect(headers["x-api-key"] ?? headers.authorization).toMatch(new RegExp(`^(Bearer )?${KEY}$`));
+      expect(url).toMatch(
+        /^\/v1(\/(messages|responses|chat\/completions)|beta\/models\/[\w.-]+:streamGenerateContent\?alt=sse)$/,
+      );
+      expect(headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization).toMatch(
+        new RegExp(`^(Bearer )?${KEY}$`),
+      );
       expect(raw).toContain("ENV {");
       expect(raw + stdout + stderr).not.toMatch(new RegExp(`${KEY}|${AMBIENT}`));
     }

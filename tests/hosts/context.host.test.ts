@@ -3,7 +3,7 @@
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, factsOf, HOST_NAMES, HOSTS_AND_BOXES, profileOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, DRIVEN_HOSTS_AND_BOXES, factsOf, profileOf } from "../support/hosts";
 import { buildProject, config, listFiles, part, writeFiles } from "../support/project";
 
 const SECRET = "s3cret-value";
@@ -16,7 +16,7 @@ export const settings = defineSettings({
   tags: { type: "list", description: "Tags.", default: ["a", "b"] },
   note: { type: "string", description: "A note." },
 });
-export const report = (context) => "<<" + JSON.stringify({ ...context, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + ">>";`;
+export const report = (context) => "«" + JSON.stringify({ ...context, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + "»";`;
 const IMPORTS = 'import { report, settings } from "../settings"; import fs from "node:fs";';
 const OTHER_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method } = JSON.parse(line);
@@ -32,7 +32,7 @@ const SERVERS = `mcpServers: {
   remote: { url: "https://example.com/mcp", headers: { "X-Team": "lab" }, bearerTokenEnv: "REMOTE_TOKEN" } }`;
 const tool = (run: string) => part("Tool", `description: "Tells.", effect: "read-only", run: ${run}`, IMPORTS);
 // A host that loads the plugin as a module has no format for a script.
-const RUN_SCRIPTS = HOST_NAMES.filter((host) => !factsOf(host).adapter.entry);
+const RUN_SCRIPTS = DRIVEN_HOSTS.filter((host) => !factsOf(host).adapter.entry);
 const FILES = {
   ...configForAll(SERVERS),
   "settings.ts": SETTINGS,
@@ -63,9 +63,9 @@ beforeAll(async () => {
   ({ dist } = await buildProject(FILES));
 });
 
-const reportIn = (text = "") => JSON.parse(/<<(.*?)>>/.exec(text)?.[1] ?? "null");
+const reportIn = (text = "") => JSON.parse(/«(.*?)»/.exec(text)?.[1] ?? "null");
 
-describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
+describe.each(DRIVEN_HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
   const { howToSet, withholdsVariables: withheld } = profileOf(host).boxes[box];
   let run: Awaited<ReturnType<typeof runInHost>>;
 
@@ -102,7 +102,8 @@ describe.each(HOSTS_AND_BOXES)("$host with the $box box", ({ host, box }) => {
   test("a secret stays out of errors, and a missing setting says how to set it in this host", () => {
     expect(run.steps[1]?.output).toContain(withheld ? '"apiKey" of kit is not set' : "Bad key [secret]");
     expect(run.received + run.stdout + run.stderr).not.toContain(SECRET);
-    expect(run.steps[2]?.output).toContain('The setting "region" of kit is not set. Where you are.');
+    // A host may quote the error as JSON.
+    expect(run.steps[2]?.output).toMatch(/The setting \\?"region\\?" of kit is not set\. Where you are\./);
     expect(run.steps[2]?.output).toContain(howToSet);
   });
 

@@ -2,7 +2,7 @@ import { FAILURE_DECISIONS, type JsonObject, warning } from "@hostpack/core";
 import { type Host, pluginPaths, scriptSupport } from "@hostpack/host-kit";
 import type { FoundHook, HostView } from "@hostpack/host-kit/read";
 import { asObject } from "@hostpack/host-kit/read";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { MAX_TIMEOUT_SECONDS } from "../parts/hook";
 import type { Draft } from "./draft";
 import { importerOf, withNeutralVariables } from "./layouts";
@@ -41,7 +41,7 @@ export function bridgedHook(
   if (script === undefined) return undefined;
   const options = typeof script === "string" ? undefined : optionsOf(reading, hook, script);
   for (const host of others) {
-    const reason = options ? obstacle(draft, host, DEFAULT_HOSTS.host(reading.host), options) : script;
+    const reason = options ? obstacle(draft, host, BUILT_IN_HOSTS.host(reading.host), options) : script;
     if (!reason) options?.hosts.push(host.name);
     else {
       const message = `${host.title} will not run a hook on ${hook.event}: ${reason}.`;

@@ -3,7 +3,7 @@ import type { Host } from "@hostpack/host-kit";
 import type { FoundHook, HostView } from "@hostpack/host-kit/read";
 import { child, items, members } from "@hostpack/host-kit/read";
 import { decodeText } from "@hostpack/text";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { bridgedHook } from "./bridged-hook";
 import type { Draft } from "./draft";
 import { importerOf, manifestOf, ownerOf } from "./layouts";
@@ -66,7 +66,9 @@ export function importHooks(draft: Draft): void {
   const { older } = draft.original;
   const readings = draft.original.readings.filter(({ hooks }) => hooks.length > 0);
   const owners = [...readings.map(({ host }) => host), ...(older?.hooks ? [ownerOf(older.box)] : [])];
-  const others = DEFAULT_HOSTS.all.filter(({ name }) => !owners.includes(name));
+  const others = draft.layouts
+    .map((box) => BUILT_IN_HOSTS.host(ownerOf(box)))
+    .filter(({ name }) => !owners.includes(name));
   const typed: TypedHook[] = [];
   const files: string[] = [];
   for (const reading of readings) {
@@ -87,7 +89,7 @@ export function importHooks(draft: Draft): void {
   reportOthers(draft, others, typed);
   if (!files.length || !others.length || readings.some(({ layout }) => importerOf(layout).asScript)) return;
 
-  const titles = [...new Set(owners.map((name) => DEFAULT_HOSTS.host(name).title))].join(" and ");
+  const titles = [...new Set(owners.map((name) => BUILT_IN_HOSTS.host(name).title))].join(" and ");
   const message = `The hooks will run only in ${titles}, since other hosts send other payloads.`;
   const fix = "To run a hook in every host, rewrite it as defineHook({ event, run }).";
   const boxes = others.map(({ box }) => box);

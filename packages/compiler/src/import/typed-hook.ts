@@ -3,10 +3,10 @@ import { hookSupport, pluginPaths } from "@hostpack/host-kit";
 import type { FoundHook, HostView } from "@hostpack/host-kit/read";
 import { pruned, slug, splitBlock } from "@hostpack/host-kit/read";
 import * as z from "zod/mini";
-import { DEFAULT_HOSTS } from "../hosts";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { hookOptions } from "../parts/hook";
 import type { Draft } from "./draft";
-import { importerOf, LAYOUTS, withNeutralVariables } from "./layouts";
+import { importerOf, ownerOf, withNeutralVariables } from "./layouts";
 import { definitionModule } from "./typescript";
 
 /** The seconds that hosts give a command with no timeout. `defineHook` would give it only 30. */
@@ -31,14 +31,17 @@ export function typedHook(draft: Draft, { host, layout }: HostView, hook: FoundH
   if (hook.type !== "command" || typeof given !== "string" || !importerOf(layout).typesHook(host, hook))
     return undefined;
   const command = withNeutralVariables(given);
-  const [block, rest] = splitBlock(DEFAULT_HOSTS.host(host).blocks?.hook, { matcher: matcher || undefined, ...others });
-  const boxes = LAYOUTS.filter((box) => DEFAULT_HOSTS.box(box).readers.includes(DEFAULT_HOSTS.host(host)));
+  const [block, rest] = splitBlock(BUILT_IN_HOSTS.host(host).blocks?.hook, {
+    matcher: matcher || undefined,
+    ...others,
+  });
+  const boxes = draft.layouts.filter((box) => BUILT_IN_HOSTS.box(box).readers.includes(BUILT_IN_HOSTS.host(host)));
   const options = { event, hosts: [host], command, timeout, onError: usualOnError(event), [host]: pruned(block) };
   const isExact =
     Object.keys(rest).length === 0 &&
     Number.isInteger(timeout) &&
-    z.safeParse(hookOptions(DEFAULT_HOSTS), options).success &&
-    hookSupport(DEFAULT_HOSTS.host(host), { event }).level !== "unsupported" &&
+    z.safeParse(hookOptions(BUILT_IN_HOSTS), options).success &&
+    hookSupport(BUILT_IN_HOSTS.host(host), { event }).level !== "unsupported" &&
     pluginPaths(command).every((path) => boxes.every((box) => draft.ships(box, path)));
   return isExact ? options : undefined;
 }
@@ -55,7 +58,7 @@ export function addTyped(draft: Draft, hook: TypedHook): string {
     !draft.has(`hooks/${name}.ts`) && !draft.tree.file(`hooks/${name}.cjs`) && !/^(?:con|prn|aux|nul)$/.test(name);
   let name = [base, base === event ? base : `${base}-${event}`].find(isFree);
   for (let count = 2; !name; count++) name = [`${base}-${count}`].find(isFree);
-  const isEverywhere = hook.speaks && hook.hosts.length === DEFAULT_HOSTS.all.length;
+  const isEverywhere = hook.speaks && draft.layouts.every((box) => hook.hosts.includes(ownerOf(box)));
   draft.add(`hooks/${name}.ts`, definitionModule("defineHook", isEverywhere ? { ...hook, hosts: undefined } : hook));
   return `hooks/${name}.ts`;
 }
