@@ -12,7 +12,7 @@ import { decodeEvent, optionalText, responseText, unlessEmpty } from "@hostpack/
 import { isOwnReason, noteStop, saidSinceKeptGoing, saidSoFar } from "./continuation";
 import { toolCall } from "./tool-call";
 import { FINISH_TOOL } from "./tool-names";
-import { workingAgent } from "./transcript";
+import { contextOf, workingAgent } from "./transcript";
 import { asTyped, asUntrusted, isUntrusted, unwrapped } from "./wrappers";
 
 export { changes } from "./changes";
@@ -85,6 +85,8 @@ export const codec: HookCodec = {
     const { event } = facts;
     // That call is the end of a subagent, and no use of a tool.
     if (!decoded || decoded.tool?.name === FINISH_TOOL) return undefined;
+    // That hook sends a rule once to each agent.
+    if (facts.hook.startsWith("_rules-PostToolUse")) decoded.agent = subagent(contextOf(payload));
     if (event.startsWith("PostToolUse")) return afterTool(decoded);
     if (event.endsWith("Stop")) return stopping(decoded);
     if (event === "SubagentStart")

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import type { DecodedEvent, Payload, TranscriptEntry } from "@hostpack/core";
 import { findLastRecord, optionalText, readTranscript, transcriptEntry } from "@hostpack/host-kit/runtime";
 import { GEMINI_TOOLS } from "./tool-names";
@@ -27,10 +28,31 @@ export function transcript(event: DecodedEvent): TranscriptEntry[] {
   return [...messages.values()].flat();
 }
 
+/** What the host says in the model's name after the summary of a compaction. */
+const AFTER_SUMMARY = "Got it. Thanks for the additional context!";
+
+/** The main agent's calls are recorded before they run. A subagent's are in another file. */
+function latestCalls(file: unknown): Payload[] {
+  return Object(findLastRecord(optionalText(file) ?? "", (record) => !!record.toolCalls)).toolCalls ?? [];
+}
+
+const startsAgent = ({ name }: Payload): boolean => name === GEMINI_TOOLS.agent[0];
+
 /** The kind of subagent that is at work, as long as the main agent has started only one kind. */
 export function workingAgent({ transcript_path: file }: Payload): string | undefined {
-  const calls: Payload[] =
-    Object(findLastRecord(optionalText(file) ?? "", (record) => !!record.toolCalls)).toolCalls ?? [];
-  const started = calls.filter(({ name }) => name === GEMINI_TOOLS.agent[0]).map(({ args }) => Object(args).agent_name);
+  const started = latestCalls(file)
+    .filter(startsAgent)
+    .map(({ args }) => Object(args).agent_name);
   return new Set(started).size === 1 ? optionalText(started[0]) : undefined;
+}
+
+/**
+ * A name for the context that a call's result goes into: a subagent's, or the main agent's since its last compaction.
+ * The host tells a hook of neither. Subagents that run at once share a name, so this is no basis for a guard.
+ */
+export function contextOf({ transcript_path: file, tool_name: tool }: Payload): string {
+  const calls = latestCalls(file);
+  const started = calls.some(({ name }) => name === tool) ? undefined : calls.find(startsAgent);
+  if (started) return String(started.id);
+  return `main ${existsSync(String(file)) ? readFileSync(String(file)).lastIndexOf(AFTER_SUMMARY) : -1}`;
 }
