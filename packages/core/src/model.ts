@@ -166,6 +166,7 @@ export interface Plugin extends PackageFacts, PartLists {
   extensions: Record<string, JsonObject>;
   blocks: HostBlocks;
   check: CheckOptions;
+  markdownSpeaks?: HostName;
   whenNodeIsMissing: "deny" | "warn";
   settings: Record<string, Setting>;
   states: DeclaredState[];

@@ -63,6 +63,13 @@ export interface Box extends BoxShare {
   hooksIgnoredBy?: readonly string[];
   /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */
   runtimeName(plugin: Plugin, reference: Reference, host?: Host): string;
+  /**
+   * The plugin's root in each kind of text: what the host fills in there, or `ROOT_FROM_SKILL` where it tells the model
+   * the file's folder. A skill's default is the latter, and the other kinds have none.
+   */
+  rootInText?: Partial<Record<PartKind, string>>;
+  /** What a user types before a skill's name to start it. Default: a slash. */
+  skillSigil?: string;
   /** The name of a skill's folder, where it may differ from the skill's own. */
   skillFolder?(plugin: Plugin, skill: string): string;
   /** Extra fields for a tool's entry in `tools/list`. */

@@ -1,6 +1,7 @@
 import type { PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
 import type { OptionSchema } from "./block-schema";
 import type { HookSupportTable } from "./hook-support";
+import type { MarkdownDialect } from "./translate/dialect";
 
 export type BlockKind = PartKind | "plugin" | "mcpServer";
 
@@ -44,7 +45,9 @@ export interface HostFacts {
   /** What it fills in or runs in Markdown, and other hosts leave as text. It needs the `g` flag. */
   placeholders?: RegExp;
   /** The shell commands in a skill's text that it runs before the model reads the text, with their offsets. */
-  inlineCommands?(text: string): { command: string; index: number }[];
+  inlineCommands?(text: string): { command: string; index: number; length?: number }[];
+  /** For the host whose Markdown the build can translate for the others. */
+  markdown?: MarkdownDialect;
   /** For a host with no commands: a clause that says what becomes of one, such as "it becomes a skill". */
   commandStandIn?: string;
   /** Whether the model cannot load a skill that only the user may start. */

@@ -23,3 +23,5 @@ export * from "./packing/servers";
 export * from "./packing/skills";
 export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";
+export { type MarkdownDialect, ROOT_FROM_SKILL } from "./translate/dialect";
+export { toolLimit } from "./translate/tool-words";

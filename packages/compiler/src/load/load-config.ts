@@ -28,6 +28,7 @@ type Config = Pick<
   | "extensions"
   | "blocks"
   | "check"
+  | "markdownSpeaks"
   | "whenNodeIsMissing"
 >;
 
@@ -73,6 +74,7 @@ export async function loadConfig(
   const servers = Object.entries(mcpServers).map(([key, each]) => [key, { ...each, blocks: blocksOf(hosts, each) }]);
   const config = {
     ...{ name, description, displayName, configFile, check },
+    markdownSpeaks: options.markdownSpeaks,
     whenNodeIsMissing: options.whenNodeIsMissing ?? "deny",
     icon: icon ? readIcon(loading, configFile, icon) : undefined,
     boxes: hosts.boxNames.filter((box) => (boxes ?? DEFAULT_HOSTS.boxNames).includes(box)),

@@ -116,6 +116,7 @@ export const pluginOptions = perHostSet((hosts) =>
     extensions: optional(z.record(namespace, object)),
     use: optional(useOption),
     allowSecrets: optional(texts),
+    markdownSpeaks: optional(z.literal("claude")),
     whenNodeIsMissing: optional(z.enum(["deny", "warn"])),
     check,
   }),

@@ -221,6 +221,8 @@ export interface PluginDefinition {
   use?: readonly (string | { from: string; except?: readonly string[] })[];
   /** Files that look like secrets and that every user may have, such as a test key, by their paths from this folder. */
   allowSecrets?: readonly string[];
+  /** The plain Markdown parts use Claude Code's variables and names, which the build translates for the other boxes. */
+  markdownSpeaks?: "claude";
   /** What a guard does on a machine without Node 20. `"warn"` lets calls through. Both tell the user. Default: `"deny"`. */
   whenNodeIsMissing?: "deny" | "warn";
   check?: CheckOptions;

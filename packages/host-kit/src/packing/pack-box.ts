@@ -6,12 +6,14 @@ import {
   PART_KINDS,
   type Part,
   type Plugin,
+  partsOf,
   unsupported,
   withParts,
 } from "@hostpack/core";
 import { writeJson } from "@hostpack/text";
 import type { Host } from "../adapter";
 import type { BoxShare, LoadedBox, PackedBox } from "../box";
+import { translateMarkdown } from "../translate/translate";
 import { notePluginFiles } from "./hooks";
 import { Packing, type SupportSubject } from "./packing";
 
@@ -84,8 +86,11 @@ function originsIn(packing: Packing, value: unknown, path: Origin["path"] = []):
 }
 
 /** Runs the emitters of each host that reads the box. */
-export function packBox(plugin: Plugin, box: LoadedBox, knownHosts: readonly Host[]): PackedBox {
+export function packBox(written: Plugin, box: LoadedBox, knownHosts: readonly Host[]): PackedBox {
+  const { plugin, diagnostics } = translateMarkdown(written, box, knownHosts);
   const packing = new Packing(scopeToBox(plugin, box), plugin, box, knownHosts);
+  const inBox = new Set(partsOf(packing.plugin).map(({ file }) => file));
+  packing.diagnostics.push(...diagnostics.filter(({ file = "" }) => inBox.has(file)));
   for (const host of box.readers) {
     packing.host = host;
     packShare(packing, shareOf(host, box));

@@ -4,6 +4,7 @@ import { CLAUDE_BLOCKS } from "./blocks";
 import { CLAUDE_EVENTS } from "./events";
 import { GUEST_MATCHERS } from "./guests";
 import { CLAUDE_HOOK_SUPPORT } from "./hook-support";
+import { CLAUDE_MARKDOWN } from "./markdown";
 import { isReservedName } from "./reserved-name";
 import { RESIDENT_FIELDS } from "./resident";
 import { CLAUDE_SYNTAX, inlineCommands } from "./syntax";
@@ -29,6 +30,7 @@ export const facts = {
   reservesName: isReservedName,
   placeholders: CLAUDE_SYNTAX,
   inlineCommands,
+  markdown: CLAUDE_MARKDOWN,
   ownEventSees: {
     InstructionsLoaded: "the path of each instructions file",
     UserPromptExpansion: "each slash command and its arguments",

@@ -11,7 +11,6 @@ import {
 import type { Emitters, Packing } from "@hostpack/host-kit";
 import {
   addSkillFolder,
-  blockName,
   checkReference,
   isToolReference,
   renderBody,
@@ -23,6 +22,7 @@ import { writeMarkdown } from "@hostpack/text";
 import { checkToolLists } from "./check-block";
 import { facts } from "./facts";
 import { inlineGrants } from "./inline-command";
+import { claudePartName } from "./part-name";
 import { joinForClaude } from "./syntax";
 import { CLAUDE_TOOLS } from "./tool-names";
 
@@ -34,9 +34,7 @@ export function claudeName(plugin: Plugin, { to, name }: Reference, part?: Prose
   if (to === "bin") return name;
   if (to === "file") return `\${CLAUDE_SKILL_DIR}/${name}`;
   if (to === "script") return scriptCommand(part as Skill | undefined, name, "${CLAUDE_SKILL_DIR}");
-  const steps = name.split("/");
-  const own = to === "agent" ? blockName(plugin, "claude", to, name) : undefined;
-  return `${to === "command" ? "/" : ""}${plugin.name}:${(own ? steps.with(-1, own) : steps).join(":")}`;
+  return `${to === "command" ? "/" : ""}${claudePartName(plugin, { kind: "reference", to, name })}`;
 }
 
 function toolNames(packing: Packing, part: ProsePart, selector: Selector): string[] {

@@ -8,10 +8,11 @@ export const CLAUDE_SYNTAX = /\$ARGUMENTS\b|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\
 /** Claude Code 2.1.358 runs these even inside an ordinary code fence, the second only after a blank. */
 const INLINE_COMMAND = /```!(?:\s*\n)?(.*?)```|(?<=^|\s)!`([^`]+)`/gs;
 
-export function inlineCommands(text: string): { command: string; index: number }[] {
-  const found = [...text.matchAll(INLINE_COMMAND)].map(({ 1: fenced, 2: inline, index }) => ({
+export function inlineCommands(text: string): { command: string; index: number; length: number }[] {
+  const found = [...text.matchAll(INLINE_COMMAND)].map(({ 0: { length }, 1: fenced, 2: inline, index }) => ({
     command: fenced ?? inline ?? "",
     index,
+    length,
   }));
   return found.filter(({ command }) => command.trim());
 }

@@ -9,6 +9,7 @@ import {
   deliverRules,
   mapValues,
   type OtherServer,
+  ROOT_FROM_SKILL,
   SERVER_ENTRY,
   serveResources,
   serverStrings,
@@ -81,6 +82,8 @@ export const codexBox: Box = {
       })),
     }),
   },
+  rootInText: { agent: ROOT_FROM_SKILL, command: ROOT_FROM_SKILL },
+  skillSigil: "$",
   runtimeName: (plugin, reference) =>
     reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : codexName(plugin, reference),
 

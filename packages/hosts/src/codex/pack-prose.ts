@@ -3,15 +3,14 @@ import type { Emitters, Packing } from "@hostpack/host-kit";
 import {
   addSkillFolder,
   blockName,
-  checkReference,
   flatName,
   fullDescription,
-  isToolReference,
   relativeName,
   renderBody,
   reportUnusedKeys,
   standardKeys,
   type TextDialect,
+  toolLimit,
 } from "@hostpack/host-kit";
 import { facts } from "./facts";
 import { addSkillMetadata } from "./pack-shared";
@@ -35,16 +34,7 @@ export function codexName(plugin: Plugin, { to, name }: Reference): string {
 }
 
 function agentPreamble(packing: Packing, agent: Agent): string {
-  const named = agent.tools?.map((selector) => {
-    if (typeof selector === "string") return `${selector} tools`;
-    if (!isToolReference(selector)) return facts.mcpToolName("", selector.server, selector.tool ?? "");
-    checkReference(packing, selector, agent);
-    return codexName(packing.plugin, selector);
-  });
-  const tools = named?.join(", ") ?? [agent.frontmatter.tools ?? []].flat().join(", ");
-  if (tools) packing.report(agent, emulated("the text asks for it, and nothing enforces it"), { option: "tools" });
-  const limit = tools ? ` Use nothing beyond: ${tools}.` : "";
-  return `This is the role of a subagent. Start one with the text below and the task, or take the role yourself if you cannot.${limit}\n\n`;
+  return `This is the role of a subagent. Start one with the text below and the task, or take the role yourself if you cannot.${toolLimit(packing, agent)}\n\n`;
 }
 
 function addAsSkill(

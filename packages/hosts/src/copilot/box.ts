@@ -7,6 +7,7 @@ import {
   binsByPath,
   commonManifest,
   type OtherServer,
+  ROOT_FROM_SKILL,
   SERVER_ENTRY,
   serveResources,
   serveTools,
@@ -74,6 +75,8 @@ export const agentPluginsBox: Box = {
 
   skillFolder: (plugin, skill) => nameInBox(plugin, "skill", skill),
 
+  // 1.0.102 tells the model a command's folder, as it does a skill's. It tells an agent nothing.
+  rootInText: { command: ROOT_FROM_SKILL },
   runtimeName(plugin, reference, host) {
     if (reference.to === "bin") return binCommand(plugin, reference.name, ROOT_MARK);
     if (host?.name === "copilot") return copilotName(plugin, reference);

@@ -8,6 +8,7 @@ import {
   inProcessHooks,
   type OtherServer,
   type Packing,
+  ROOT_FROM_SKILL,
   SERVER_ENTRY,
   type SupportSubject,
   serveResources,
@@ -51,6 +52,8 @@ export const piBox: Box = {
   name: "pi",
   manifestPath: MANIFEST,
   ownBranch: true,
+  rootInText: { agent: ROOT_FROM_SKILL },
+  skillSigil: "/skill:",
   runtimeName: (plugin, reference) =>
     reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : piName(plugin, reference),
   emit: {

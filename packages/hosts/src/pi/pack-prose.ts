@@ -1,5 +1,4 @@
 import {
-  type Agent,
   type Command,
   emulated,
   type Piece,
@@ -10,16 +9,15 @@ import {
 } from "@hostpack/core";
 import {
   addSkillFolder,
-  checkReference,
   type Emitters,
   flatName,
   fullDescription,
-  isToolReference,
   type Packing,
   relativeName,
   renderBody,
   reportUnusedKeys,
   standardKeys,
+  toolLimit,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
 import { facts } from "./facts";
@@ -56,18 +54,6 @@ function addSkill(packing: Packing, part: ProsePart, name: string, { hidden = fa
   addSkillFolder(packing, name, part, frontmatter, preamble + body);
 }
 
-function rolePreamble(packing: Packing, agent: Agent): string {
-  const named = agent.tools?.map((selector) => {
-    if (typeof selector === "string") return `${selector} tools`;
-    if (!isToolReference(selector)) return facts.mcpToolName("", selector.server, selector.tool ?? "");
-    checkReference(packing, selector, agent);
-    return piName(packing.plugin, selector);
-  });
-  const tools = named?.join(", ") ?? [agent.frontmatter.tools ?? []].flat().join(", ");
-  if (tools) packing.report(agent, emulated("the text asks for it, and nothing enforces it"), { option: "tools" });
-  return `Take the role below yourself, until its task is done.${tools && ` Use nothing beyond: ${tools}.`}\n\n`;
-}
-
 /** Pi 1.10.0 has no escape. It fills a template in one pass, so the default of an argument that nobody gives is one. */
 function escapeLiteral(text: string): string {
   return text.replace(/\$(?=\{?(\d|@|ARGUMENTS))/g, () => "${9999:-$}");
@@ -95,7 +81,9 @@ export const proseEmitters: Emitters = {
   agent(agents, packing) {
     for (const agent of agents) {
       const name = agentSkill(packing.plugin, agent.name);
-      addSkill(packing, agent, name, { preamble: rolePreamble(packing, agent) });
+      addSkill(packing, agent, name, {
+        preamble: `Take the role below yourself, until its task is done.${toolLimit(packing, agent)}\n\n`,
+      });
       packing.report(agent, emulated(`it becomes the skill ${name}, since there are no subagents`));
     }
   },
