@@ -2,7 +2,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { EVENT_RESULTS, fieldsOf } from "../../packages/core/src/index";
 import { runInHost, step } from "../../packages/testing/src/index";
-import { configForAll, HOST_NAMES, hostsWith, profileOf, supportOf } from "../support/hosts";
+import { configForAll, DRIVEN_HOSTS, hostsWith, profileOf, supportOf } from "../support/hosts";
 import { buildProject, part } from "../support/project";
 
 const EVENTS = Object.keys(EVENT_RESULTS);
@@ -39,9 +39,14 @@ beforeAll(async () => {
   ({ dist } = await buildProject({ ...configForAll(), ...Object.fromEntries(hooks) }));
 });
 
-test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => {
+test.each(DRIVEN_HOSTS)("%s gives each field that the grid says", async (host) => {
+  const { failing, compacting } = profileOf(host).grid("");
   const has = (event: string) => supportOf(host, { event }) !== "unsupported";
-  const expected = { ...EXPECTED, agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent };
+  const expected = {
+    ...EXPECTED,
+    agent: profileOf(host).lacks?.includes("subagents") ? undefined : EXPECTED.agent,
+    trigger: compacting ? "manual" : EXPECTED.trigger,
+  };
   const write = (file: string) => step.write(file, "new\n");
   const { files } = await runInHost({
     ...{
@@ -54,11 +59,12 @@ test.each(HOST_NAMES)("%s gives each field that the grid says", async (host) => 
     steps: [
       write("a.txt"),
       step.shell("ln -s gone/deeper dangling"),
-      write("dangling/fails.txt"),
+      failing.edit ?? write("dangling/fails.txt"),
       step.agent({ steps: [write("b.txt"), step.say("Handed back.")] }),
       step.shell("echo printed"),
       step.compact(),
       step.say("Done."),
+      ...(compacting ? [compacting] : []),
     ],
   });
   const seen = (event: string) => (files[`${event}.log`]?.trim().split("\n") ?? []).map((line) => JSON.parse(line));

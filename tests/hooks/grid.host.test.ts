@@ -7,7 +7,7 @@ import type { HostName, ToolKind } from "../../packages/core/src/index";
 import type { HookCell } from "../../packages/host-kit/src/hook-support";
 import { allHookCells, untestedReason } from "../../packages/host-kit/src/hook-support";
 import { runInHost, type Step, step } from "../../packages/testing/src/index";
-import { factsOf, HOST_NAMES, profileOf, supportOf } from "../support/hosts";
+import { DRIVEN_HOSTS, factsOf, profileOf, supportOf } from "../support/hosts";
 import { gridCalls, PROJECT_FILES } from "./grid-calls";
 import { buildGridPlugin } from "./grid-plugin";
 
@@ -79,6 +79,7 @@ function sessionsIn(host: HostName) {
   });
   const starters = {
     speaking: () => play(host, speaking, calls().working, {}, [step.compact()]),
+    compacting: () => play(host, {}, {}, { prompt: "Begin." }, [calls().compacting as Step]),
     failing: () => play(host, { PostToolUseFailure: CONTEXT_AND_MESSAGE }, calls().failing),
     "PreToolUse deny": () => onPreToolUse({ deny: "REASON-%" }),
     "PreToolUse ask": () => onPreToolUse({ ask: "REASON-%" }),
@@ -108,7 +109,9 @@ function sessionsIn(host: HostName) {
   };
   const started = new Map<string, ReturnType<typeof play>>();
   return ({ event, result }: HookCell) => {
-    const plain = { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing" }[event] ?? "speaking";
+    const PreCompact = calls().compacting && "compacting";
+    const plain =
+      { PermissionRequest: "PermissionRequest deny", PostToolUseFailure: "failing", PreCompact }[event] ?? "speaking";
     const name = (
       result === "keepGoing" ? result : `${event} ${result}` in starters ? `${event} ${result}` : plain
     ) as keyof typeof starters;
@@ -129,7 +132,8 @@ function assertResult(host: HostName, cell: HookCell, run: Run): void {
   const effects = { shell: "ran.txt", edit: "edited.txt" }[kind as string];
   if (result === "context") expect(run.received).toContain(`CONTEXT-${tag}`);
   if (result === "message") {
-    expect(JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"))).toContain(`MESSAGE-${tag}`);
+    const shown = JSON.stringify(run.events.filter((each) => each.subtype !== "hook_response"));
+    expect(profileOf(host).printsMessages ? run.stderr : shown).toContain(`MESSAGE-${tag}`);
     expect(run.received).not.toContain(`MESSAGE-${tag}`);
   }
   if (result === "deny" && !kind) expect(run.requests).toEqual([]);
@@ -171,7 +175,7 @@ function assertResult(host: HostName, cell: HookCell, run: Run): void {
 /** What the host itself says before the hook's reason. */
 const wordingOf = (run: Run, cell: HookCell) => run.stepOf(cell.kind)?.text.split(`REASON-${tagOf(cell)}`)[0];
 
-describe.each(HOST_NAMES)("%s", (host) => {
+describe.each(DRIVEN_HOSTS)("%s", (host) => {
   const sessionFor = sessionsIn(host);
 
   for (const cell of allHookCells().filter((each) => !untestedReason(factsOf(host), each))) {
