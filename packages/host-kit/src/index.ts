@@ -7,6 +7,7 @@ export * from "./installer";
 export * from "./launch/launch-hook";
 export type { LaunchLines } from "./launch/lines";
 export { FOUND_NODE_VARIABLE, REFUSE_OLD_NODE } from "./launch/scripts";
+export { startedInProject } from "./launch/server-in-project";
 export * from "./packing/body";
 export * from "./packing/caps";
 export * from "./packing/claude-style-hooks";

@@ -3,6 +3,7 @@ import { declaredParts, declaresParts } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
 import { CONFIG_FILE, Draft, type Original } from "./draft";
 import { importHooks } from "./hooks";
+import { markdownSpeaker } from "./host-words";
 import { LAYOUTS, manifestOf, ownerOf } from "./layouts";
 import { importLooseFiles } from "./loose-files";
 import { importManifests, packageFacts } from "./manifest";
@@ -56,10 +57,8 @@ export function convertPlugin(original: Original, name: string): { files: BoxFil
   const mcpServers = importServers(draft);
   const added = draft.layouts.slice(LAYOUTS.length).map((box) => new HostImport(ownerOf(box)));
   const boxes = added.length ? [...LAYOUTS, ...added] : undefined;
-  draft.add(
-    CONFIG_FILE,
-    definitionModule("definePlugin", { ...importManifests(draft, name), boxes, mcpServers }, added),
-  );
+  const options = { ...importManifests(draft, name), boxes, markdownSpeaks: markdownSpeaker(draft)?.name, mcpServers };
+  draft.add(CONFIG_FILE, definitionModule("definePlugin", options, added));
   draft.add("package.json", writeJson(packageFacts(draft, name)));
   reportNativeParts(draft);
   reportEmpty(draft);

@@ -4,6 +4,7 @@ import { asObject, FileTree } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
 import { LAYOUTS } from "./layouts";
 import type { OlderLayout } from "./older-layout";
+import { filesThatRun } from "./reached-files";
 
 /** Kept in the project and shipped in no box: the build passes over a folder whose name starts with `_`. */
 export const UNUSED = "native/_unused";
@@ -38,6 +39,10 @@ export class Draft {
   readonly diagnostics: Diagnostic[] = [];
   /** The original's files that have been dealt with. */
   readonly taken = new Set<string>();
+  /** What the original's hooks and servers run or import. */
+  readonly runFiles: ReadonlySet<BoxFile>;
+  /** The paths that each box gets from the source folders of its skills. */
+  readonly skillFiles = new Map<BoxName, Set<string>>();
   private readonly files = new Map<string, BoxFile>();
   private readonly json = new Map<string, JsonObject>();
 
@@ -45,6 +50,8 @@ export class Draft {
     this.tree = new FileTree(original.files);
     this.homes = [...new Set(original.readings.map(({ layout }) => layout))] as Draft["homes"];
     this.layouts = [...new Set([...LAYOUTS, ...this.homes])];
+    this.runFiles = new Set(filesThatRun(this.tree, original.readings));
+    for (const box of this.layouts) this.skillFiles.set(box, new Set());
   }
 
   /** How the owner of a box read the original, if that has the box's layout. */
@@ -85,6 +92,14 @@ export class Draft {
   ships(box: BoxName, path: string): boolean {
     const places = [`public/${path}`, `native/${box}/${path}`, path].map((place) => place.replace(/\/?$/, "/"));
     return [...this.files.keys()].some((file) => places.some((place) => `${file}/`.startsWith(place)));
+  }
+
+  /** Ships a file at its old path in each box that has nothing there yet. */
+  keepInPlace(file: BoxFile, boxes: readonly BoxName[] = this.layouts): void {
+    const { path } = file;
+    if (this.has(`public/${path}`) || (!path.startsWith("skills/") && this.has(path))) return;
+    const lacking = boxes.filter((box) => !this.has(`native/${box}/${path}`) && !this.skillFiles.get(box)?.has(path));
+    this.ship(lacking, path, file);
   }
 
   finish(): BoxFile[] {

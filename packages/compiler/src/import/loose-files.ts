@@ -123,7 +123,19 @@ export function importLooseFiles(draft: Draft): void {
     const text = `${message} It was copied as it is, and the other boxes get nothing from it (${code}).`;
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
+  keepRunFiles(draft);
   keepScriptsCommonJs(draft);
+}
+
+/** A hook or server finds what it imports at the old path, even among a layout's own files or in a skill that has moved. */
+function keepRunFiles(draft: Draft): void {
+  // A host would load these as a part or a manifest.
+  const loadable = /(?:^|\/)SKILL\.md$|^(?:agents|commands|rules)\/.*\.(?:mdc?|toml)$/;
+  for (const file of draft.runFiles) {
+    const isConfig =
+      file.path.endsWith(".json") && draft.layouts.some((box) => importerOf(box).ownPaths.test(file.path));
+    if (!isConfig && !loadable.test(file.path)) draft.keepInPlace(file);
+  }
 }
 
 /**

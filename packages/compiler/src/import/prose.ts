@@ -6,6 +6,7 @@ import { DEFAULT_HOSTS } from "../hosts";
 import { isPartName } from "../source/discover";
 import type { Draft } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
+import { reportHostWords } from "./host-words";
 import { importerOf, LENIENT_LAYOUT, ownerOf } from "./layouts";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
@@ -66,17 +67,6 @@ function sourceFrontmatter(draft: Draft, prose: FoundProse, fits: Map<BoxName, F
     if (others.length) draft.diagnostics.push(note("import-adapted", message, fix, { file, boxes: others }));
   }
   return frontmatter;
-}
-
-function reportToolWords(draft: Draft, { kind, name, part }: FoundProse, boxes: BoxName[], file: string): void {
-  const [home] = draft.homes;
-  const pattern = importerOf(home).toolWords;
-  const words = [...new Set(pattern && part.body.match(pattern))];
-  const others = boxes.filter((box) => box !== home);
-  if (!words.length || !others.length) return;
-  const message = `The ${kind} ${name} mentions ${words.slice(0, 3).join(", ")}, which other hosts lack or know by another name.`;
-  const fix = `Say what to do without naming the tool, or scope it with hosts: [${ownerOf(home)}].`;
-  draft.diagnostics.push(warning("import-host-word", message, fix, { file, boxes: others }));
 }
 
 /** Why the part gets no source file, if it does not: a clause. */
@@ -141,7 +131,7 @@ function importPart(draft: Draft, prose: FoundProse, skills: Set<string>, used: 
     `skills/${(importerOf(box).renamesFolder && fits.get(box)?.block?.name) || name}`,
   ]);
   if (kind === "skill") addSideFiles(draft, prose, new Map(folders));
-  reportToolWords(draft, prose, boxes, file);
+  reportHostWords(draft, prose, boxes, file);
 }
 
 /** Skills from different groups may share a folder's name. Hosts that find them go by the frontmatter's. */

@@ -7,7 +7,9 @@ import * as z from "zod/mini";
 import { BUILT_IN_HOSTS } from "../hosts";
 import { pluginOptions } from "../load/option-schemas";
 import { CONFIG_FILE, type Draft } from "./draft";
+import { markdownSpeaker } from "./host-words";
 import { importerOf, ownerOf } from "./layouts";
+import { filesReachedFrom } from "./reached-files";
 
 function addNative(draft: Draft, box: BoxName, name: string, entry: JsonObject): string {
   const { path, head } = importerOf(box).serversFile;
@@ -21,10 +23,29 @@ function typedServer(draft: Draft, box: BoxName, found: FoundServer): TypedServe
   return typed && z.safeParse(pluginOptions(BUILT_IN_HOSTS), config).success ? typed : undefined;
 }
 
-function missingFile(draft: Draft, box: BoxName, server: McpServer): string | undefined {
+function serverFiles(server: McpServer): string[] {
   const words = server.url === undefined ? [server.command, ...(server.args ?? [])] : [];
-  const path = words.flatMap((word) => pluginPaths(`"${word}"`)).find((each) => !draft.ships(box, each));
+  return words.flatMap((word) => pluginPaths(`"${word}"`));
+}
+
+function missingFile(draft: Draft, box: BoxName, server: McpServer): string | undefined {
+  const path = serverFiles(server).find((each) => !draft.ships(box, each));
   return path && `it names ${path}, which is not in the box`;
+}
+
+/** Layouts differ in where they start a server, without its author's choice. */
+function startsAlike(...servers: [McpServer | undefined, McpServer]): boolean {
+  const [a, b] = servers.map((server) => JSON.stringify({ ...server, cwd: undefined }));
+  return a === b;
+}
+
+/** Its first host sets a variable for the plugin's root, and the server's own files may read that. */
+function withRootVariable(draft: Draft, server: McpServer): McpServer {
+  const name = markdownSpeaker(draft)?.markdown?.folders.root;
+  if (!name || server.url !== undefined) return server;
+  const files = filesReachedFrom(draft.tree, serverFiles(server));
+  if (!files.some(({ data }) => Buffer.from(data).includes(name))) return server;
+  return { ...server, env: { [name]: "${PLUGIN_ROOT}", ...server.env } };
 }
 
 /** The entry for the config, if the server has a typed form. `entries` holds it as each layout has it. */
@@ -54,7 +75,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
     const fault =
       box === home
         ? undefined
-        : !isSameEntry && JSON.stringify(theirs?.server) !== JSON.stringify(typed.server)
+        : !isSameEntry && !startsAlike(theirs?.server, typed.server)
           ? "this layout starts it another way"
           : (typed.bound ?? importerOf(box).serverFault(typed.server) ?? missingFile(draft, box, typed.server));
     if (fault && own) addNative(draft, box, name, own.value);
@@ -76,8 +97,13 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
     const fix = "If it cannot work that way, scope it with hosts.";
     draft.diagnostics.push(note("import-scoped", message, fix, { file: CONFIG_FILE, boxes: others }));
   }
+  if (others.length && typed.server.url === undefined && !typed.server.cwd && !typed.bound) {
+    const message = `The server ${name} started in the plugin's folder, and some hosts make the project its working folder.`;
+    const fix = "If it opens the plugin's files by relative paths, make it find them from its own file.";
+    draft.diagnostics.push(note("import-adapted", message, fix, { file: CONFIG_FILE, boxes: others }));
+  }
   return {
-    ...(typed.server as object),
+    ...(withRootVariable(draft, typed.server) as object),
     hosts: boxes.length < draft.layouts.length ? boxes.map(ownerOf) : undefined,
     ...blocks,
   };

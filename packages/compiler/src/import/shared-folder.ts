@@ -1,9 +1,10 @@
 import type { BoxFile } from "@hostpack/core";
 import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
-import { declaredParts, FOUND_KINDS } from "@hostpack/host-kit/read";
+import { declaredParts, FileTree, FOUND_KINDS } from "@hostpack/host-kit/read";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import type { ListedPlugin } from "../open/read-marketplace";
 import { importerOf, LENIENT_LAYOUT, readers } from "./layouts";
+import { filesThatRun } from "./reached-files";
 
 function isAt(path: string, place: string): boolean {
   return place === "." || path === place || path.startsWith(`${place}/`);
@@ -16,13 +17,15 @@ function unitOf(path: string): string {
 
 /** The entry's parts, then whatever they name, and whatever that names. */
 function reachable(files: PluginFiles): BoxFile[] {
-  const parts = declaredParts(importerOf(LENIENT_LAYOUT).read(files)[0] as HostView);
+  const [reading] = importerOf(LENIENT_LAYOUT).read(files) as [HostView];
+  const parts = declaredParts(reading);
   const places = [
     ...FOUND_KINDS.flatMap((kind) => parts[kind].map(({ file }) => file)),
     ...parts.skills.map(({ folder }) => folder),
     ...readers.manifests,
   ];
   const kept = new Set(files.files.filter(({ path }) => places.some((place) => isAt(path, place))));
+  for (const file of filesThatRun(new FileTree(files), [reading])) kept.add(file);
   const waiting = new Set(files.files.filter((file) => !kept.has(file)).map(({ path }) => unitOf(path)));
   const follow = (text: string): void => {
     for (const [, named = ""] of text.matchAll(/(?:PLUGIN_ROOT\}?\\?"?\/|(?:\.\.\/)+)([\w@.-]+(?:\/[\w@.-]+)?)/g)) {

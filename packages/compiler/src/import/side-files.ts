@@ -45,8 +45,10 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
   const source = `skills/${name}`;
   const files = sideFiles(draft, prose);
   for (const [relative, file] of files) {
-    if (!NOT_COPIED.test(relative)) draft.add(`${source}/${relative}`, file);
-    else {
+    if (!NOT_COPIED.test(relative)) {
+      draft.add(`${source}/${relative}`, file);
+      for (const [box, place] of folders) draft.skillFiles.get(box)?.add(`${place}/${relative}`);
+    } else {
       for (const place of new Set(folders.values())) {
         draft.ship(
           [...folders.keys()].filter((box) => folders.get(box) === place),
@@ -63,7 +65,7 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
   for (const [relative, file] of files) {
     const start = folder === "." ? relative.replace(/\/.*/, "/") : `${folder}/`;
     if (!named.has(start)) named.set(start, isNamedFromRoot(draft, start));
-    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.ship(draft.layouts, file.path, file);
+    if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.keepInPlace(file);
   }
   const reachesOut = (path: string): boolean => {
     const [before, after] = [posix.join(folder, path), posix.join(source, path)];

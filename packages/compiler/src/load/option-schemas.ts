@@ -88,6 +88,7 @@ const mcpServer = (anyServer: ReturnType<typeof hostOptions>) =>
       args: optional(z.array(z.string())),
       env: textMap,
       passEnv: optional(z.array(variableName)),
+      cwd: optional(z.literal("project")),
     }),
     z.strictObject({
       ...anyServer,

@@ -74,7 +74,7 @@ export async function planBox(loaded: LoadedPlugin, box: LoadedBox, diagnostics:
   diagnostics.push(...packed.diagnostics, ...code.diagnostics, ...checkContextCaps(loaded, packed, box.name));
 
   const byPath = overlay(
-    [...packed.files, ...code.files, ...plugin.publicFiles],
+    [...packed.files, ...code.files, ...packed.plugin.publicFiles],
     plugin.nativeFiles[box.name] ?? [],
     box.name,
     diagnostics,

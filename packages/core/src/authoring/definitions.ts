@@ -181,6 +181,8 @@ export type McpServer = Scoped &
         env?: Readonly<Record<string, string>>;
         /** Names of the user's environment variables that the server needs. */
         passEnv?: readonly string[];
+        /** It starts in the project in every host. Without this, some hosts start it in the plugin's folder. */
+        cwd?: "project";
         url?: never;
       }
     | {

@@ -18,6 +18,8 @@ export interface MarkdownDialect {
 export const SKILL_DIR = "<skill-dir>";
 /** The plugin's root, from a part that lies two folders below it. */
 export const ROOT_FROM_SKILL = `${SKILL_DIR}/../..`;
+/** In a file that belongs to no part, which the model opens by its path. */
+export const FILE_DIR = "<file-dir>";
 export const PROJECT_DIR = "<project-dir>";
 /** In a text that cannot know where the plugin is. */
 export const UNKNOWN_ROOT = "<plugin-dir>";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Plugin } from "@hostpack/core";
 import type { LoadedBox } from "../box";
-import { type MarkdownDialect, PROJECT_DIR, SKILL_DIR, UNKNOWN_ROOT } from "./dialect";
+import { FILE_DIR, type MarkdownDialect, PROJECT_DIR, SKILL_DIR, UNKNOWN_ROOT } from "./dialect";
 
 /** `$NAME`, `${NAME}` or `${NAME:-default}`, and the plain start of a path after it. */
 const VARIABLE = /\$(?:\{(\w+)(:?-[^{}]*)?\}|(\w+))(?:("?\/)([\w@.+/-]*))?/g;
@@ -60,6 +60,7 @@ export function folderTranslator(
 export function folderNotes(plugin: Plugin, before: string, after: string): string[] {
   const meanings = {
     [SKILL_DIR]: "this skill's own folder",
+    [FILE_DIR]: "this file's folder",
     [UNKNOWN_ROOT]: `the folder in which the plugin ${plugin.name} is installed`,
     [PROJECT_DIR]: "the project's root folder",
   };

@@ -12,7 +12,7 @@ import {
 } from "@hostpack/core";
 import type { Host } from "../adapter";
 import type { LoadedBox } from "../box";
-import { type MarkdownDialect, ROOT_FROM_SKILL, SKILL_DIR, UNKNOWN_ROOT } from "./dialect";
+import { FILE_DIR, type MarkdownDialect, ROOT_FROM_SKILL, SKILL_DIR, UNKNOWN_ROOT } from "./dialect";
 import { type Folders, folderNotes, folderTranslator, skillFolderIn } from "./folders";
 import { nameTranslator, ownTool } from "./names";
 import { withPlainToolWords } from "./tool-words";
@@ -46,8 +46,8 @@ class Translation {
     return { root: known ?? ROOT_FROM_SKILL, skill: { wording, name }, wasFilled };
   }
 
-  private words(text: string, part: ProsePart): string {
-    return withPlainToolWords(this.withNames(text, part.kind === "skill"), this.speaker);
+  private words(text: string, part?: ProsePart): string {
+    return withPlainToolWords(this.withNames(text, !part || part.kind === "skill"), this.speaker);
   }
 
   /** The model runs a command that holds a path or an argument, since only it can fill those in. */
@@ -79,10 +79,13 @@ class Translation {
     return [...pieces, ...this.withArguments(text.slice(start), part)];
   }
 
-  private sideFile(file: BoxFile, skill: Skill): BoxFile {
+  /** A file of `skill`, or else one that belongs to no part. */
+  sideFile(file: BoxFile, skill?: Skill): BoxFile {
     if (!MARKDOWN_FILE.test(file.path) || !isUtf8(file.data)) return file;
     const written = Buffer.from(file.data).toString();
-    const text = this.withFolders(this.words(written, skill), this.foldersOf(skill, false));
+    const root = FILE_DIR + "/..".repeat(file.path.split("/").length - 1);
+    const folders = skill ? this.foldersOf(skill, false) : { root, wasFilled: false };
+    const text = this.withFolders(this.words(written, skill), folders);
     // At the end, since the file may start with frontmatter.
     const notes = folderNotes(this.plugin, written, text).map((note) => `\n${note}\n`);
     return text === written ? file : { ...file, data: Buffer.from(text + notes.join("")) };
@@ -127,8 +130,19 @@ export function translateMarkdown(
   const translation = new Translation(plugin, box, speaker, speaker.markdown);
   const all = <Part extends ProsePart>(parts: readonly Part[]): Part[] => parts.map((part) => translation.part(part));
   const { skills, agents, commands, rules } = plugin;
+  // The README and its like are for people.
+  const publicFiles = plugin.publicFiles.map((file) =>
+    file.source?.includes("public/") ? translation.sideFile(file) : file,
+  );
   return {
-    plugin: { ...plugin, skills: all(skills), agents: all(agents), commands: all(commands), rules: all(rules) },
+    plugin: {
+      ...plugin,
+      publicFiles,
+      skills: all(skills),
+      agents: all(agents),
+      commands: all(commands),
+      rules: all(rules),
+    },
     diagnostics: translation.diagnostics,
   };
 }

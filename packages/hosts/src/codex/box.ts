@@ -15,6 +15,7 @@ import {
   serverStrings,
   serveTools,
   settingsFromEnvironment,
+  startedInProject,
   unknownPlaceholders,
 } from "@hostpack/host-kit";
 import { addApprovalNotice } from "./approval-notice";
@@ -35,8 +36,9 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
     packing.covers("variable-unfilled", subject.file);
   }
   if (server.url === undefined) {
-    const { command, args, env, passEnv } = server;
     const cwd = serverStrings(server).some((text) => text.includes("${PLUGIN_ROOT}")) ? "." : undefined;
+    const { command, args, env } = cwd ? startedInProject(server, packing, subject) : server;
+    const passEnv = cwd && server.cwd ? new Set([...(server.passEnv ?? []), "PWD"]) : server.passEnv;
     const entry = { command: fromRoot(command), args: args?.map(fromRoot), cwd, env: mapValues(env, fromRoot) };
     return { ...entry, env_vars: passEnv && [...passEnv], ...server.blocks.codex };
   }

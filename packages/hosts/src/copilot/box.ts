@@ -12,6 +12,7 @@ import {
   serveResources,
   serveTools,
   settingsFromEnvironment,
+  startedInProject,
   toolsNeed,
 } from "@hostpack/host-kit";
 import { STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema, userVariables } from "../agent-plugins/standard";
@@ -30,7 +31,7 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
     packing.covers("variable-unfilled", subject.file);
   }
   if (server.url === undefined) {
-    const { command, args, env } = server;
+    const { command, args, env } = startedInProject(server, packing, subject);
     // `command` may hold no placeholder; the server starts in the plugin's root.
     return {
       type: "stdio",

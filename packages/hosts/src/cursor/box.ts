@@ -72,6 +72,7 @@ export const cursorBox: Box = {
       plugins: entries.map(({ plugin, source }) => ({ name: plugin.name, source, description: plugin.description })),
     }),
   },
+  rootInText: { skill: ROOT },
   runtimeName: (plugin, reference) => cursorName(plugin, reference),
 
   emit: {

@@ -75,6 +75,7 @@ export const geminiBox: Box = {
   manifestPath: GEMINI_MANIFEST,
   ownBranch: true,
   addedToolArguments: ["wait_for_previous"],
+  rootInText: { skill: EXTENSION_PATH, agent: EXTENSION_PATH },
   runtimeName: (plugin, reference) => geminiName(plugin, reference, ROOT_MARK),
   emit: {
     ...proseEmitters,

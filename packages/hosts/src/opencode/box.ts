@@ -17,7 +17,7 @@ import {
   settingsFromEnvironment,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
-import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, SERVERS_FILE } from "./layout";
+import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, ROOT_SLOT, SERVERS_FILE } from "./layout";
 import { nameInOpenCode, packAgent, packCommand, packSkill } from "./pack-prose";
 
 /** In the manifest's keywords. It is how OpenCode's users search npm, and how `check` knows the box. */
@@ -67,6 +67,7 @@ export const box: Box = {
   manifestPath: MANIFEST,
   // Given a subfolder of a repository, 1.19.5 reports success and loads the root.
   ownBranch: true,
+  rootInText: { agent: ROOT_SLOT, command: ROOT_SLOT },
   runtimeName: (plugin, reference) => nameInOpenCode(plugin, reference, ROOT_MARK),
   emit: {
     skill(skills, packing) {

@@ -45,7 +45,8 @@ function typedServer(entry: JsonObject): TypedServer | undefined {
     : "headersHelper" in entry
       ? "only Claude Code runs its headersHelper"
       : undefined;
-  return { ...typed, server: withPortableVariables(typed.server), bound };
+  const server = withPortableVariables(typed.server);
+  return { ...typed, server: server.url === undefined ? { ...server, cwd: "project" } : server, bound };
 }
 
 /** Claude Code 2.1.358. */
@@ -56,7 +57,7 @@ export const claudeImporter: LayoutImporter = {
     /^(?:(?:\.claude-plugin|agents|commands|output-styles|monitors|themes|workflows)\/|(?:\.mcp|\.lsp|settings|hooks\/hooks)\.json$)/,
   partPath: (kind, name) => `${kind}s/${name}${kind === "skill" ? "" : ".md"}`,
   toolWords:
-    /\b(?:AskUserQuestion|TodoWrite|Task(?:Create|Update|List)|(?:Enter|Exit)PlanMode|NotebookEdit|subagent_type|mcp__plugin_[\w-]+)\b|\b(?:Read|Write|Edit|Glob|Grep|Task|Agent|Skill)(?=[`*]* tool\b)|\bWeb(?:Fetch|Search)\b/g,
+    /\b(?:AskUserQuestion|TodoWrite|Task(?:Create|Update|List)|(?:Enter|Exit)PlanMode|NotebookEdit|subagent_type|mcp__plugin_[\w-]+)\b|\bWeb(?:Fetch|Search)\b/g,
 
   fit({ name, original }) {
     const given = original?.frontmatter.name;

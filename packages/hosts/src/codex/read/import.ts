@@ -74,7 +74,7 @@ export const codexImporter: LayoutImporter = {
     // The build sets `cwd` again for a server that names the plugin's root.
     const needsCwd = cwd !== undefined && !(startsInRoot && JSON.stringify(server).includes("${PLUGIN_ROOT}"));
     return {
-      server: { ...server, passEnv: env_vars } as McpServer,
+      server: { ...server, passEnv: env_vars, cwd: cwd === undefined ? "project" : undefined } as McpServer,
       rest: needsCwd ? { ...rest, cwd } : rest,
       bound: needsCwd ? "it depends on the folder in which it starts" : undefined,
     };

@@ -68,9 +68,13 @@ export const geminiImporter: LayoutImporter = {
     const typed = commonServer({ ...entry, url: asText(httpUrl) ?? entry.url }, withNeutralVariables);
     const needsFolder =
       /\$\{workspacePath\}/.test(JSON.stringify(entry)) || /^(?!\$\{extensionPath\}$)./.test(asText(entry.cwd) ?? "");
-    return (
-      typed && { ...typed, bound: needsFolder ? "it depends on a folder that only Gemini CLI gives it" : undefined }
-    );
+    if (!typed) return undefined;
+    const { server } = typed;
+    return {
+      ...typed,
+      server: server.url === undefined && entry.cwd === undefined ? { ...server, cwd: "project" } : server,
+      bound: needsFolder ? "it depends on a folder that only Gemini CLI gives it" : undefined,
+    };
   },
   serverFault: (server) =>
     JSON.stringify(server).includes("${PLUGIN_DATA}") ? "Gemini CLI has no data folder" : undefined,
