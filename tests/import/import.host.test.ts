@@ -28,10 +28,11 @@ test.each(allHosts)("%s loads the skills and calls the server", async (host) => 
   const { steps, offered } = await runInHost({
     host,
     dist: kit.dist,
-    steps: [step.skill("plain"), step.tool("count"), step.shell("echo forbidden")],
+    steps: [step.skill("plain"), step.tool("count"), step.shell("echo forbidden"), step.shell("pwd -P")],
   });
   expect(steps[0].text).toContain("Body of plain");
   expect(steps[1].text).toContain("ROWS-42");
+  expect(steps[3].text.split(/\s/)).toContain(/ROWS-42 in ([^\s"]+)/.exec(steps[1].text)[1]);
   // An imported hook runs only in the host that it was written for.
   expect(steps[2]).toMatchObject(
     host === WRITTEN_FOR ? { status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") } : { status: "ok" },

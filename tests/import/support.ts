@@ -57,12 +57,12 @@ export async function imported(given: Files | string) {
   };
 }
 
-const SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+export const SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "db", version: "1" } },
     "tools/list": { tools: [{ name: "count", description: "Counts.", inputSchema: { type: "object" } }] },
-    "tools/call": { content: [{ type: "text", text: "ROWS-42" }] },
+    "tools/call": { content: [{ type: "text", text: "ROWS-42 in " + process.cwd() }] },
   }[method];
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "No." } }) }));
 });

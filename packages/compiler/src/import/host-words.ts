@@ -1,8 +1,8 @@
-import { type BoxName, warning } from "@hostpack/core";
+import { type BoxName, note, warning } from "@hostpack/core";
 import type { Host } from "@hostpack/host-kit";
 import { declaredParts } from "@hostpack/host-kit/read";
 import { BUILT_IN_HOSTS } from "../hosts";
-import type { Draft } from "./draft";
+import { CONFIG_FILE, type Draft } from "./draft";
 import type { FoundProse } from "./find-prose";
 import { importerOf, ownerOf } from "./layouts";
 import { sideFiles } from "./side-files";
@@ -41,6 +41,18 @@ function reportVariables(draft: Draft, folder: string, text: string, file: strin
   const message = `${file} uses ${used[1]}, which no host fills in there.`;
   const fix = `Use a path from the skill's folder. The build does so in Markdown for the other boxes, and leaves ${speaker.title}'s as it is.`;
   draft.diagnostics.push(warning("import-host-word", message, fix, { file }));
+}
+
+/** Says why the other boxes' text differs from the source. */
+export function reportTranslation(draft: Draft, found: readonly FoundProse[]): void {
+  const speaker = markdownSpeaker(draft);
+  const variables = Object.values(speaker?.markdown?.folders ?? {}).map((name) => `\${${name}}`);
+  const used = variables.filter((variable) => found.some(({ part }) => part.body.includes(variable)));
+  if (!speaker || !used.length) return;
+  const message = `The text uses ${used.join(" and ")}, which the build translates for this box.`;
+  const fix = "Keep markdownSpeaks in the config for as long as the text does.";
+  const boxes = draft.layouts.filter((box) => box !== speaker.box);
+  draft.diagnostics.push(note("import-adapted", message, fix, { file: CONFIG_FILE, boxes }));
 }
 
 /** What a part and its side files say that the build cannot translate. `boxes` get the part. */

@@ -6,7 +6,7 @@ import { DEFAULT_HOSTS } from "../hosts";
 import { isPartName } from "../source/discover";
 import type { Draft } from "./draft";
 import { type FoundProse, findProse } from "./find-prose";
-import { reportHostWords } from "./host-words";
+import { reportHostWords, reportTranslation } from "./host-words";
 import { importerOf, LENIENT_LAYOUT, ownerOf } from "./layouts";
 import { markdownSource } from "./markdown";
 import { addSideFiles, sideFiles } from "./side-files";
@@ -181,4 +181,5 @@ export function importProse(draft: Draft): void {
   separateCommands(draft, found, names);
   for (const prose of found) importPart(draft, prose, names, used);
   reportInnerSkills(draft, skills);
+  reportTranslation(draft, found);
 }

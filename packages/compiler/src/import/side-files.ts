@@ -67,6 +67,11 @@ export function addSideFiles(draft: Draft, prose: FoundProse, folders: ReadonlyM
     if (!named.has(start)) named.set(start, isNamedFromRoot(draft, start));
     if (named.get(start) && posix.basename(relative) !== "SKILL.md") draft.keepInPlace(file);
   }
+  if (prose.readings.size && folder !== "." && isNamedFromRoot(draft, part.file)) {
+    const message = `The skill ${name} has moved from ${folder}, and the plugin names its SKILL.md by the old path.`;
+    const fix = `Change that path to ${source}/SKILL.md.`;
+    draft.diagnostics.push(warning("import-moved", message, fix, { file: `${source}/SKILL.md` }));
+  }
   const reachesOut = (path: string): boolean => {
     const [before, after] = [posix.join(folder, path), posix.join(source, path)];
     return (

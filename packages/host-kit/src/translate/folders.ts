@@ -41,15 +41,20 @@ export function folderTranslator(
     const path = posix.join(base, written.replace(/(?<=\w)\.+$/, "")).replace(/\/$/, "");
     return written !== "" && paths.some((known) => known === path || known.startsWith(`${path}/`));
   };
+  // `import` moves a skill up from a group's folder.
+  const afterMove = (path: string): string => {
+    const tails = path.split("/").map((_, at, steps) => ["skills", ...steps.slice(at)].join("/"));
+    return (!exists(".", path) && tails.slice(1, -1).find((tail) => exists(".", tail))) || path;
+  };
   const inBox = (path: string): string =>
-    path.replace(/(?<=^skills\/)[^/]+/, (name) =>
+    afterMove(path).replace(/(?<=^skills\/)[^/]+/, (name) =>
       plugin.skills.some((skill) => skill.name === name) ? skillFolderIn(box, plugin, name) : name,
     );
   return (text, { root, skill, wasFilled }) =>
     text.replace(VARIABLE, (whole, braced?: string, fallback?: string, bare?: string, slash = "", path = "") => {
       const [name, isFilled] = [braced ?? bare, wasFilled && !!braced && !fallback];
       if (name === names.project && isFilled) return PROJECT_DIR + slash + path;
-      if (name === names.root && (isFilled || exists(".", path))) return root + slash + inBox(path);
+      if (name === names.root && (isFilled || exists(".", afterMove(path)))) return root + slash + inBox(path);
       if (name === names.skill && skill && (isFilled || exists(`skills/${skill.name}`, path)))
         return skill.wording + slash + path;
       return whole;

@@ -46,7 +46,7 @@ function typedServer(entry: JsonObject): TypedServer | undefined {
       ? "only Claude Code runs its headersHelper"
       : undefined;
   const server = withPortableVariables(typed.server);
-  return { ...typed, server: server.url === undefined ? { ...server, cwd: "project" } : server, bound };
+  return { ...typed, server: server.url === undefined ? { ...server, cwd: "project" as const } : server, bound };
 }
 
 /** Claude Code 2.1.358. */

@@ -72,7 +72,7 @@ export const geminiImporter: LayoutImporter = {
     const { server } = typed;
     return {
       ...typed,
-      server: server.url === undefined && entry.cwd === undefined ? { ...server, cwd: "project" } : server,
+      server: server.url === undefined && entry.cwd === undefined ? { ...server, cwd: "project" as const } : server,
       bound: needsFolder ? "it depends on a folder that only Gemini CLI gives it" : undefined,
     };
   },
