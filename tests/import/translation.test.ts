@@ -91,9 +91,9 @@ test.skipIf(process.platform === "win32")("a server starts in the project, with 
     ...MANIFEST,
     ".mcp.json": server({ command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/server/main.cjs", "./data"] }),
     "server/main.cjs": 'require("../hooks/lib/report");\n',
-    "hooks/lib/report.js": 'require("../../agents/shared.cjs"); require("../../skills/Notes/x");\n',
-    "skills/Notes/SKILL.md": skill("Notes"),
-    "skills/Notes/x.js": "",
+    "hooks/lib/report.js": 'require("../../agents/shared.cjs"); require("../../skills/my_notes/x");\n',
+    "skills/my_notes/SKILL.md": skill("my_notes"),
+    "skills/my_notes/x.js": "",
     "agents/shared.cjs":
       "console.log(JSON.stringify([process.cwd(), process.argv[2], process.env.CLAUDE_PLUGIN_ROOT]));",
   });

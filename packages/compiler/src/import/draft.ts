@@ -94,12 +94,20 @@ export class Draft {
     return [...this.files.keys()].some((file) => places.some((place) => `${file}/`.startsWith(place)));
   }
 
-  /** Ships a file at its old path in each box that has nothing there yet. */
-  keepInPlace(file: BoxFile, boxes: readonly BoxName[] = this.layouts): void {
+  /** The boxes that have nothing at `path` so far. */
+  lacking(path: string): BoxName[] {
+    if (this.has(`public/${path}`) || (!path.startsWith("skills/") && this.has(path))) return [];
+    return this.layouts.filter((box) => !this.has(`native/${box}/${path}`) && !this.skillFiles.get(box)?.has(path));
+  }
+
+  /** Ships a file at its old path in each box that lacks it, unless only case would tell it from a skill's file. */
+  keepInPlace(file: BoxFile): void {
     const { path } = file;
-    if (this.has(`public/${path}`) || (!path.startsWith("skills/") && this.has(path))) return;
-    const lacking = boxes.filter((box) => !this.has(`native/${box}/${path}`) && !this.skillFiles.get(box)?.has(path));
-    this.ship(lacking, path, file);
+    const boxes = this.lacking(path).filter((box) => {
+      const twin = path.replace(/^skills\/[^/]+/, (folder) => folder.toLowerCase());
+      return !this.skillFiles.get(box)?.has(twin);
+    });
+    this.ship(boxes, path, file);
   }
 
   finish(): BoxFile[] {

@@ -134,7 +134,12 @@ function keepRunFiles(draft: Draft): void {
   for (const file of draft.runFiles) {
     const isConfig =
       file.path.endsWith(".json") && draft.layouts.some((box) => importerOf(box).ownPaths.test(file.path));
-    if (!isConfig && !loadable.test(file.path)) draft.keepInPlace(file);
+    if (loadable.test(file.path)) continue;
+    if (!isConfig) draft.keepInPlace(file);
+    const boxes = draft.lacking(file.path).filter((box) => !draft.homes.includes(box));
+    const message = `A hook or server may read ${file.path}, which this box cannot have at that path.`;
+    const fix = "If it does, keep what it needs in a file of public/.";
+    if (boxes.length) draft.diagnostics.push(note("import-moved", message, fix, { boxes }));
   }
 }
 
