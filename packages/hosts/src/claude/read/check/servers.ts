@@ -1,18 +1,16 @@
-import type { FoundJson, HostView } from "@hostpack/host-kit/read";
+import type { FoundServer, HostView } from "@hostpack/host-kit/read";
 import {
   asObject,
   atMember,
   checkLaunch,
   checkServerLaunch,
   child,
-  items,
   type LaunchRules,
-  members,
   type Report,
-  suggest,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
 import { CLAUDE_DEFAULTS } from "../plugin";
+import { checkServerSettings } from "./settings";
 
 export const LAUNCH_RULES: LaunchRules = { host: "Claude Code", roots: ["CLAUDE_PLUGIN_ROOT"] };
 
@@ -62,7 +60,23 @@ export function checkServers(plugin: HostView, report: Report): void {
       );
     }
     checkServerLaunch(server, LAUNCH_RULES, report);
-    checkSettingUses(server, plugin, report);
+    checkVariables(server, report);
+    checkServerSettings(server, plugin, report);
+  }
+}
+
+/** Other tools' placeholders, and a whole value without braces. A root in the command has its own finding. */
+const UNFILLED =
+  /\$\{(?:workspace\w+|(?:env|input):\w+|PLUGIN_DATA|CLAUDE_(?:PLUGIN_(?:DIR|PATH)|PROJECT_ROOT))\}|(?<=:")\$[A-Z_]+(?=")/;
+
+function checkVariables(server: FoundServer, report: Report): void {
+  for (const key of ["command", "args", "env", "url", "headers"]) {
+    const written = UNFILLED.exec(JSON.stringify(server.value[key] ?? ""))?.[0];
+    if (!written) continue;
+    const message = `Claude Code leaves ${written} as it is in "${key}" of the server "${server.name}".`;
+    const fix =
+      "Use ${CLAUDE_PLUGIN_ROOT}, ${CLAUDE_PLUGIN_DATA}, ${CLAUDE_PROJECT_DIR} or ${NAME} for a user's variable.";
+    report.warning("variable-unfilled", message, fix, atMember(server, key));
   }
 }
 
@@ -82,16 +96,5 @@ export function checkOtherPrograms(plugin: HostView, report: Report): void {
   for (const { name, command, file, path } of plugin.monitors) {
     if (command)
       checkLaunch({ subject: `The monitor "${name}"`, command, place: { file, path } }, LAUNCH_RULES, report);
-  }
-}
-
-/** Every `${user_config.key}` needs that key in the manifest. */
-export function checkSettingUses(user: FoundJson, { manifest }: HostView, report: Report): void {
-  const holders = [manifest, report.tree.source.entry, ...items(child(manifest, "channels"))];
-  const declared = holders.flatMap((holder) => members(child(holder, "userConfig")).map(([key]) => key));
-  for (const [written, key = ""] of JSON.stringify(user.value).matchAll(/\$\{user_config\.([^}]+)\}/g)) {
-    const fix = suggest(key, declared, 'Declare it under "userConfig" in the manifest.');
-    if (!declared.includes(key))
-      report.error("setting-undeclared", `${written} names no setting of the plugin.`, fix, user);
   }
 }
