@@ -125,7 +125,24 @@ export function importLooseFiles(draft: Draft): void {
     const text = `${message} It was copied as it is, and the other boxes get nothing from it (${code}).`;
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
+  keepRunFiles(draft);
   keepScriptsCommonJs(draft);
+}
+
+/** A hook or server finds what it imports at the old path, even among a layout's own files or in a skill that has moved. */
+function keepRunFiles(draft: Draft): void {
+  // A host would load these as a part or a manifest.
+  const loadable = /(?:^|\/)SKILL\.md$|^(?:agents|commands|rules)\/.*\.(?:mdc?|toml)$/;
+  for (const file of draft.runFiles) {
+    const isConfig =
+      file.path.endsWith(".json") && draft.layouts.some((box) => importerOf(box).ownPaths.test(file.path));
+    if (loadable.test(file.path)) continue;
+    if (!isConfig) draft.keepInPlace(file);
+    const boxes = draft.lacking(file.path).filter((box) => !draft.homes.includes(box));
+    const message = `A hook or server may read ${file.path}, which this box cannot have at that path.`;
+    const fix = "If it does, keep what it needs in a file of public/.";
+    if (boxes.length) draft.diagnostics.push(note("import-moved", message, fix, { boxes }));
+  }
 }
 
 /**
