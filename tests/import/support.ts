@@ -32,10 +32,10 @@ export function snapshot(dir: string) {
 }
 
 /** Imports a plugin and builds it, which must both succeed with nothing lost. `read` takes paths in the project. */
-export async function imported(given: Files | string) {
+export async function imported(given: Files | string, hosts?) {
   const from = typeof given === "string" ? given : original(given);
   const dir = path.join(tempFolder(), "new");
-  const result = await importPlugins({ from, to: dir });
+  const result = await importPlugins({ from, to: dir, hosts });
   const built = await build({ dir });
   const faults = [...result.diagnostics, ...built.diagnostics].filter(
     ({ severity, code }) => severity === "error" || code === "import-differs",

@@ -41,13 +41,18 @@ function faultsIn(original: HostView, built: HostView, before: FileTree, after: 
       .filter((hook) => !hooksOf(built).includes(hook))
       .map((hook) => `the hook ${hook} is missing`),
   );
-  for (const kind of ["servers", "bins", "languageServers", "monitors", "outputStyles", "rules"] as const) {
+  for (const kind of ["servers", "bins", "languageServers", "monitors", "outputStyles"] as const) {
     const names = built[kind].map(({ name }) => name);
     faults.push(
       ...original[kind]
         .filter(({ name }) => !names.includes(name))
         .map(({ name }) => `${name} is missing from the ${kind}`),
     );
+  }
+  for (const { name, body } of original.rules) {
+    // A box may break up its host's own syntax with an invisible character.
+    const isKept = built.rules.some((rule) => rule.body.replaceAll("\u2060", "").trim() === body.trim());
+    if (!isKept) faults.push(`the rule ${name} is missing, or has another text`);
   }
   return faults;
 }

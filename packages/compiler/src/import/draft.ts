@@ -1,5 +1,5 @@
 import type { BoxFile, BoxName, Diagnostic, JsonObject } from "@hostpack/core";
-import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
+import type { FoundMarkdown, HostView, PluginFiles } from "@hostpack/host-kit/read";
 import { asObject, FileTree } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
 import { LAYOUTS } from "./layouts";
@@ -10,9 +10,25 @@ import { filesThatRun } from "./reached-files";
 export const UNUSED = "native/_unused";
 export const CONFIG_FILE = "hostpack.config.ts";
 
-/** One plugin as it was found. */
-export interface Original {
+/** One plugin's files, before any host has read them. */
+export interface Given {
   files: PluginFiles;
+  /** The rules of a host's folder in a project. */
+  projectRules?: FoundMarkdown[];
+  twins?: Omit<Twin, "readings">[];
+}
+
+/** The same plugin for another host, in a folder of its own. */
+export interface Twin {
+  /** From the folder that was given. */
+  folder: string;
+  files: PluginFiles;
+  readings: [HostView, ...HostView[]];
+}
+
+/** One plugin as it was found. */
+export interface Original extends Given {
+  twins?: Twin[];
   /** What its hosts load from it, the main layout's first. */
   readings: [HostView, ...HostView[]];
   /** Its entries in the marketplace's catalogues. */
@@ -23,6 +39,7 @@ export interface Original {
 function merged(base: JsonObject, added: JsonObject): JsonObject {
   const entries = Object.entries(added).map(([key, value]) => {
     const [ours, theirs] = [asObject(base[key]), asObject(value)];
+    if (Array.isArray(base[key]) && Array.isArray(value)) return [key, [...base[key], ...value]];
     return [key, ours && theirs ? merged(ours, theirs) : (value ?? base[key])];
   });
   return { ...base, ...Object.fromEntries(entries) };
@@ -33,8 +50,9 @@ export class Draft {
   readonly tree: FileTree;
   /** The boxes whose layouts the original has, the main one first. */
   readonly homes: [BoxName, ...BoxName[]];
-  /** The boxes of the new project: the default ones, and those of the original. */
+  /** The boxes that the source suits: the default ones, those of the original, and those that were asked for. */
   readonly layouts: readonly BoxName[];
+  readonly twins: ReadonlyMap<BoxName, Twin>;
   /** Paths are relative to the new project. */
   readonly diagnostics: Diagnostic[] = [];
   /** The original's files that have been dealt with. */
@@ -46,10 +64,14 @@ export class Draft {
   private readonly files = new Map<string, BoxFile>();
   private readonly json = new Map<string, JsonObject>();
 
-  constructor(readonly original: Original) {
+  constructor(
+    readonly original: Original,
+    asked: readonly BoxName[] = [],
+  ) {
     this.tree = new FileTree(original.files);
     this.homes = [...new Set(original.readings.map(({ layout }) => layout))] as Draft["homes"];
-    this.layouts = [...new Set([...LAYOUTS, ...this.homes])];
+    this.twins = new Map(original.twins?.map((twin) => [twin.readings[0].layout, twin]));
+    this.layouts = [...new Set([...LAYOUTS, ...this.homes, ...this.twins.keys(), ...asked])];
     this.runFiles = new Set(filesThatRun(this.tree, original.readings));
     for (const box of this.layouts) this.skillFiles.set(box, new Set());
   }
@@ -72,8 +94,20 @@ export class Draft {
     this.files.set(path, { ...file, path });
   }
 
+  /** Whether a box's own folder in the original has these parts, which it then keeps in place of the main folder's. */
+  twinHas(box: BoxName, kind: "hooks" | "servers"): boolean {
+    return !!this.twins.get(box)?.readings.some((reading) => reading[kind].length > 0);
+  }
+
+  private suitsTwin(box: BoxName, path: string, content: BoxFile | string): boolean {
+    const own = this.twins.get(box)?.files.files.find((file) => file.path === path);
+    if (!own) return !(path.startsWith("hooks/") && this.twinHas(box, "hooks"));
+    return typeof content !== "string" && Buffer.compare(own.data, content.data) === 0;
+  }
+
   /** Ships a file as it is, at `path` in these boxes. */
-  ship(boxes: readonly BoxName[], path: string, content: BoxFile | string): void {
+  ship(wanted: readonly BoxName[], path: string, content: BoxFile | string): void {
+    const boxes = wanted.filter((box) => this.suitsTwin(box, path, content));
     if (this.layouts.every((box) => boxes.includes(box))) this.add(`public/${path}`, content);
     else for (const box of boxes) this.add(`native/${box}/${path}`, content);
   }
@@ -101,11 +135,11 @@ export class Draft {
   }
 
   /** Ships a file at its old path in each box that lacks it, unless only case would tell it from a skill's file. */
-  keepInPlace(file: BoxFile): void {
+  keepInPlace(file: BoxFile, mayHave: (box: BoxName) => boolean = () => true): void {
     const { path } = file;
     const boxes = this.lacking(path).filter((box) => {
-      const twin = path.replace(/^skills\/[^/]+/, (folder) => folder.toLowerCase());
-      return !this.skillFiles.get(box)?.has(twin);
+      const lowered = path.replace(/^skills\/[^/]+/, (folder) => folder.toLowerCase());
+      return mayHave(box) && !this.skillFiles.get(box)?.has(lowered);
     });
     this.ship(boxes, path, file);
   }

@@ -7,18 +7,18 @@ import {
   DiagnosticError,
   type JsonObject,
   note,
-  someOf,
   warning,
 } from "@hostpack/core";
-import type { PluginFiles } from "@hostpack/host-kit/read";
 import { asText } from "@hostpack/host-kit/read";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { readFolder, realFolder } from "../open/read-folder";
 import { type FoundMarketplace, type ListedPlugin, readListedPlugin, readMarketplace } from "../open/read-marketplace";
 import { toPerson } from "../source/package-facts";
 import { toPosix } from "../source/paths";
-import { UNUSED } from "./draft";
-import { IMPORTERS, readers } from "./layouts";
+import { type Given, UNUSED } from "./draft";
+import { joinTwins } from "./join-twins";
+import { allReaders, IMPORTERS, manifestOf, READ_LAYOUTS, readers } from "./layouts";
+import { findProjectFolder, readProjectFolder } from "./project-folder";
 import { ownShare } from "./shared-folder";
 
 /** A plugin that has been found and not yet read. */
@@ -30,7 +30,9 @@ export interface Candidate {
   entries: JsonObject[];
   /** False for a plugin that lies in the marketplace and that no catalogue offers. */
   isListed: boolean;
-  read(): PluginFiles;
+  /** Its folders for other hosts. */
+  twinFolders?: string[];
+  read(diagnostics: Diagnostic[]): Given;
 }
 
 export interface Finding {
@@ -42,7 +44,7 @@ export interface Finding {
 
 function hasManifest(dir: string): boolean {
   const older = IMPORTERS.flatMap((importer) => importer.older?.manifests ?? []);
-  return [...readers.manifests, ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
+  return [...READ_LAYOUTS.map(manifestOf), ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
 }
 
 function pluginsBelow(dir: string, parent: string): string[] {
@@ -57,7 +59,7 @@ function pluginsBelow(dir: string, parent: string): string[] {
 
 function unlisted(dir: string, folder: string, isListed: boolean): Candidate {
   const label = path.basename(path.resolve(dir, folder));
-  return { folder, label, entries: [], isListed, read: () => readFolder(path.join(dir, folder), dir) };
+  return { folder, label, entries: [], isListed, read: () => ({ files: readFolder(path.join(dir, folder), dir) }) };
 }
 
 /** A folder that has a manifest is one plugin, even if two catalogues give it two names. */
@@ -75,7 +77,7 @@ function distinct({ dir, plugins }: FoundMarketplace): ListedPlugin[] {
 
 function fromCatalogue(marketplace: FoundMarketplace, plugin: ListedPlugin, all: readonly ListedPlugin[]): Candidate {
   const { name, folder, entries } = plugin;
-  const read = (): PluginFiles => ownShare(readListedPlugin(marketplace, plugin), plugin, all);
+  const read = (): Given => ({ files: ownShare(readListedPlugin(marketplace, plugin), plugin, all) });
   return { folder, label: name, entries: entries.map(({ value }) => value), isListed: true, read };
 }
 
@@ -83,7 +85,7 @@ function fromCatalogue(marketplace: FoundMarketplace, plugin: ListedPlugin, all:
 function findAlone(dir: string): Candidate {
   const real = realFolder(dir);
   for (let above = path.dirname(real), depth = 0; depth < 3; above = path.dirname(above), depth++) {
-    const marketplace = readMarketplace(above, readers);
+    const marketplace = readMarketplace(above, allReaders);
     const folder = toPosix(path.relative(above, real));
     const [plugin, second] = marketplace ? distinct(marketplace).filter((each) => each.folder === folder) : [];
     if (marketplace && plugin && !second) return { ...fromCatalogue(marketplace, plugin, [plugin]), folder: "." };
@@ -98,31 +100,38 @@ function rootFiles(dir: string): BoxFile[] {
     .map(({ name }) => ({ path: name, data: fs.readFileSync(path.join(dir, name)), executable: false }));
 }
 
-function reportCatalogues(
-  { dir, catalogues, plugins, problems }: FoundMarketplace,
-  candidates: Candidate[],
-): Diagnostic[] {
-  const diagnostics = problems.map((problem): Diagnostic => ({ ...problem, severity: "warning" }));
-  const add = (report: typeof note, names: readonly string[], message: string, fix: string): void => {
-    if (names.length) diagnostics.push(report("import-left-out", `${message}: ${someOf([...new Set(names)])}.`, fix));
-  };
+function leftOut(report: typeof note, names: readonly string[], message: string, fix: string): Diagnostic[] {
+  return names.length ? [report("import-left-out", `${message}: ${[...new Set(names)].join(", ")}.`, fix)] : [];
+}
+
+/** The catalogues' entries that lead to no plugin here. */
+function reportAbsent({ catalogues, plugins, problems }: FoundMarketplace): Diagnostic[] {
   const absent = catalogues
     .flatMap(({ entries }) => entries)
     .filter(({ name }) => !plugins.some((each) => each.name === name));
   const named = (isRemote: boolean): string[] =>
     absent.filter(({ source }) => (source === undefined) === isRemote).map(({ name }) => name);
-  add(
-    warning,
-    named(true),
-    "These entries point to other repositories, so the new marketplace lacks them",
-    `Fetch each one and import it. The old catalogues are in ${UNUSED}/.`,
-  );
-  add(
-    warning,
-    named(false),
-    "These entries name no folder inside the marketplace, so no host can install them",
-    "Correct their sources and import again.",
-  );
+  return [
+    ...problems.map((problem): Diagnostic => ({ ...problem, severity: "warning" })),
+    ...leftOut(
+      warning,
+      named(true),
+      "These entries point to other repositories, so the new project lacks them",
+      "Fetch each one and import it.",
+    ),
+    ...leftOut(
+      warning,
+      named(false),
+      "These entries name no folder inside the marketplace, so no host can install them",
+      "Correct their sources and import again.",
+    ),
+  ];
+}
+
+function reportCatalogues(found: FoundMarketplace, candidates: Candidate[]): Diagnostic[] {
+  const { dir, catalogues } = found;
+  const diagnostics = reportAbsent(found);
+  const add = (...finding: Parameters<typeof leftOut>): number => diagnostics.push(...leftOut(...finding));
   add(
     note,
     candidates.filter(({ isListed }) => !isListed).map(({ label }) => label),
@@ -138,48 +147,82 @@ function reportCatalogues(
     "These keys of the old entries are missing from at least one of the new catalogues",
     `They are still in ${UNUSED}/.`,
   );
-  const used = new Set(
-    [...candidates.map(({ folder }) => folder), ...catalogues.map(({ file }) => file)].map(
-      (each) => each.split("/")[0],
+  return [
+    ...diagnostics,
+    ...reportOthers(
+      dir,
+      candidates,
+      catalogues.map(({ file }) => file),
     ),
-  );
-  const others = fs.readdirSync(dir).filter((name) => name !== ".git" && !used.has(name) && !ROOT_DOCUMENT.test(name));
-  add(
-    note,
-    others.sort(compareText),
-    "These belong to the marketplace's repository, and were copied only where a plugin uses them",
-    "Copy over what you still need.",
-  );
-  return diagnostics;
+  ];
+}
+
+/** What lies on the way to the plugins' folders and belongs to none of them. */
+function reportOthers(dir: string, candidates: readonly Candidate[], catalogues: readonly string[]): Diagnostic[] {
+  const used = [...candidates.flatMap(({ folder, twinFolders = [] }) => [folder, ...twinFolders]), ...catalogues];
+  const othersIn = (parent: string): string[] =>
+    fs.readdirSync(path.join(dir, parent)).flatMap((name) => {
+      const entry = path.posix.join(parent, name);
+      if (name === ".git" || used.includes(entry) || ROOT_DOCUMENT.test(entry)) return [];
+      return used.some((each) => each.startsWith(`${entry}/`)) ? othersIn(entry) : [entry];
+    });
+  const message = "These belong to the marketplace's repository, and were copied only where a plugin uses them";
+  return leftOut(note, othersIn(".").sort(compareText), message, "Copy over what you still need.");
+}
+
+/** Any program's repository may have a folder called hooks or commands, so this looks for the parts themselves. */
+function holdsParts(dir: string): boolean {
+  const names = (folder: string): string[] =>
+    fs.statSync(path.join(dir, folder), { throwIfNoEntry: false })?.isDirectory()
+      ? fs.readdirSync(path.join(dir, folder)).map((name) => `${folder}/${name}`)
+      : [];
+  const markdown = ["agents", "commands"].flatMap(names).filter((file) => /(?<!\/readme)\.md$/i.test(file));
+  const folders = names(".").filter((folder) => !/^\.\/(?:\.|node_modules$)/.test(folder));
+  const skills = [".", ...folders, ...folders.flatMap(names)].map((folder) => `${folder}/SKILL.md`);
+  const places = ["hooks/hooks.json", ...markdown, ...skills];
+  return places.some((place) => fs.existsSync(path.join(dir, place)));
 }
 
 /** The plugins in a folder: itself, those that its catalogues list, or those in its subfolders. */
 export function findPlugins(dir: string): Finding {
-  const found = readMarketplace(dir, readers);
+  const found = readMarketplace(dir, allReaders);
   const all = found ? distinct(found) : [];
   const isPlugin = hasManifest(dir);
   if (found && !all.length && !isPlugin && found.problems.length) throw new DiagnosticError(...found.problems);
   const own = path.basename(realFolder(dir));
   if (!found || (isPlugin && all.length <= 1 && all.every(({ folder }) => folder === "."))) {
     const [self] = all;
-    if (found && self) return { candidates: [fromCatalogue(found, self, all)], diagnostics: [] };
+    if (found && self) return { candidates: [fromCatalogue(found, self, all)], diagnostics: reportAbsent(found) };
+    const project = isPlugin ? undefined : findProjectFolder(realFolder(dir));
     const hasParts = isPlugin || readers.partPlaces.some((place) => fs.existsSync(path.join(dir, place)));
-    const below = hasParts ? [] : [".", "plugins"].flatMap((parent) => pluginsBelow(dir, parent));
-    if (!below.length) return { candidates: [findAlone(dir)], diagnostics: [] };
+    const below = hasParts ? [] : [".", "plugins", ...READ_LAYOUTS].flatMap((parent) => pluginsBelow(dir, parent));
+    if (project && !below.length && (!project.isWhole || !holdsParts(dir))) {
+      const read = (diagnostics: Diagnostic[]): Given => readProjectFolder(project, diagnostics);
+      const label = path.basename(project.project);
+      return { candidates: [{ folder: ".", label, entries: [], isListed: true, read }], diagnostics: [] };
+    }
+    if (!below.length) return { candidates: [findAlone(dir)], diagnostics: found ? reportAbsent(found) : [] };
     const marketplace = { name: own, owner: own, files: rootFiles(dir) };
-    return { candidates: below.map((folder) => unlisted(dir, folder, true)), marketplace, diagnostics: [] };
+    const candidates = joinTwins(
+      dir,
+      below.map((folder) => unlisted(dir, folder, true)),
+    );
+    return { candidates, marketplace, diagnostics: reportOthers(dir, candidates, []) };
   }
 
   const parents = new Set(all.filter(({ folder }) => folder !== ".").map(({ folder }) => path.posix.dirname(folder)));
+  // A host with no catalogue may have its folder beside the others', as in dist/.
+  for (const parent of [...parents].filter((each) => READ_LAYOUTS.some((box) => box === path.posix.basename(each))))
+    for (const box of READ_LAYOUTS) parents.add(path.posix.join(parent, "..", box));
   const strays = [...parents]
     .flatMap((parent) => pluginsBelow(dir, parent))
     .filter((folder) => !all.some((each) => each.folder === folder));
   const root: ListedPlugin[] =
     isPlugin && !all.some(({ folder }) => folder === ".") ? [{ name: own, folder: ".", hosts: [], entries: [] }] : [];
-  const candidates = [
+  const candidates = joinTwins(dir, [
     ...[...all, ...root].map((plugin) => ({ ...fromCatalogue(found, plugin, all), isListed: !root.includes(plugin) })),
     ...strays.map((folder) => unlisted(dir, folder, false)),
-  ];
+  ]);
   const field = (pick: (value: JsonObject) => unknown): unknown =>
     found.catalogues.map(({ value }) => pick(value)).find(Boolean);
   const name = asText(field(({ name }) => name)) ?? own;

@@ -68,7 +68,7 @@ export function importHooks(draft: Draft): void {
   const owners = [...readings.map(({ host }) => host), ...(older?.hooks ? [ownerOf(older.box)] : [])];
   const others = draft.layouts
     .map((box) => BUILT_IN_HOSTS.host(ownerOf(box)))
-    .filter(({ name }) => !owners.includes(name));
+    .filter(({ name, box }) => !owners.includes(name) && !draft.twinHas(box, "hooks"));
   const typed: TypedHook[] = [];
   const files: string[] = [];
   for (const reading of readings) {

@@ -6,12 +6,14 @@ import {
   type Diagnostic,
   DiagnosticError,
   error,
+  type HostName,
   hasErrors,
   mergeDiagnostics,
   warning,
 } from "@hostpack/core";
 import type { HostView } from "@hostpack/host-kit/read";
 import { FOUND_KINDS } from "@hostpack/host-kit/read";
+import { BUILT_IN_HOSTS } from "../hosts";
 import { findConfig, inFolder } from "../load/load-workspace";
 import { realFolder } from "../open/read-folder";
 import { type BuildPlan, type PlannedPlugin, planBuild } from "../plan/plan-build";
@@ -22,6 +24,7 @@ import { type Candidate, findPlugins } from "./find-plugins";
 import { importerOf } from "./layouts";
 import { buildableName } from "./manifest";
 import { readOriginal } from "./original";
+import { repair } from "./repair";
 import { definitionModule } from "./typescript";
 import { checkTarget, recordExecBits, writeProject } from "./write-project";
 
@@ -58,12 +61,15 @@ export interface ImportResult {
 export interface ImportOptions {
   from: string;
   to: string;
+  /** The hosts to build for. Default: the default ones, and those of the original. */
+  hosts?: readonly HostName[];
   /** Writes the rest of a project around the parts. `members` holds a workspace's plugin folders. */
   addShell?(project: { dir: string; name: string; members?: string[]; files: readonly BoxFile[] }): unknown;
 }
 
 interface Converted extends Omit<ImportedPlugin, "original" | "boxes"> {
   source: Original;
+  built: readonly BoxName[];
   files: BoxFile[];
   diagnostics: Diagnostic[];
 }
@@ -74,18 +80,23 @@ function countParts(reading: HostView | undefined): PartCounts {
   );
 }
 
-function convert(candidate: Candidate, isMember: boolean, taken: readonly Converted[]): Converted {
+function convert(
+  candidate: Candidate,
+  isMember: boolean,
+  taken: readonly Converted[],
+  asked?: readonly BoxName[],
+): Converted {
   const found: Diagnostic[] = [];
-  const source = readOriginal(candidate.read(), candidate.entries, found);
+  const source = readOriginal(candidate.read(found), candidate.entries, found);
   const isFree = (name: string): boolean => !taken.some((other) => other.name === name);
   const names = [source.readings[0].name, candidate.label].map((name) => buildableName(name, ""));
   let name = names.find((each) => each && isFree(each));
   for (let count = 1; !name; count++)
     name = [`${names[0]?.slice(0, 58).replace(/\W$/, "") || "plugin"}-${count}`].find(isFree);
   const folder = isMember ? `plugins/${name}` : "";
-  const { files, diagnostics } = convertPlugin(source, name);
+  const { files, diagnostics, boxes: built } = convertPlugin(source, name, asked);
   return {
-    ...{ name, from: candidate.folder, folder, listed: candidate.isListed, source },
+    ...{ name, from: candidate.folder, folder, listed: candidate.isListed, source, built },
     layouts: [...new Set(source.readings.map(({ layout }) => layout))],
     files: files.map((file) => ({ ...file, path: path.posix.join(folder, file.path) })),
     diagnostics: inFolder(folder, [...found, ...diagnostics]),
@@ -108,6 +119,29 @@ function review(converted: Converted, planned: PlannedPlugin | undefined, diagno
   return { name, from, folder, layouts, listed, original: countParts(source.readings[0]), boxes };
 }
 
+/** Plans the build of `folder`, after setting aside each file that it would fail on. */
+async function planRepaired(dir: string, folder: string, converted: readonly Converted[]): Promise<BuildPlan> {
+  for (;;) {
+    const plan = await planBuild({ dir: path.join(dir, folder) });
+    const errors = inFolder(folder, plan.diagnostics).filter(({ severity }) => severity === "error");
+    const repaired = converted.filter((plugin) => {
+      const prefix = plugin.folder && `${plugin.folder}/`;
+      const own = errors.flatMap(({ file, ...each }) =>
+        file?.startsWith(prefix) ? [{ ...each, file: file.slice(prefix.length) }] : [],
+      );
+      const written = {
+        dir: path.join(dir, plugin.folder),
+        home: plugin.source.readings[0].layout,
+        boxes: plugin.built,
+      };
+      const warnings = repair(written, own);
+      plugin.diagnostics.push(...inFolder(plugin.folder, warnings));
+      return warnings.length > 0;
+    });
+    if (!repaired.length) return plan;
+  }
+}
+
 function requireOriginal(given: string): string {
   const isSkillFile = /^skill\.md$/i.test(path.basename(given)) && fs.existsSync(given);
   const dir = realFolder(isSkillFile ? path.dirname(given) : given);
@@ -121,14 +155,15 @@ function requireOriginal(given: string): string {
  * Turns a plugin, a marketplace or bare skills into a source tree at `to`, and plans its first build. It runs none of
  * the original's code. Throws a `DiagnosticError`, with nothing written, when there is nothing to import.
  */
-export async function importPlugins({ from, to, addShell }: ImportOptions): Promise<ImportResult> {
+export async function importPlugins({ from, to, hosts, addShell }: ImportOptions): Promise<ImportResult> {
   const [original, dir] = [requireOriginal(from), path.resolve(to)];
   checkTarget(original, dir);
   const { candidates, marketplace, diagnostics } = findPlugins(original);
+  const asked = hosts?.map((host) => BUILT_IN_HOSTS.host(host).box);
   const [converted, refused]: [Converted[], string[]] = [[], []];
   for (const candidate of candidates) {
     try {
-      converted.push(convert(candidate, marketplace !== undefined, converted));
+      converted.push(convert(candidate, marketplace !== undefined, converted, asked));
     } catch (thrown) {
       if (!(thrown instanceof DiagnosticError) || !marketplace) throw thrown;
       refused.push(candidate.folder);
@@ -163,7 +198,7 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
 
   const plans: [string, BuildPlan][] = [];
   for (const folder of ["", ...excluded.map((plugin) => plugin.folder)]) {
-    plans.push([folder, await planBuild({ dir: path.join(dir, folder) })]);
+    plans.push([folder, await planRepaired(dir, folder, converted)]);
   }
   diagnostics.push(...converted.flatMap((plugin) => plugin.diagnostics));
   diagnostics.push(...plans.flatMap(([folder, plan]) => inFolder(folder, plan.diagnostics)));

@@ -1,16 +1,33 @@
 import type { BoxName, HostName } from "@hostpack/core";
-import type { LayoutImporter, PluginFiles } from "@hostpack/host-kit/read";
+import type { HostReader, LayoutImporter, PluginFiles } from "@hostpack/host-kit/read";
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import { Readers } from "../open/readers";
 
-// `import` has no config to read. The project that it writes has the default boxes. It gets another built-in host's
-// box too when the original has that layout and none of theirs.
+// `import` has no config to read. The project that it writes suits the default boxes and those that were asked for. It
+// gets another built-in host's box too when the original has that layout and none of the default ones.
 
 export const readers: Readers = await Readers.load(DEFAULT_HOSTS);
-const allReaders = await Readers.load(BUILT_IN_HOSTS);
+export const allReaders: Readers = await Readers.load(BUILT_IN_HOSTS);
+
+/** For a box that a project can get, and that is not read as an original. Only what concerns a new box is ever asked. */
+function targetOnly(box: BoxName, { read, generatedPaths = /^$/ }: HostReader): LayoutImporter {
+  return {
+    read: (files) => [read(files) ?? []].flat(),
+    ownPaths: generatedPaths,
+    partPath: (kind, name) => `${kind}s/${name}`,
+    fit: () => ({}),
+    manifest: () => ({ options: {}, rest: {} }),
+    hooksFile: () => ({ path: manifestOf(box) }),
+    typesHook: () => false,
+    serversFile: { path: manifestOf(box) },
+    server: () => undefined,
+    serverFault: () => undefined,
+  };
+}
 
 export function importerOf(box: BoxName): LayoutImporter {
-  return allReaders.ownerOf(box)?.reader.importer as LayoutImporter;
+  const reader = allReaders.ownerOf(box)?.reader as HostReader;
+  return reader.importer ?? targetOnly(box, reader);
 }
 
 export function ownerOf(box: BoxName): HostName {
@@ -23,12 +40,14 @@ export function manifestOf(box: BoxName): string {
 
 export const LAYOUTS: readonly BoxName[] = DEFAULT_HOSTS.boxNames;
 export const IMPORTERS: readonly LayoutImporter[] = LAYOUTS.map(importerOf);
+/** Every layout that can be read as an original, the default ones first. */
+export const READ_LAYOUTS: readonly BoxName[] = BUILT_IN_HOSTS.boxNames.filter(
+  (box) => allReaders.ownerOf(box)?.reader.importer,
+);
 
 /** The layouts beyond the default ones that these files have a manifest for, and that can be imported. */
 export function addedLayouts({ files }: PluginFiles): BoxName[] {
-  return BUILT_IN_HOSTS.boxNames.filter(
-    (box) => !LAYOUTS.includes(box) && importerOf(box) && files.some(({ path }) => path === manifestOf(box)),
-  );
+  return READ_LAYOUTS.filter((box) => !LAYOUTS.includes(box) && files.some(({ path }) => path === manifestOf(box)));
 }
 
 /** The layout that needs no manifest, in which bare skills and parts are read. */

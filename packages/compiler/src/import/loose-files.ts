@@ -7,7 +7,8 @@ import { BUILT_IN_HOSTS } from "../hosts";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
 import { type Draft, UNUSED } from "./draft";
-import { importerOf, manifestOf, ownerOf } from "./layouts";
+import { importerOf, LAYOUTS, manifestOf, ownerOf } from "./layouts";
+import { keepModuleTypes, PACKAGE_FILE } from "./module-types";
 import { isNamedFromRoot } from "./side-files";
 
 /**
@@ -15,7 +16,7 @@ import { isNamedFromRoot } from "./side-files";
  * out of a release.
  */
 const REPOSITORY_FILE =
-  /^\.(?:(?:github|gitlab|circleci|husky|changeset|devcontainer|vscode|idea)\/|(?:git(?:ignore|attributes|modules)|editorconfig|gitlab-ci\.yml|pre-commit-config\.yaml)$)/;
+  /^\.(?:(?:github|gitlab|circleci|husky|changeset|devcontainer|vscode|idea|claude)\/|(?:git(?:ignore|attributes|modules)|editorconfig|gitlab-ci\.yml|pre-commit-config\.yaml)$)/;
 const MANY_FILES = 25;
 
 function filesOfParts(readings: readonly HostView[]): string[] {
@@ -49,8 +50,15 @@ function boxesOf(draft: Draft, path: string, brokenSkills: readonly string[]): r
   if (homes.length) return homes;
   // Manifests for other programs describe the original's layout, and no other.
   const isForeign = /^(?:\.[\w-]*plugin\/|gemini-extension\.json$)/.test(path);
-  if (claimants.length || isForeign || brokenSkills.some((folder) => path.startsWith(folder))) return [draft.homes[0]];
-  return path.startsWith("hooks/") ? hookBoxes(draft) : draft.layouts;
+  const isClaimed = claimants.some((box) => LAYOUTS.includes(box));
+  if (isClaimed || isForeign || brokenSkills.some((folder) => path.startsWith(folder))) return [draft.homes[0]];
+  if (claimants.length && path !== PACKAGE_FILE) {
+    const message = `This box lacks ${path}, since its host would take that for something else.`;
+    draft.diagnostics.push(
+      note("import-left-out", message, "If the plugin needs it there, rename it.", { boxes: claimants }),
+    );
+  }
+  return (path.startsWith("hooks/") ? hookBoxes(draft) : draft.layouts).filter((box) => !claimants.includes(box));
 }
 
 /** A program that the build ships as it is and puts on PATH where it can. It would bundle one in JavaScript. */
@@ -106,7 +114,7 @@ export function importLooseFiles(draft: Draft): void {
     }
   }
   if (setAside.length) {
-    const message = `These files belong to the original's repository and not to the plugin, so no box has them: ${someOf(setAside)}.`;
+    const message = `These files belong to the original's repository and not to the plugin, so no box has them: ${setAside.join(", ")}.`;
     const fix = "Move what you still need to the project's root, and delete the rest.";
     draft.diagnostics.push(note("import-adapted", message, fix, { file: UNUSED }));
   }
@@ -126,7 +134,7 @@ export function importLooseFiles(draft: Draft): void {
     draft.diagnostics.push(warning("import-unreadable", text, `${fix} Then import again.`, { file: copy, line }));
   }
   keepRunFiles(draft);
-  keepScriptsCommonJs(draft);
+  keepModuleTypes(draft);
 }
 
 /** A hook or server finds what it imports at the old path, even among a layout's own files or in a skill that has moved. */
@@ -134,27 +142,13 @@ function keepRunFiles(draft: Draft): void {
   // A host would load these as a part or a manifest.
   const loadable = /(?:^|\/)SKILL\.md$|^(?:agents|commands|rules)\/.*\.(?:mdc?|toml)$/;
   for (const file of draft.runFiles) {
-    const isConfig =
-      file.path.endsWith(".json") && draft.layouts.some((box) => importerOf(box).ownPaths.test(file.path));
-    if (loadable.test(file.path)) continue;
-    if (!isConfig) draft.keepInPlace(file);
-    const boxes = draft.lacking(file.path).filter((box) => !draft.homes.includes(box));
+    if (loadable.test(file.path) || file.path === PACKAGE_FILE) continue;
+    const isLayoutsOwn = (box: BoxName): boolean => importerOf(box).ownPaths.test(file.path);
+    const isConfig = file.path.endsWith(".json") && draft.layouts.some(isLayoutsOwn);
+    if (!isConfig) draft.keepInPlace(file, (box) => file.path.includes("/") || !isLayoutsOwn(box));
+    const boxes = draft.lacking(file.path).filter((box) => !draft.homes.includes(box) && !draft.twins.has(box));
     const message = `A hook or server may read ${file.path}, which this box cannot have at that path.`;
     const fix = "If it does, keep what it needs in a file of public/.";
     if (boxes.length) draft.diagnostics.push(note("import-moved", message, fix, { boxes }));
   }
-}
-
-/**
- * The nearest package.json decides whether a .js file is an ES module. Some hosts run a box inside the project, where
- * the project's package.json would otherwise decide.
- */
-function keepScriptsCommonJs(draft: Draft): void {
-  const { files } = draft.original.files;
-  if (draft.ships(draft.homes[0], "package.json")) return;
-  const isNodeScript = ({ path, data }: BoxFile): boolean =>
-    path.endsWith(".js") || /^#!.*\bnode\b/.test(Buffer.from(data.subarray(0, 80)).toString());
-  if (!files.some(isNodeScript)) return;
-  const description = "Keeps Node from reading this plugin's scripts by the type of a package.json further up.";
-  draft.ship(draft.layouts, "package.json", writeJson({ private: true, description }));
 }

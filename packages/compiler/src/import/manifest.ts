@@ -84,7 +84,7 @@ export function importManifests(draft: Draft, name: string): JsonObject {
   const options: JsonObject = { name, displayName, description: describe(draft, name) };
   // A catalogue's entry may hold something for a box whose layout the original lacks; the original's own comes last.
   for (const box of [...draft.layouts.filter((each) => !draft.homes.includes(each)), ...draft.homes]) {
-    const reading = draft.readingOf(box);
+    const reading = draft.readingOf(box) ?? draft.twins.get(box)?.readings[0];
     const fields = reading?.manifest?.value ?? {};
     const split = importerOf(box).manifest(without(fields, COMMON_KEYS), entries);
     Object.assign(options, pruned(split.options));

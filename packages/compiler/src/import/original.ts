@@ -11,11 +11,21 @@ import {
 } from "@hostpack/core";
 import type { HostView, PluginFiles } from "@hostpack/host-kit/read";
 import { declaredParts, declaresParts, FileTree, FOUND_KINDS } from "@hostpack/host-kit/read";
+import { collecting } from "../load/collect";
 import { checkPaths } from "../plan/check-paths";
 import { credentialsFile } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
-import type { Original } from "./draft";
-import { addedLayouts, IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
+import type { Given, Original, Twin } from "./draft";
+import {
+  addedLayouts,
+  allReaders,
+  IMPORTERS,
+  importerOf,
+  LENIENT_LAYOUT,
+  manifestOf,
+  ownerOf,
+  readers,
+} from "./layouts";
 import { readOlderLayout } from "./older-layout";
 
 const KNOWN_PATHS = [
@@ -60,7 +70,7 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
   const unfollowed = { outside: "outside the plugin and its marketplace", nowhere: "nowhere", loop: "in a loop" };
   for (const [kind, where] of Object.entries(unfollowed)) {
     const paths = links.filter(({ leads }) => leads === kind).map(({ path }) => path);
-    const message = `Links that lead ${where} were not copied: ${someOf(paths)}.`;
+    const message = `Links that lead ${where} were not copied: ${paths.join(", ")}.`;
     if (paths.length) diagnostics.push(warning("import-left-out", message, "Copy in the files that the plugin needs."));
   }
   for (const path of unread.filter((folder) => /(?:node_modules|\.venv)$/.test(folder))) {
@@ -72,7 +82,10 @@ function shippable({ files, links = [], unread = [] }: PluginFiles, diagnostics:
   }
   const kept = files.filter(({ path, data }) => {
     const name = posix.basename(path);
-    if (path.split("/").some((step) => LITTER.test(step)) || (readers.catalogues.includes(path) && path.includes("/")))
+    if (
+      path.split("/").some((step) => LITTER.test(step)) ||
+      (allReaders.catalogues.includes(path) && path.includes("/"))
+    )
       return false;
     const isSecret = credentialsFile(name, data);
     return !isSecret || leave(path, "it looks like a secret.", "For a value that users supply, use defineSettings.");
@@ -119,15 +132,39 @@ function asBareSkills(files: PluginFiles, diagnostics: Diagnostic[]): PluginFile
     : files;
 }
 
+/** A folder that its host refuses does not keep the plugin's other folders out. */
+function readTwin({ folder, files: given }: Omit<Twin, "readings">, diagnostics: Diagnostic[]): Twin[] {
+  const found: Diagnostic[] = [];
+  const original = collecting(found, () => readOriginal({ files: given }, [], found));
+  const isRead = original && !original.older;
+  const cause = found.find(({ severity }) => severity === "error")?.message ?? "Its manifest is of an older layout.";
+  if (!isRead) {
+    diagnostics.push(
+      warning("import-left-out", `${folder} was not imported. ${cause}`, "Import that folder by itself."),
+    );
+    return [];
+  }
+  diagnostics.push(...found.map((each) => ({ ...each, message: `In ${folder}: ${each.message}` })));
+  return [{ folder, files: original.files, readings: original.readings }];
+}
+
 /** What the hosts load from a plugin's files. Throws a `DiagnosticError` when they would refuse it. */
-export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnostics: Diagnostic[]): Original {
+export function readOriginal(
+  { files: given, projectRules, twins = [] }: Given,
+  entries: JsonObject[],
+  diagnostics: Diagnostic[],
+): Original {
   const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
   let { files, older } = readOlderLayout(usable, diagnostics);
-  const isUsual = !!files.entry || files.files.some(({ path }) => readers.manifests.includes(path));
+  const isUsual =
+    readers.catalogues.some((path) => files.entry?.file.endsWith(path)) ||
+    files.files.some(({ path }) => readers.manifests.includes(path));
   const added = isUsual ? [] : addedLayouts(files).slice(0, 1);
   const manifests = files.files.filter(({ path }) => [...readers.manifests, ...added.map(manifestOf)].includes(path));
-  if (!manifests.length && !files.entry) files = asBareSkills(files, diagnostics);
-  const all = (added.length ? added : readers.layoutsOf(files)).flatMap((layout) => importerOf(layout).read(files));
+  if (!manifests.length && !files.entry && !projectRules) files = asBareSkills(files, diagnostics);
+  const all = (added.length ? added : projectRules ? [LENIENT_LAYOUT] : readers.layoutsOf(files)).flatMap((layout) =>
+    importerOf(layout).read(files),
+  );
   const [first, ...others] = all.filter(
     ({ layout, manifest }) => manifest || !manifests.some(({ path }) => path === manifestOf(layout)),
   );
@@ -140,7 +177,13 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
       problems[0] ?? error("json-invalid", "The manifest holds no object.", 'Write { "name": "..." }.', { file }),
     );
   }
-  const isEmpty = first && !first.manifest && !given.entry && !first.problems.length && !declaresParts(first);
+  const isEmpty =
+    first &&
+    !first.manifest &&
+    !given.entry &&
+    !projectRules?.length &&
+    !first.problems.length &&
+    !declaresParts(first);
   if (!first || isEmpty) {
     const fix = "Give a folder with a plugin manifest, a marketplace catalogue, a SKILL.md or folders that hold one.";
     throw new DiagnosticError(error("not-a-plugin", `${given.name} holds no plugin.`, fix));
@@ -153,5 +196,12 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
     );
     files = { ...files, files: files.files.filter(({ path }) => path !== manifestOf(layout)) };
   }
-  return { files, entries, older, readings: [first, ...others] };
+  const unread = addedLayouts(files).filter((box) => !added.includes(box));
+  if (unread.length) {
+    const message = `${unread.map(manifestOf).join(" and ")} went unread, since the plugin has a ${first.layout} layout too. Only that box has a copy.`;
+    const fix = `With ${unread.map((box) => `--host ${ownerOf(box)}`).join(" ")}, import makes such a box from the parts that it did read.`;
+    diagnostics.push(note("import-left-out", message, fix));
+  }
+  const read = twins.flatMap((twin) => readTwin(twin, diagnostics));
+  return { files, entries, older, projectRules, twins: read, readings: [first, ...others] };
 }

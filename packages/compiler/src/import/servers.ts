@@ -69,6 +69,7 @@ function importServer(draft: Draft, name: string, entries: Map<BoxName, FoundSer
 
   const blocks: JsonObject = {};
   const boxes = draft.boxesFor([...entries.keys()]).filter((box) => {
+    if (draft.twinHas(box, "servers")) return false;
     const own = entries.get(box);
     const isSameEntry = !own || isDeepStrictEqual(own.value, found.value);
     const theirs = box === home ? typed : own && typedServer(draft, box, own);

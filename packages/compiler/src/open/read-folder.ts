@@ -8,8 +8,9 @@ const UNREAD_FOLDERS = new Set([".git", "node_modules", ".venv", "__pycache__"])
 /**
  * Reads a plugin's files into memory, running none of them. A symlink is recorded, and followed only when it stays
  * inside `boundary`: the plugin's marketplace, or else the folder itself. Throws a `DiagnosticError` past a limit.
+ * `wanted` picks among the folder's own entries.
  */
-export function readFolder(dir: string, boundary: string = dir): PluginFiles {
+export function readFolder(dir: string, boundary: string = dir, wanted?: (name: string) => boolean): PluginFiles {
   const root = realFolder(dir);
   const fence = realFolder(boundary);
   const files: BoxFile[] = [];
@@ -22,6 +23,7 @@ export function readFolder(dir: string, boundary: string = dir): PluginFiles {
     if (++folders > LIMITS.pluginFiles) throw tooLarge("The plugin has over 10,000 folders.");
     const entries = attempt(prefix, () => readdirSync(folder, { withFileTypes: true }));
     for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+      if (!prefix && wanted && !wanted(entry.name)) continue;
       const path = prefix + entry.name;
       const written = join(folder, entry.name);
       if (UNREAD_FOLDERS.has(entry.name)) {

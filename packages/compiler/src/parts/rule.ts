@@ -18,15 +18,16 @@ const glob = text.check(
     "a path starts at the project's folder, and has forward slashes",
   ),
 );
+export const rulePaths: z.ZodMiniType<string[] | undefined> = z.optional(
+  z.array(glob).check(z.refine((paths) => paths.some((path) => !path.startsWith("!")), "it must match some file")),
+);
 const ruleOptions = perHostSet((hosts) =>
   z.strictObject({
     ...prose,
     ...hostOptions(hosts, "rule"),
     description: z._default(text, ""),
     apply: z.optional(z.literal("always")),
-    paths: z.optional(
-      z.array(glob).check(z.refine((paths) => paths.some((path) => !path.startsWith("!")), "it must match some file")),
-    ),
+    paths: rulePaths,
   }),
 );
 

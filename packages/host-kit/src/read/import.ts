@@ -1,4 +1,12 @@
-import { type BoxFile, type HostName, isObject, type Json, type JsonObject, type McpServer } from "@hostpack/core";
+import {
+  type BoxFile,
+  type Diagnostic,
+  type HostName,
+  isObject,
+  type Json,
+  type JsonObject,
+  type McpServer,
+} from "@hostpack/core";
 import type { OptionSchema } from "../block-schema";
 import { fitsSchema } from "../block-schema";
 import type { FoundHook, FoundMarkdown, FoundServer, HostView, PluginFiles } from "./model";
@@ -41,6 +49,21 @@ export interface TypedServer {
   bound?: string;
 }
 
+/** A host's folder in a project, which holds parts and is no plugin. */
+export interface ProjectLayout {
+  folder: string;
+  /** The entries of that folder that hold parts. */
+  parts: readonly string[];
+  /** Matches the entries that are never read, even if a part names them. */
+  personal: RegExp;
+  /** Files in the project itself that hold parts. */
+  beside: readonly string[];
+  /** Files in the project itself that speak of that project only. */
+  instructions: readonly string[];
+  /** The same files as a plugin with no manifest. Paths are from `folder`, apart from those in `beside`. */
+  asPlugin(files: readonly BoxFile[], diagnostics: Diagnostic[]): BoxFile[];
+}
+
 /** What `import` knows of one layout: how to turn it into a source tree, and what it needs from the others. */
 export interface LayoutImporter {
   /** One reading for each host that the layout is made for; the first is the box's owner's. */
@@ -60,6 +83,11 @@ export interface LayoutImporter {
   /** Where its host finds a part that the build only copies. A skill's is its folder. */
   partPath(kind: ProseKind, name: string): string;
   fit(prose: Prose): Fit;
+  project?: ProjectLayout;
+  /** The frontmatter that makes a rule's text a rule of a source tree, or why there is none: a clause. */
+  rule?(found: FoundMarkdown): JsonObject | string;
+  /** Where its host finds a rule that the build only copies, and what the manifest must say. Default: where it was. */
+  rulePlace?(file: string): { path: string; manifest?: JsonObject };
   /** A `name` in its host's block names a skill's folder too. */
   renamesFolder?: boolean;
   /** Matches the names of tools that only this layout's host has. */

@@ -13,6 +13,8 @@ export interface HostReader {
   contextCost: ContextCost;
   /** Turns its own layout into a source tree. `import` has no config, so it uses only the built-in hosts. */
   importer?: LayoutImporter;
+  /** With no `importer`: the paths that its box has for itself, which `import` keeps other files away from. */
+  generatedPaths?: RegExp;
   /** The catalogues that it looks for; the first that exists wins. */
   catalogues?: readonly string[];
   /** For a layout that needs no manifest: the paths that show a folder to be a plugin. */

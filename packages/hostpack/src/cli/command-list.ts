@@ -9,6 +9,10 @@ const HOST_FLAG: Flag = {
   help: "Only this host, such as claude",
 };
 const PLUGIN_FLAG: Flag = { type: "string", value: "NAME", help: "Only this plugin of a marketplace" };
+const BUILD_FOR_FLAG: Flag = {
+  ...HOST_FLAG,
+  help: "Build for this host, such as cursor. Repeatable (default claude, codex, copilot)",
+};
 const HOST_FLAGS: Record<string, Flag> = {
   host: HOST_FLAG,
   plugin: PLUGIN_FLAG,
@@ -23,7 +27,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["[dir]"],
     flags: {
       template: { type: "string", value: "T", choices: TEMPLATE_NAMES, help: "What to start from" },
-      host: { ...HOST_FLAG, help: "Build for this host, such as cursor. Repeatable (default claude, codex, copilot)" },
+      host: BUILD_FOR_FLAG,
       name: { type: "string", value: "NAME", help: "The plugin's name, if not the folder's" },
       description: { type: "string", value: "TEXT", help: "What the plugin is for" },
       author: { type: "string", value: "TEXT", help: "Who makes it, if not git's user.name" },
@@ -238,7 +242,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
   import: {
     summary: "Turn an existing plugin, marketplace or skill into a project",
     positionals: ["<plugin folder>", "<new dir>"],
-    flags: { json: JSON_FLAG },
+    flags: { host: BUILD_FOR_FLAG, json: JSON_FLAG },
     load: () => import("./commands/import"),
   },
 };

@@ -1,4 +1,3 @@
-import { DEFAULT_HOSTS } from "@hostpack/compiler";
 import type { ImportResult, PartCounts } from "@hostpack/compiler/import";
 import type { Diagnostic } from "@hostpack/core";
 import { localPath } from "./build-report";
@@ -68,7 +67,7 @@ export function printImportReport(result: ImportResult, packageManager: string):
       "the original",
       plugins.map(({ original }) => original),
     ),
-    ...DEFAULT_HOSTS.boxNames.map((box) =>
+    ...[...new Set(boxes.map((each) => each.name))].map((box) =>
       partsLine(
         box,
         boxes.filter((each) => each.name === box).map(({ parts }) => parts),

@@ -52,6 +52,9 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
 
 /** The form that Cursor shows the user, and from which it fills the servers' entries. */
 function variablesSchema({ plugin, servers }: Packing): JsonObject | undefined {
+  // The author's own form, which is merged into the manifest, may say more about each variable.
+  const own = plugin.nativeFiles.cursor?.find(({ path }) => path === CURSOR_MANIFEST);
+  if (own && /"variables"\s*:/.test(Buffer.from(own.data).toString())) return undefined;
   const packed = Object.entries(plugin.mcpServers).filter(([name]) => Object.hasOwn(servers, name));
   const fields = packed.flatMap(([name, server]) =>
     variablesOf(server).map((title) => [title, { type: "string", title, description: `For the MCP server ${name}.` }]),

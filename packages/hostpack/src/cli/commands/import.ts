@@ -5,6 +5,7 @@ import type { BoxFile } from "@hostpack/core";
 import { writeJson } from "@hostpack/text";
 import { writeProjectShell } from "../../scaffold/project-files";
 import type { Run } from "../command";
+import { knownHosts } from "../host-flag";
 import { printImportReport } from "../import-report";
 import { printJson } from "../output";
 
@@ -20,11 +21,12 @@ function excludeSideFiles(dir: string, files: readonly BoxFile[]): void {
   }
 }
 
-export const run: Run = async ({ positionals: [from = "", to = ""], flag }) => {
+export const run: Run = async ({ positionals: [from = "", to = ""], flag, values }) => {
   let packageManager = "npm";
   const result = await importPlugins({
     from,
     to,
+    hosts: knownHosts(values("host")),
     async addShell({ files, ...project }) {
       // Most existing plugins draw a warning or two, which must not fail the new project's first CI run.
       ({ packageManager } = await writeProjectShell({ ...project, scripts: { check: "hostpack check" } }));

@@ -1,12 +1,13 @@
 import path from "node:path";
 import * as util from "node:util";
-import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "@hostpack/compiler";
-import { type Diagnostic, type HostName, warning } from "@hostpack/core";
+import { DEFAULT_HOSTS } from "@hostpack/compiler";
+import { type Diagnostic, warning } from "@hostpack/core";
 import { type Answers, defaultAuthor, defaultName, isReservedName, lineFault, nameFault } from "../../scaffold/answers";
 import { createProject, requireEmpty, startRepository } from "../../scaffold/create";
 import { defaultPackageManager, installDependencies, type PackageManager } from "../../scaffold/package-manager";
 import { TEMPLATES, type TemplateName } from "../../scaffold/templates";
 import { type Run, UsageError } from "../command";
+import { knownHosts } from "../host-flag";
 import { counted, printable, printDiagnostics, printJson, shellQuoted, styled } from "../output";
 
 function nextSteps({ dir, packageManager }: Answers, installed: boolean): string[] {
@@ -25,14 +26,6 @@ function nameWarnings(name: string): Diagnostic[] {
   return [
     warning("plugin-name-reserved", message, "Change it before the first release.", { file: "hostpack.config.ts" }),
   ];
-}
-
-/** In the order of the list of hosts, each once. */
-function knownHosts(given: readonly string[] | undefined): HostName[] | undefined {
-  const { names } = BUILT_IN_HOSTS;
-  const wrong = given?.find((name) => !names.includes(name as HostName));
-  if (wrong !== undefined) throw new UsageError(`--host takes ${names.join(", ")}; not "${wrong}".`);
-  return given && names.filter((name) => given.includes(name));
 }
 
 export const run: Run = async ({ positionals: [folder], flag, value, values }) => {

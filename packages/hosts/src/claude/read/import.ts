@@ -3,6 +3,7 @@ import { serverStrings } from "@hostpack/host-kit";
 import {
   asObject,
   asText,
+  asTexts,
   commonServer,
   type LayoutImporter,
   pruned,
@@ -13,6 +14,7 @@ import {
 import { CLAUDE_BLOCKS } from "../blocks";
 import { asScript } from "../bridge/import";
 import { CLAUDE_DEFAULTS, readClaude } from "./plugin";
+import { PROJECT_LAYOUT } from "./project-folder";
 
 /** The build puts these parts in their default places. */
 const PART_KEYS = ["skills", "agents", "commands", "hooks", "mcpServers"];
@@ -65,6 +67,9 @@ export const claudeImporter: LayoutImporter = {
     const differs = (typeof given === "string" || typeof given === "number") && `${given}` !== name.split("/").at(-1);
     return differs ? { block: { name: `${given}` } } : {};
   },
+  project: PROJECT_LAYOUT,
+  // Only a project has rules.
+  rule: ({ frontmatter: { paths } }) => (asTexts(paths).length ? { paths: asTexts(paths) } : { apply: "always" }),
 
   manifest(fields, entries) {
     const listed = entries.flatMap((entry) => Object.entries(entry).filter(([key]) => ENTRY_KEYS.includes(key)));

@@ -57,7 +57,11 @@ export const geminiImporter: LayoutImporter = {
     return runs ? { unfit: "a Markdown command cannot run a command or take in a file there" } : {};
   },
 
-  manifest: (fields) => ({ options: {}, rest: without(fields, ["mcpServers"]) }),
+  rule: ({ body }) =>
+    /(?:^|\s)@[\w./-]+\.md\b|\$\{extensionPath\}/.test(body) ? "it takes in or names other files" : { apply: "always" },
+  rulePlace: (path) => ({ path, manifest: { contextFileName: [path] } }),
+
+  manifest: (fields) => ({ options: {}, rest: without(fields, ["mcpServers", "contextFileName"]) }),
 
   hooksFile: () => ({ path: GEMINI_HOOKS }),
   // Its events have other names, and its timeouts are milliseconds.

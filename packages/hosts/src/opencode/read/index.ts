@@ -59,6 +59,7 @@ export const reader: HostReader = {
   read,
   claimsManifest,
   manifestIsCommon: true,
+  generatedPaths: /^(?:package\.json|server\.js|opencode-servers\.json|(?:agents|commands|rules)\/.*\.md)$/,
   contextCost,
   checks: {
     install(plugin, report) {

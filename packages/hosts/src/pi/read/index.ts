@@ -67,6 +67,7 @@ export const reader: HostReader = {
   read,
   claimsManifest,
   manifestIsCommon: true,
+  generatedPaths: /^(?:package\.json|extension\.mjs|mcp\.json|prompts\/.*\.md)$/,
   contextCost: piContextCost,
   checks: {
     install(plugin, report) {
