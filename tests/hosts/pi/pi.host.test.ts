@@ -174,3 +174,39 @@ test("with a person at it, ask is a dialog and message is a notification", async
   expect(shown).toEqual(["notify Asking.", "confirm Sure?", "notify Asking.", "confirm Sure?"]);
   expect(fs.readdirSync(sandbox.project)).toEqual(["ask-yes"]);
 }, 120_000);
+
+test("each rule is there once wherever it is due, and hooks and tools share each scope of state", async () => {
+  const add = 'import { add } from "../state";';
+  const { dist } = await buildProject({
+    ...forPi(),
+    "rules/style.md": "---\napply: always\n---\nSTYLE-RULE\n",
+    "rules/sql.md": '---\npaths: ["db/*.sql"]\n---\nSQL-RULE\n',
+    "state.ts": `import { defineState } from "hostpack";
+      const all = ["session", "project", "user"].map((scope) => defineState({ name: scope, scope, initial: [] }));
+      export const add = (word) => Promise.all(all.map((state) => state.update((words) => [...words, word])));`,
+    // It shares its event with the hook that sends the scoped rule.
+    "hooks/hide.ts": hook(
+      'event: "PostToolUse", tools: ["read"], async run() { await add("hook"); return { replaceOutput: "Hidden." }; }',
+      add,
+    ),
+    "tools/count.ts": part(
+      "Tool",
+      'description: "Counts.", effect: "write", run: async () => (await add("tool")).join(" / ")',
+      add,
+    ),
+  });
+  const sandbox = await createHostSandbox("pi");
+  onTestFinished(() => sandbox.dispose());
+  await sandbox.install({ dist });
+  const [read, count] = [step.read("db/1.sql"), step.tool("count")];
+  const steps = [read, read, step.compact(), step.shell("true"), step.prompt("Go on."), count];
+  const run = await sandbox.run({ files: { "db/1.sql": "select 1;" }, steps });
+  const times = (mark) =>
+    run.requests.filter(({ purpose }) => purpose === "turn").map(({ text }) => text.split(mark).length - 1);
+  expect(times("STYLE-RULE")).toEqual([1, 1, 1, 1, 1, 1, 1]);
+  expect(times("SQL-RULE")).toEqual([0, 1, 1, 0, 1, 1, 1]);
+  expect(run.steps[0].output).toBe("Hidden.");
+  expect(run.steps.at(-1).output).toBe("hook,hook,tool / hook,hook,tool / hook,hook,tool");
+  const next = await sandbox.run({ steps: [count] });
+  expect(next.steps[0].output).toBe("tool / hook,hook,tool,tool / hook,hook,tool,tool");
+});

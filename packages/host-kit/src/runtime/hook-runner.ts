@@ -26,7 +26,7 @@ export interface HookRunnerOptions {
 export interface HookRunner<Answer = JsonObject> {
   /** Whether any hook listens to this event, and to the tool that the host calls `tool`. */
   wants(event: string, tool?: string): boolean;
-  /** The codec's answer from each bundle that has an opinion. Unless their blocks differ, an event's hooks are one bundle. */
+  /** The codec's answer from each bundle that has an opinion. An event can have several, as when a hook sends rules. */
   call(event: string, payload: object, tool?: string): Promise<Answer[]>;
   /** Gets the hooks of these events ready, and does not wait for that. */
   warm(...events: string[]): void;

@@ -1,10 +1,10 @@
-import { type JsonObject, ROOT_MARK, unsupported } from "@hostpack/core";
+import { type JsonObject, type Rule, unsupported } from "@hostpack/core";
 import {
   addEntryModule,
   allServers,
   type Box,
-  binCommand,
   commonManifest,
+  deliverRules,
   inProcessHooks,
   type OtherServer,
   type Packing,
@@ -30,18 +30,31 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
   return undefined;
 }
 
+/** The text of each rule that is always on, from its emitter to the extension. */
+const alwaysOn = new WeakMap<Packing, string[]>();
+
+function packRules(rules: readonly Rule[], packing: Packing): void {
+  const texts: string[] = [];
+  alwaysOn.set(packing, texts);
+  // There are no subagents that a rule could miss.
+  deliverRules(rules, packing, { addAlwaysOn: (_rule, text) => texts.push(text), reachesSubagents: true });
+}
+
 /** Adds the extension, if the plugin has anything that needs one. */
 function packExtension(packing: Packing): boolean {
   const { plugin } = packing;
   const mcpServers = allServers(packing, { command: "node", args: [`\${PLUGIN_ROOT}/${SERVER_ENTRY}`] });
   if (mcpServers) packing.addJson(SERVERS_FILE, { mcpServers });
+  // Pi 1.10.0 does not show the instructions of a server whose tools the model calls directly.
+  const texts = { plugin: toolListing(plugin).instructions, rules: alwaysOn.get(packing)?.join("\n\n") };
+  const suffix = plugin.name.toLowerCase().replace(/[^\w-]/g, "_");
+  const sections = Object.entries(texts).flatMap(([kind, text]) => (text ? [[`${kind}_${suffix}`, text]] : []));
   const data: ExtensionData = {
     hasBins: plugin.bins.length > 0,
     hasServers: !!mcpServers,
-    // Pi 1.10.0 does not show the instructions of a server whose tools the model calls directly.
-    standingText: toolListing(plugin).instructions ?? "",
+    sections: Object.fromEntries(sections),
   };
-  const isNeeded = packing.inProcessHooks.length > 0 || Object.values(data).some(Boolean);
+  const isNeeded = packing.inProcessHooks.length + sections.length > 0 || data.hasBins || data.hasServers;
   if (isNeeded) addEntryModule(packing, EXTENSION, data);
   return isNeeded;
 }
@@ -51,10 +64,10 @@ export const piBox: Box = {
   name: "pi",
   manifestPath: MANIFEST,
   ownBranch: true,
-  runtimeName: (plugin, reference) =>
-    reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : piName(plugin, reference),
+  runtimeName: piName,
   emit: {
     ...proseEmitters,
+    rule: packRules,
     hook: inProcessHooks,
     tool: serveTools,
     resource: serveResources(),

@@ -44,5 +44,6 @@ export const facts: HostFacts = {
   mcpPattern: (server, tool) =>
     tool ? `(${spellings(server, tool).join("|")})` : `${spell(`mcp__${server}__`).slice(0, KEPT)}.+`,
   projectDirSupport: NATIVE,
+  sessionSupport: NATIVE,
   serverInheritsEnvironment: true,
 };

@@ -2,13 +2,15 @@ export const MANIFEST = "package.json";
 export const EXTENSION = "extension.mjs";
 /** Pi does not read it. The extension does, and registers each server. */
 export const SERVERS_FILE = "mcp.json";
+/** The extension tells a server its session in this variable. */
+export const SESSION_VARIABLE = "HOSTPACK_SESSION_ID";
 
 /** What the build tells the extension. */
 export interface ExtensionData {
   hasBins: boolean;
   hasServers: boolean;
-  /** For the system prompt. */
-  standingText: string;
+  /** For the system prompt, by the name of their section. */
+  sections: Record<string, string>;
 }
 
 /** Pi 1.10.0 refuses any other character in a server's name. */

@@ -8,10 +8,12 @@ import {
   describeCall,
   kindOf,
   mcpCall,
+  optionalText,
   searchCall,
   unlessEmpty,
   withHome,
 } from "@hostpack/host-kit/runtime";
+import { SESSION_VARIABLE } from "./layout";
 import { PI_TOOLS } from "./tool-names";
 
 export { changes, transcript } from "./fields";
@@ -58,6 +60,8 @@ export const codec: HookCodec = {
 export const server: ServerHost = {
   host: "pi",
   client: "pi",
+  // In the test kit one server stands for several sessions, so there each call names its own.
+  caller: (environment, meta) => ({ sessionId: optionalText(meta.sessionId) ?? environment[SESSION_VARIABLE] }),
   // 1.10.0 starts a server in the session's folder.
   projectDir: () => process.cwd(),
   dataDir: () => undefined,

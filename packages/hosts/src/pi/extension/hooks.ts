@@ -19,6 +19,12 @@ function sourceOf(reason: string, { sessionManager }: Context): string {
   return sessionManager.getBranch().some(({ type }) => type === "message") ? "resume" : "startup";
 }
 
+/** The author's hooks on an event are one bundle. Any other is hostpack's own, which gives only text. */
+function merged(results: readonly CheckedResult[]): CheckedResult {
+  const joined = (key: "context" | "message"): string => results.flatMap((result) => result[key] ?? []).join("\n\n");
+  return Object.assign({}, ...results, { context: joined("context"), message: joined("message") });
+}
+
 /** Turns Pi's events into calls of the plugin's hooks, and their results into Pi's. */
 export function connectHooks(pi: Pi, box: EntryBox, environment: Record<string, string>): void {
   const { plugin } = box;
@@ -34,14 +40,13 @@ export function connectHooks(pi: Pi, box: EntryBox, environment: Record<string, 
     return runner;
   };
 
-  /** Pi's hooks have no options of their own, so an event has one bundle and one result. */
   async function fire(event: string, context: Context, fields: Payload, delivery = AT_ONCE): Promise<CheckedResult> {
     const hooks = hooksIn(context);
     const tool = fields.tool_name as string | undefined;
     if (!hooks.wants(event, tool)) return {};
     const { cwd, sessionManager: session } = context;
     const place = { session_id: session.getSessionId(), transcript_path: session.getSessionFile() };
-    const [result = {}] = await hooks.call(event, { ...place, leaf_id: session.getLeafId(), cwd, ...fields }, tool);
+    const result = merged(await hooks.call(event, { ...place, leaf_id: session.getLeafId(), cwd, ...fields }, tool));
     if (result.message) tell(pi, context, plugin, result.message);
     const isRefusedPrompt = event === "UserPromptSubmit" && result.deny !== undefined;
     if (result.context && !isRefusedPrompt) pi.sendMessage(hidden(result.context), delivery);

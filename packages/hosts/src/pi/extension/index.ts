@@ -9,19 +9,15 @@ import { registerServers } from "./servers";
 
 export default function extension(pi: Pi): void {
   const box = entryBox<ExtensionData>();
-  const { hasBins, hasServers, standingText } = box.data;
+  const { hasBins, hasServers, sections } = box.data;
   // Pi's standalone build is Bun, which runs a script only when it is told to.
   const asRuntime: Record<string, string> = process.versions.bun ? { BUN_BE_BUN: "1" } : {};
+  if (hasServers) pi.on("session_start", (_event, context) => registerServers(pi, context, box, asRuntime));
   if (box.hooks.length) connectHooks(pi, box, asRuntime);
-  if (hasServers) registerServers(pi, box, asRuntime);
   if (hasBins) {
     // Last, so that a bin takes the place of none of the user's programs.
     const folders = new Set([...(process.env.PATH?.split(delimiter) ?? []), join(box.root, "bin")]);
     process.env.PATH = [...folders].join(delimiter);
   }
-  if (standingText) {
-    pi.on("before_agent_start", ({ systemPromptOptions }) => {
-      systemPromptOptions.sections[`plugin_${box.plugin.toLowerCase().replace(/[^\w-]/g, "_")}`] = standingText;
-    });
-  }
+  pi.on("before_agent_start", ({ systemPromptOptions }) => void Object.assign(systemPromptOptions.sections, sections));
 }

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { HOME_DATA_FOLDER } from "@hostpack/core";
 import type { EntryBox } from "@hostpack/host-kit/runtime";
-import { SERVERS_FILE, serverName } from "../layout";
-import { type Pi, tell } from "./api";
+import { SERVERS_FILE, SESSION_VARIABLE, serverName } from "../layout";
+import { type Context, type Pi, tell } from "./api";
 
 interface Server {
   command?: string;
@@ -14,7 +14,7 @@ interface Server {
   headers?: Record<string, string>;
 }
 
-function toConfig(server: Server, folders: Record<string, string>, asRuntime: Record<string, string>): object {
+function toConfig(server: Server, folders: Record<string, string>, forNode: Record<string, string>): object {
   const fill = (text: string): string =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_all, name: string, fallback?: string) => {
       const value = folders[name] ?? (process.env[name] || fallback);
@@ -30,19 +30,25 @@ function toConfig(server: Server, folders: Record<string, string>, asRuntime: Re
   return {
     command: isNode ? process.execPath : fill(command),
     args: args.map(fill),
-    env: { ...(isNode && asRuntime), ...literal(env) },
+    env: { ...(isNode && forNode), ...literal(env) },
   };
 }
 
 /** A server that cannot be registered, as when another plugin has its name, is reported and stops nothing else. */
-export function registerServers(pi: Pi, { plugin, root }: EntryBox, asRuntime: Record<string, string>): void {
+export function registerServers(
+  pi: Pi,
+  context: Context,
+  { plugin, root }: EntryBox,
+  asRuntime: Record<string, string>,
+): void {
+  // Pi starts a server anew for each session.
+  const forNode = { ...asRuntime, [SESSION_VARIABLE]: context.sessionManager.getSessionId() };
   const folders = { PLUGIN_ROOT: root, PLUGIN_DATA: join(homedir(), HOME_DATA_FOLDER, plugin) };
   const attempt = (what: string, work: () => void): void => {
     try {
       work();
     } catch (thrown) {
-      const text = `${what} of ${plugin} did not start: ${(thrown as Error).message}`;
-      pi.on("session_start", (_event, context) => tell(pi, context, plugin, text));
+      tell(pi, context, plugin, `${what} of ${plugin} did not start: ${(thrown as Error).message}`);
     }
   };
   attempt("The MCP servers", () => {
@@ -50,7 +56,7 @@ export function registerServers(pi: Pi, { plugin, root }: EntryBox, asRuntime: R
     for (const [name, server] of Object.entries<Server>(mcpServers)) {
       attempt(`The MCP server ${name}`, () =>
         // With any other exposure, the model reaches a tool only through a script or a search.
-        pi.registerMcpServer(serverName(name), { ...toConfig(server, folders, asRuntime), exposure: "direct" }),
+        pi.registerMcpServer(serverName(name), { ...toConfig(server, folders, forNode), exposure: "direct" }),
       );
     }
   });

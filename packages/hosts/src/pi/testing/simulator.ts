@@ -67,6 +67,7 @@ export const piSimulator: HostSimulator = {
     const failure = endedBadly(ended);
     return failure ? failed(event, failure, handler.onFailure === "block") : { ...parseObject(ended.stdout) };
   },
+  callMeta: (_installation, { sessionId }) => ({ sessionId }),
   startServer: ({ args = [] }, installation, user) => ({
     command: process.execPath,
     args: args.map((word) => expand(word, { PLUGIN_ROOT: installation.root })),
