@@ -64,6 +64,22 @@ test("the simulator gives an edit's changes and the transcript, and a built box 
   expect(parts.map(({ kind, name }) => `${kind} ${name}`)).toEqual(expect.arrayContaining(["tool ping", "hook edits"]));
 });
 
+test("inspect counts each rule once, in the source and in the built box", async () => {
+  const { dir, dist } = await buildProject({
+    ...forPi(),
+    "rules/house/style.md": "---\napply: always\n---\nSTYLE\n",
+    "rules/sql.md": '---\npaths: ["*.sql"]\n---\nSQL\n',
+  });
+  for (const each of [dir, path.join(dist, "pi/kit")]) {
+    const [{ costs, parts }] = (await inspect({ dir: each })).plugins;
+    expect(costs[0].standing.items.map(({ kind, text }) => `${kind} ${text}`)).toEqual(["rule STYLE"]);
+    expect(costs[0].onDemand.items.map(({ id }) => id)).toEqual(["sql"]);
+    const levels = parts.filter(({ kind }) => kind === "rule").map(({ hosts }) => hosts.pi.level);
+    expect(levels).toEqual(["native", "emulated"]);
+    expect(found(await check({ dir: each })).filter((line) => !line.startsWith("note"))).toEqual([]);
+  }
+});
+
 test("a transcript leaves out the branches that the user has left", () => {
   const say = (id, parentId, content) => JSON.stringify({ id, parentId, message: { role: "user", content } });
   const dir = folder({ log: [say("a", null, "one"), say("b", "a", "left"), say("c", "a", "two")].join("\n") });

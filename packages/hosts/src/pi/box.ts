@@ -15,7 +15,7 @@ import {
   settingsFromEnvironment,
   toolListing,
 } from "@hostpack/host-kit";
-import { EXTENSION, type ExtensionData, MANIFEST, SERVERS_FILE } from "./layout";
+import { EXTENSION, type ExtensionData, MANIFEST, RULES_FOLDER, SERVERS_FILE } from "./layout";
 import { piName, proseEmitters } from "./pack-prose";
 
 function translateServer(server: OtherServer, packing: Packing, subject: SupportSubject): JsonObject | undefined {
@@ -30,14 +30,12 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
   return undefined;
 }
 
-/** The text of each rule that is always on, from its emitter to the extension. */
-const alwaysOn = new WeakMap<Packing, string[]>();
-
 function packRules(rules: readonly Rule[], packing: Packing): void {
-  const texts: string[] = [];
-  alwaysOn.set(packing, texts);
-  // There are no subagents that a rule could miss.
-  deliverRules(rules, packing, { addAlwaysOn: (_rule, text) => texts.push(text), reachesSubagents: true });
+  deliverRules(rules, packing, {
+    addAlwaysOn: ({ name, file }, text) => packing.addText(`${RULES_FOLDER}/${name}.md`, `${text}\n`, file),
+    // There are no subagents that a rule could miss.
+    reachesSubagents: true,
+  });
 }
 
 /** Adds the extension, if the plugin has anything that needs one. */
@@ -45,16 +43,14 @@ function packExtension(packing: Packing): boolean {
   const { plugin } = packing;
   const mcpServers = allServers(packing, { command: "node", args: [`\${PLUGIN_ROOT}/${SERVER_ENTRY}`] });
   if (mcpServers) packing.addJson(SERVERS_FILE, { mcpServers });
-  // Pi 1.10.0 does not show the instructions of a server whose tools the model calls directly.
-  const texts = { plugin: toolListing(plugin).instructions, rules: alwaysOn.get(packing)?.join("\n\n") };
-  const suffix = plugin.name.toLowerCase().replace(/[^\w-]/g, "_");
-  const sections = Object.entries(texts).flatMap(([kind, text]) => (text ? [[`${kind}_${suffix}`, text]] : []));
   const data: ExtensionData = {
     hasBins: plugin.bins.length > 0,
     hasServers: !!mcpServers,
-    sections: Object.fromEntries(sections),
+    // Pi 1.10.0 does not show the instructions of a server whose tools the model calls directly.
+    instructions: toolListing(plugin).instructions,
+    rules: packing.files.map(({ path }) => path).filter((path) => path.startsWith(`${RULES_FOLDER}/`)),
   };
-  const isNeeded = packing.inProcessHooks.length + sections.length > 0 || data.hasBins || data.hasServers;
+  const isNeeded = packing.inProcessHooks.length + data.rules.length > 0 || data.hasBins || data.hasServers;
   if (isNeeded) addEntryModule(packing, EXTENSION, data);
   return isNeeded;
 }

@@ -2,6 +2,8 @@ export const MANIFEST = "package.json";
 export const EXTENSION = "extension.mjs";
 /** Pi does not read it. The extension does, and registers each server. */
 export const SERVERS_FILE = "mcp.json";
+/** Nor does Pi read these. The extension puts them in the system prompt. */
+export const RULES_FOLDER = "rules";
 /** The extension tells a server its session in this variable. */
 export const SESSION_VARIABLE = "HOSTPACK_SESSION_ID";
 
@@ -9,8 +11,10 @@ export const SESSION_VARIABLE = "HOSTPACK_SESSION_ID";
 export interface ExtensionData {
   hasBins: boolean;
   hasServers: boolean;
-  /** For the system prompt, by the name of their section. */
-  sections: Record<string, string>;
+  /** Those of the plugin's own server. */
+  instructions?: string;
+  /** The files of the rules that are always on. */
+  rules: string[];
 }
 
 /** Pi 1.10.0 refuses any other character in a server's name. */

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { entryBox } from "@hostpack/host-kit/runtime";
 import type { ExtensionData } from "../layout";
@@ -9,7 +10,7 @@ import { registerServers } from "./servers";
 
 export default function extension(pi: Pi): void {
   const box = entryBox<ExtensionData>();
-  const { hasBins, hasServers, sections } = box.data;
+  const { hasBins, hasServers, instructions, rules } = box.data;
   // Pi's standalone build is Bun, which runs a script only when it is told to.
   const asRuntime: Record<string, string> = process.versions.bun ? { BUN_BE_BUN: "1" } : {};
   if (hasServers) pi.on("session_start", (_event, context) => registerServers(pi, context, box, asRuntime));
@@ -19,5 +20,10 @@ export default function extension(pi: Pi): void {
     const folders = new Set([...(process.env.PATH?.split(delimiter) ?? []), join(box.root, "bin")]);
     process.env.PATH = [...folders].join(delimiter);
   }
-  pi.on("before_agent_start", ({ systemPromptOptions }) => void Object.assign(systemPromptOptions.sections, sections));
+  pi.on("before_agent_start", ({ systemPromptOptions: { sections } }) => {
+    const suffix = box.plugin.toLowerCase().replace(/[^\w-]/g, "_");
+    if (instructions) sections[`plugin_${suffix}`] = instructions;
+    const texts = rules.map((file) => readFileSync(join(box.root, file), "utf8").trim());
+    if (texts.length) sections[`rules_${suffix}`] = texts.join("\n\n");
+  });
 }

@@ -43,6 +43,9 @@ export const piContextCost: ContextCost = {
         id: piContextCost.idOf(plugin, kind, name),
       })),
     );
-    return { standing, onDemand };
+    const rules = plugin.rules.map(
+      ({ name, file, body }): ContextItem => ({ kind: "rule", name, id: name, file, text: body.trim() }),
+    );
+    return { standing: [...standing, ...rules], onDemand };
   },
 };

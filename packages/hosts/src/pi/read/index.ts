@@ -21,7 +21,7 @@ import {
   toPlugin,
 } from "@hostpack/host-kit/read";
 import { facts } from "../facts";
-import { EXTENSION, MANIFEST, SERVERS_FILE } from "../layout";
+import { EXTENSION, MANIFEST, RULES_FOLDER, SERVERS_FILE } from "../layout";
 import { piContextCost } from "./context-cost";
 
 const LAUNCH = { host: facts.title, roots: ["PLUGIN_ROOT"] };
@@ -56,6 +56,7 @@ function read(files: PluginFiles): HostView | undefined {
       ...each,
       name: posix.basename(each.file, ".md"),
     })),
+    rules: findMarkdown(tree, ours(RULES_FOLDER)),
     hooks: hookSources.flatMap((source) => findHooks(child(source, "hooks"))),
     servers: findServers(serverSources),
     bins: ours("bin").flatMap((folder) => tree.under(folder).map((file) => ({ file, name: posix.basename(file) }))),
