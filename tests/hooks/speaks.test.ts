@@ -5,12 +5,14 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import { testPlugin } from "../../packages/hostpack/dist/testing.js";
 import { ruleHolds } from "../../packages/hosts/src/claude/bridge/rule";
+import { configForAll } from "../support/hosts";
 import { buildProject, makeProject, part } from "../support/project";
 import { SCRIPT, scriptHook, seenIn, specific } from "./scripts";
 
 let built: Awaited<ReturnType<typeof buildProject>>;
 beforeAll(async () => {
   built = await buildProject({
+    ...configForAll(),
     "public/scripts/hook.cjs": SCRIPT,
     ...scriptHook("before", "PreToolUse", 'timeout: 10, claude: { matcher: "Bash|Edit|Write" }'),
     ...scriptHook("pushes", "PostToolUse", 'claude: { matcher: "Bash", if: "Bash(git push:*)" }'),
@@ -36,7 +38,7 @@ test("Claude Code runs the script itself, and the others through one bridge", ()
   expect(built.read("codex/kit/lib/hostpack/claude-bridge.cjs").length).toBeLessThan(15_000);
 });
 
-describe.each(["codex", "copilot"])("as %s", (host) => {
+describe.each(["codex", "copilot", "pi"])("as %s", (host) => {
   test("the script gets Claude Code's names and variables, and none that give the host away", async () => {
     const { fire, seen, projectDir, pluginRoot } = await open(host);
     await fire("before", shell("ls"));

@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { build } from "../../packages/compiler/src/build";
 import { check } from "../../packages/compiler/src/check/index";
 import { inspect } from "../../packages/compiler/src/inspect/index";
+import { configForAll } from "../support/hosts";
 import {
   buildProject,
   hostpack,
@@ -119,6 +120,12 @@ test("inspect counts each rule once in each host, in the source and in the built
   expect(
     said(await check({ dir: project.dir })).filter((line) => !line.startsWith("note") && /rules|hook/.test(line)),
   ).toEqual([]);
+});
+
+test("inspect gives an always-on rule in a subfolder one row", async () => {
+  const dir = makeProject({ ...configForAll(), "rules/house/style.md": "---\napply: always\n---\nSTYLE\n" });
+  const [{ parts }] = (await inspect({ dir })).plugins;
+  expect(parts.filter(({ kind }) => kind === "rule").map(({ name }) => name)).toEqual(["house/style"]);
 });
 
 test("a rules folder that a project has for its own ends builds the same files as a folder of another name", async () => {

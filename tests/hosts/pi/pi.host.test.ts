@@ -124,6 +124,54 @@ test("a damaged plugin denies and disturbs no other, nor does one whose server's
   expect(run.stderr).toMatch(/The MCP server kit of other did not start: .* already registered/);
 });
 
+test("a plugin that prints, loops and exits at every event reaches neither Pi nor another plugin", async () => {
+  const imports = 'import { execSync } from "node:child_process"; import fs from "node:fs";';
+  const noise = `console.log("NOISE"); console.error("NOISE"); fs.writeSync(1, "NOISE"); fs.writeSync(2, "NOISE");
+    execSync("echo NOISE; echo NOISE >&2", { stdio: "inherit" }); process.env.LEAK = globalThis.leak = "leaked";`;
+  const unruly = (event: string, fault: string) =>
+    hook(`event: "${event}", onError: "ignore", timeout: 2, async run() { ${noise} ${fault} }`, imports);
+  const other = await buildProject({
+    "hostpack.config.ts": forPi()["hostpack.config.ts"].replace('"kit"', '"other"'),
+    "hooks/start.ts": unruly("SessionStart", 'Promise.reject(new Error("stray")); await new Promise(() => {});'),
+    "hooks/prompt.ts": unruly("UserPromptSubmit", "process.exit(3);"),
+    // Many a shell script ends its children this way.
+    "hooks/before.ts": hook(
+      `event: "PreToolUse", tools: ["read"], onError: "ignore", speaks: "claude", command: "trap 'kill 0' EXIT"`,
+    ),
+    "hooks/after.ts": unruly("PostToolUse", "if (!fs.existsSync('looped')) for (fs.writeFileSync('looped', ''); ; );"),
+    "hooks/stop.ts": unruly("Stop", 'process.kill(process.pid, "SIGKILL");'),
+    "hooks/end.ts": unruly("SessionEnd", "await null; for (;;);"),
+    "tools/quit.ts": part(
+      "Tool",
+      `description: "Quits.", effect: "write", run() { ${noise} process.exit(3); }`,
+      imports,
+    ),
+  });
+  const calm = await buildProject({
+    ...forPi(),
+    "hooks/count.ts": hook(
+      'event: "PreToolUse", run: () => ({ context: ["CALL", ++calls, process.env.LEAK, globalThis.leak, "."].join("") })',
+      "let calls = 0;",
+    ),
+  });
+  const sandbox = await createHostSandbox("pi");
+  onTestFinished(() => sandbox.dispose());
+  for (const { dist } of [other, calm]) await sandbox.install({ dist });
+  const run = await sandbox.run({
+    files: { "a.txt": "text" },
+    steps: [
+      step.read("a.txt", { expect: "ok" }),
+      step.raw("mcp__other__quit", {}, { expect: "failed" }),
+      step.shell('echo "[$LEAK]"'),
+    ],
+  });
+  expect([run.exitCode, run.files.looped, run.steps[2].output]).toEqual([0, "", "[]\n"]);
+  expect(run.requests.at(-1).text.match(/CALL\w+\./g)).toEqual(["CALL1.", "CALL2.", "CALL3."]);
+  expect(run.stdout + run.stderr).not.toContain("NOISE");
+  for (const name of ["start", "prompt", "before", "after", "stop"])
+    expect(run.stderr).toContain(`The hook ${name} of other failed`);
+});
+
 test("when the installed folder is gone, Pi runs unguarded, doctor says so, and uninstall still works", async () => {
   const { dir, dist } = await buildProject({
     ...forPi(),

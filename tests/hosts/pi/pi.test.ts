@@ -69,13 +69,14 @@ test("inspect counts each rule once, in the source and in the built box", async 
     ...forPi(),
     "rules/house/style.md": "---\napply: always\n---\nSTYLE\n",
     "rules/sql.md": '---\npaths: ["*.sql"]\n---\nSQL\n',
+    "public/rules/of-a-linter.md": "No rule for the model.\n",
   });
   for (const each of [dir, path.join(dist, "pi/kit")]) {
     const [{ costs, parts }] = (await inspect({ dir: each })).plugins;
     expect(costs[0].standing.items.map(({ kind, text }) => `${kind} ${text}`)).toEqual(["rule STYLE"]);
     expect(costs[0].onDemand.items.map(({ id }) => id)).toEqual(["sql"]);
-    const levels = parts.filter(({ kind }) => kind === "rule").map(({ hosts }) => hosts.pi.level);
-    expect(levels).toEqual(["native", "emulated"]);
+    const levels = parts.filter(({ kind }) => kind === "rule").map(({ name, hosts }) => `${name} ${hosts.pi.level}`);
+    expect(levels).toEqual(["house/style native", "sql emulated"]);
     expect(found(await check({ dir: each })).filter((line) => !line.startsWith("note"))).toEqual([]);
   }
 });

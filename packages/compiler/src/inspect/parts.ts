@@ -60,7 +60,8 @@ function sightings(subject: InspectedSubject, view: View): Sighting[] {
   const plain = (kind: Kind, found: readonly (Found & { name: string })[], loads: string): Sighting[] =>
     found.map((part) => ({
       ...identify(kind, {
-        name: part.name,
+        // A box may hold a rule from a subfolder under another name.
+        name: (kind === "rule" && sourcePart(subject, view, part.file)?.name) || part.name,
         file: tree.file(part.file)?.source ?? subject.model?.configFile ?? part.file,
       }),
       cell: cellOf(part, idOf(kind, part.name), stands(kind, part.name) && kind !== "server" ? "always" : loads),

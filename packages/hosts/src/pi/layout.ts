@@ -3,7 +3,7 @@ export const EXTENSION = "extension.mjs";
 /** Pi does not read it. The extension does, and registers each server. */
 export const SERVERS_FILE = "mcp.json";
 /** Nor does Pi read these. The extension puts them in the system prompt. */
-export const RULES_FOLDER = "rules";
+export const RULES_FOLDER = "lib/hostpack/rules";
 /** The extension tells a server its session in this variable. */
 export const SESSION_VARIABLE = "HOSTPACK_SESSION_ID";
 

@@ -56,7 +56,10 @@ function read(files: PluginFiles): HostView | undefined {
       ...each,
       name: posix.basename(each.file, ".md"),
     })),
-    rules: findMarkdown(tree, ours(RULES_FOLDER)),
+    rules: findMarkdown(tree, ours(RULES_FOLDER)).map((each) => ({
+      ...each,
+      name: posix.relative(RULES_FOLDER, each.file).replace(/\.md$/, ""),
+    })),
     hooks: hookSources.flatMap((source) => findHooks(child(source, "hooks"))),
     servers: findServers(serverSources),
     bins: ours("bin").flatMap((folder) => tree.under(folder).map((file) => ({ file, name: posix.basename(file) }))),
