@@ -2,8 +2,8 @@ import type { FoundServer } from "./read/model";
 
 /** The host on this machine. Each call throws when it fails, hangs or answers in a form that `read` throws on. */
 export interface HostProgram {
-  /** Runs one of its commands, and gives what it printed. */
-  run(args: readonly string[]): Promise<string>;
+  /** Runs one of its commands, and gives what it printed: on stdout, or else on stderr. */
+  run(args: readonly string[], env?: Record<string, string>): Promise<string>;
   /** Runs one of its commands, and gives the JSON that it printed to `read`. */
   query<Answer, Result>(args: readonly string[], read: (answer: Answer) => Result): Promise<Result>;
   /** Sends JSON-RPC messages to one of its commands, and gives the result of the last to `read`. */
@@ -61,8 +61,20 @@ export interface ServerLaunch {
   placeholders?: NodeJS.ProcessEnv;
 }
 
+/** A change that the host has no command for, such as an edit of its config. */
+export interface OwnStep {
+  /** For the user, as an order: "add kit to ~/.acme/config.json". */
+  does: string;
+  run(): void;
+}
+
+/** A command of the host, or a step of the adapter's own. */
+export type InstallStep = string[] | OwnStep;
+
 /** How plugins get into a host and out of it. Commands are argument lists without the program's name. */
 export interface HostInstaller {
+  /** For an installer that never runs the host's program: the folder which shows that the host is on this machine. */
+  home?(): string;
   /** `marketplace` is the one that matters, should the host be unable to list them all. */
   readState(program: HostProgram, marketplace: string): Promise<HostState>;
   /** Left out when the host has no marketplaces, and installs each plugin from its own folder. */
@@ -73,9 +85,13 @@ export interface HostInstaller {
     remove(name: string): string[][];
   };
   /** Installs or refreshes a plugin, and keeps its data and settings. `installed` is the copy that it replaces. */
-  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): string[][];
+  install(plugin: PluginToInstall, installed: ListedPlugin | undefined): InstallStep[];
+  /** Variables for the commands of `install`, where the host would otherwise stop to ask something. */
+  installEnv?: Record<string, string>;
+  /** A file in the installed folder in which the host keeps the user's settings. hostpack carries it over to a new copy. */
+  settingsFile?: string;
   /** Keeps the data folder. */
-  uninstall(plugin: PluginId): string[][];
+  uninstall(plugin: PluginId): InstallStep[];
   /** Left out when the host gives plugins none, so that they use hostpack's own. */
   dataFolder?(plugin: PluginId): string;
   /** What else the host deletes when it uninstalls a plugin. */
