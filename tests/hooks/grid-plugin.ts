@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 import { EVENT_RESULTS, isToolEvent, TOOL_KINDS } from "../../packages/core/src/index";
-import { configForAll, DRIVEN_HOSTS, factsOf } from "../support/hosts";
+import { configForAll, factsOf, HOST_NAMES } from "../support/hosts";
 import { buildProject, type Files, part } from "../support/project";
 
 // Every hook records what it saw, and answers as GRID_PLAN says: { event: { kind or "*": result } }.
@@ -43,7 +43,7 @@ function gridPlugin(): Files {
 
 /** Builds a hook for each event and tool kind. The build would refuse the unsupported ones, so it is not told of them. */
 export async function buildGridPlugin(): Promise<string> {
-  const spies = DRIVEN_HOSTS.map(factsOf).map((host) => {
+  const spies = HOST_NAMES.map(factsOf).map((host) => {
     const hopeful = host.hookSupport.filter(({ support }) => support.level !== "unsupported");
     return vi.spyOn(host, "hookSupport", "get").mockReturnValue(hopeful);
   });
