@@ -126,7 +126,7 @@ describe("Cursor", () => {
     expect(kit.read("dist/cursor/kit/agents/judge.md")).toMatch(/model: fast\nreadonly: true/);
     expect(kit.read("dist/claude/kit/agents/judge.md")).not.toContain("fast");
     expect(kit.read("rules/web.md")).toMatch(/src\/\*\.\{ts,tsx\}.*\*\.css/s);
-    expect(kit.said("import-scoped")).toMatch(/The rule rare was kept.*only in Cursor/s);
+    expect(kit.said("import-scoped")).toMatch(/only in Cursor.*The rule rare was kept/s);
   });
 
   test("a marketplace becomes a workspace", async () => {

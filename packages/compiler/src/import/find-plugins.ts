@@ -116,7 +116,7 @@ function reportAbsent({ catalogues, plugins, problems }: FoundMarketplace): Diag
     ...leftOut(
       warning,
       named(true),
-      "These entries point to other repositories, so the new project lacks them",
+      "These entries point to other repositories, so the new marketplace lacks them",
       "Fetch each one and import it.",
     ),
     ...leftOut(

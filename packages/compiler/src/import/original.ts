@@ -157,7 +157,7 @@ export function readOriginal(
   const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
   let { files, older } = readOlderLayout(usable, diagnostics);
   const isUsual =
-    readers.catalogues.some((path) => files.entry?.file.endsWith(path)) ||
+    readers.catalogues.includes(files.entry?.file.replace(/^(?:\.\.\/)+/, "") ?? "") ||
     files.files.some(({ path }) => readers.manifests.includes(path));
   const added = isUsual ? [] : addedLayouts(files).slice(0, 1);
   const manifests = files.files.filter(({ path }) => [...readers.manifests, ...added.map(manifestOf)].includes(path));
