@@ -10,11 +10,13 @@ import { parseArgs } from "node:util";
 import type { ImportedPlugin, ImportResult } from "../packages/compiler/src/import/import";
 import installHosts from "../tests/support/install-hosts";
 import { compareFiles } from "./import-figures/files";
+import { hookReach } from "./import-figures/hooks";
 import { askClaude, askCodex } from "./import-figures/hosts";
 import type { Subject } from "./import-figures/subject";
 
 const CLI = fileURLToPath(new URL("../packages/hostpack/bin/hostpack.js", import.meta.url));
 const CODEX_SAMPLE = 20;
+const OTHER_HOSTS = ["codex", "copilot", "opencode", "cursor", "gemini", "pi"];
 
 function hostpack<Result>(...args: string[]): Result {
   const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, "--json"], {
@@ -41,8 +43,11 @@ function fail(what: string, faults: readonly string[]): void {
 function importAndBuild(checkout: string, project: string): Subject[] {
   const commit = spawnSync("git", ["rev-parse", "--short=12", "HEAD"], { cwd: checkout, encoding: "utf8" }).stdout;
   console.log(`${path.basename(checkout)} at ${commit?.trim() || "no commit"}`);
-  const { plugins = [], refused = [], diagnostics } = hostpack<ImportResult>("import", checkout, project);
+  const hosts = ["claude", ...OTHER_HOSTS].flatMap((host) => ["--host", host]);
+  const { plugins = [], refused = [], diagnostics } = hostpack<ImportResult>("import", checkout, project, ...hosts);
   const faults = diagnostics.filter(({ severity, code }) => severity === "error" || code === "import-differs");
+  for (const { file, message } of diagnostics.filter((each) => each.message.includes("since the build refuses it")))
+    console.log(`  set aside: ${file}: ${message}`);
   fail(
     "import",
     faults.map(({ file, message }) => `${file}: ${message}`),
@@ -73,6 +78,7 @@ try {
     const subjects = importAndBuild(path.resolve(checkout), path.join(scratch, `${index}`));
     all.push(...subjects);
     const forClaude = subjects.filter(({ layouts }) => layouts.includes("claude"));
+    console.log("  hooks of the Claude Code plugins, by host:", hookReach(forClaude, OTHER_HOSTS));
     const fates: Record<string, number> = {};
     for (const subject of forClaude) {
       const { counts, faults } = compareFiles(subject);

@@ -8,7 +8,7 @@ import { importerOf, ownerOf } from "./layouts";
 import { sideFiles } from "./side-files";
 
 /** The host that the original's Markdown was written for, if the build can translate that for the others. */
-export function markdownSpeaker({ homes }: Draft): Host | undefined {
+export function markdownSpeaker({ homes }: { homes: readonly BoxName[] }): Host | undefined {
   return homes.map((box) => BUILT_IN_HOSTS.host(ownerOf(box))).find(({ markdown }) => markdown);
 }
 
