@@ -78,7 +78,7 @@ try {
     const subjects = importAndBuild(path.resolve(checkout), path.join(scratch, `${index}`));
     all.push(...subjects);
     const forClaude = subjects.filter(({ layouts }) => layouts.includes("claude"));
-    console.log("  hooks of the Claude Code plugins, by host:", hookReach(forClaude, OTHER_HOSTS));
+    console.log("  hooks of the Claude Code plugins, by host:", JSON.stringify(hookReach(forClaude, OTHER_HOSTS)));
     const fates: Record<string, number> = {};
     for (const subject of forClaude) {
       const { counts, faults } = compareFiles(subject);

@@ -78,9 +78,11 @@ describe("a project's .claude folder", () => {
     const kit = await imported({
       ".claude/rules/tone.md": "Be brief.\n",
       ".claude/rules/db/sql.md": markdown('paths: ["**/*.sql"]', "Use capitals.\n"),
+      ".claude/rules/far.md": markdown("paths: /etc/**"),
     });
     expect(kit.read("rules/tone.md")).toContain("apply: always");
     expect(kit.read("rules/db-sql.md")).toContain("**/*.sql");
+    expect(kit.said("import-left-out")).toContain("The rule far is in no box");
   });
 
   test("is set aside in a plugin's repository", async () => {
@@ -148,7 +150,7 @@ test("a Gemini CLI extension's context file becomes a rule, unless it takes in o
   const kit = await imported({
     "gemini-extension.json": manifest({
       contextFileName: ["GEMINI.md", "more.md"],
-      mcpServers: { db: { command: "node", args: ["${extensionPath}${/}db.cjs"] } },
+      mcpServers: { db: { command: "node", args: ["db.cjs"], cwd: "${extensionPath}" } },
     }),
     "GEMINI.md": "Be brief.\n",
     "more.md": "@./notes/all.md\n",
@@ -158,6 +160,7 @@ test("a Gemini CLI extension's context file becomes a rule, unless it takes in o
   });
   const [{ original: parts, boxes }] = kit.plugins;
   expect(boxes.find(({ name }) => name === "gemini").parts).toEqual(parts);
+  expect(kit.parsed("dist/claude/kit/.mcp.json").mcpServers.db.args).toEqual(["${CLAUDE_PLUGIN_ROOT}/db.cjs"]);
   expect(kit.read("rules/gemini.md")).toContain("apply: always");
   expect(kit.read("dist/claude/kit/commands/git/sync.md")).toContain("Sync $ARGUMENTS.");
   expect(kit.said("import-scoped")).toContain("The rule more was kept");

@@ -30,8 +30,8 @@ function pathName(kind: ProseKind, part: FoundMarkdown): string {
   }
   const { name } = part.frontmatter;
   if (kind === "command" || typeof name !== "string" || !part.name.endsWith(name))
-    return part.name.replaceAll(":", "/");
-  const own = posix.basename(part.file).replace(/(\.agent)?\.md$/i, "");
+    return part.name.replace(/\.(?:mdc|markdown)$/i, "").replaceAll(":", "/");
+  const own = posix.basename(part.file).replace(/(\.agent)?\.(?:mdc?|markdown)$/i, "");
   return (part.name.slice(0, part.name.length - name.length) + own).replaceAll(":", "/");
 }
 

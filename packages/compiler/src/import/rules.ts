@@ -2,7 +2,7 @@ import { type BoxFile, type BoxName, type JsonObject, warning } from "@hostpack/
 import { type FoundMarkdown, slug } from "@hostpack/host-kit/read";
 import * as z from "zod/mini";
 import { rulePaths } from "../parts/rule";
-import type { Draft } from "./draft";
+import { type Draft, UNUSED } from "./draft";
 import { importerOf, manifestOf } from "./layouts";
 import { markdownSource } from "./markdown";
 
@@ -26,6 +26,13 @@ function importRule(draft: Draft, rule: FoundMarkdown, box: BoxName): void {
   if (fit === undefined) return;
   draft.taken.add(rule.file);
   const fault = typeof fit === "string" ? fit : faultOf(rule, fit);
+  if (fault && draft.original.projectRules?.includes(rule)) {
+    const file = `${UNUSED}/${rule.file}`;
+    draft.add(file, draft.tree.file(rule.file) as BoxFile);
+    const message = `The rule ${rule.name} is in no box: ${fault}.`;
+    draft.diagnostics.push(warning("import-left-out", message, "Correct it, and move it to rules/.", { file }));
+    return;
+  }
   if (fault || typeof fit === "string") {
     const file = keepRule(draft, box, draft.tree.file(rule.file) as BoxFile);
     const message = `The rule ${rule.name} was kept as it is, for its original layout only: ${fault}.`;
@@ -34,7 +41,7 @@ function importRule(draft: Draft, rule: FoundMarkdown, box: BoxName): void {
     draft.diagnostics.push(warning("import-scoped", message, fix, { file, boxes }));
     return;
   }
-  const base = slug(rule.name).replace(/^(?:con|prn|aux|nul|readme)$/, "$&-rule") || "rule";
+  const base = slug(rule.name.replace(/\.mdc$/i, "")).replace(/^(?:con|prn|aux|nul|readme)$/, "$&-rule") || "rule";
   let name = base;
   for (let count = 2; draft.has(`rules/${name}.md`); count++) name = `${base}-${count}`;
   draft.add(`rules/${name}.md`, markdownSource({ ...fit, description: fit.description || undefined }, rule.body));

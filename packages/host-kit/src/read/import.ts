@@ -11,7 +11,7 @@ import type { OptionSchema } from "../block-schema";
 import { fitsSchema } from "../block-schema";
 import type { FoundHook, FoundMarkdown, FoundServer, HostView, PluginFiles } from "./model";
 import type { FileTree } from "./tree";
-import { asObject, asText } from "./values";
+import { asObject, asText, asTexts } from "./values";
 
 export type ProseKind = "skill" | "agent" | "command";
 
@@ -130,6 +130,11 @@ export function pruned(object: JsonObject): JsonObject | undefined {
 
 export function without(object: JsonObject, keys: readonly string[]): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+/** A rule's patterns, from a list or from one text. A comma between braces belongs to its pattern. */
+export function patternList(given: Json | undefined): string[] {
+  return asTexts(given).flatMap((list) => list.split(/\s*,\s*(?![^{]*\})/).filter(Boolean));
 }
 
 /** Up to 64 lower-case letters, digits and single hyphens; empty when the text has no Latin letter or digit. */

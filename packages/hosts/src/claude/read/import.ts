@@ -3,9 +3,9 @@ import { serverStrings } from "@hostpack/host-kit";
 import {
   asObject,
   asText,
-  asTexts,
   commonServer,
   type LayoutImporter,
+  patternList,
   pruned,
   splitBlock,
   type TypedServer,
@@ -69,7 +69,8 @@ export const claudeImporter: LayoutImporter = {
   },
   project: PROJECT_LAYOUT,
   // Only a project has rules.
-  rule: ({ frontmatter: { paths } }) => (asTexts(paths).length ? { paths: asTexts(paths) } : { apply: "always" }),
+  rule: ({ frontmatter: { paths } }) =>
+    patternList(paths).length ? { paths: patternList(paths) } : { apply: "always" },
 
   manifest(fields, entries) {
     const listed = entries.flatMap((entry) => Object.entries(entry).filter(([key]) => ENTRY_KEYS.includes(key)));

@@ -1,11 +1,11 @@
 import {
   asText,
-  asTexts,
   commonServer,
   type Fit,
   isTrue,
   type LayoutImporter,
   type Prose,
+  patternList,
   without,
 } from "@hostpack/host-kit/read";
 import { HOOKS_FILE, SERVERS_FILE } from "../layout";
@@ -34,8 +34,7 @@ export const cursorImporter: LayoutImporter = {
 
   fit: (prose) => (prose.kind === "agent" && prose.original ? fitOwnAgent(prose) : {}),
   rule({ frontmatter: { alwaysApply, globs, description } }) {
-    // A comma between braces belongs to one pattern.
-    const paths = asTexts(globs).flatMap((list) => list.split(/\s*,\s*(?![^{]*\})/).filter(Boolean));
+    const paths = patternList(globs);
     if (isTrue(alwaysApply)) return { description: asText(description), apply: "always" };
     return paths.length ? { description: asText(description), paths } : "it applies only when it is asked for";
   },

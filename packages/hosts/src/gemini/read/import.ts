@@ -4,6 +4,7 @@ import {
   asTexts,
   commonServer,
   type Fit,
+  fromPluginRoot,
   type LayoutImporter,
   type Prose,
   without,
@@ -68,8 +69,11 @@ export const geminiImporter: LayoutImporter = {
   typesHook: () => false,
 
   serversFile: { path: GEMINI_MANIFEST },
-  server({ value: { httpUrl, ...entry } }) {
-    const typed = commonServer({ ...entry, url: asText(httpUrl) ?? entry.url }, withNeutralVariables);
+  server({ value: { httpUrl, ...entry } }, has) {
+    const startsInRoot = entry.cwd === "${extensionPath}";
+    const typed = commonServer({ ...entry, url: asText(httpUrl) ?? entry.url }, (word) =>
+      withNeutralVariables(startsInRoot ? fromPluginRoot(word.replaceAll("${/}", "/"), has) : word),
+    );
     const needsFolder =
       /\$\{workspacePath\}/.test(JSON.stringify(entry)) || /^(?!\$\{extensionPath\}$)./.test(asText(entry.cwd) ?? "");
     if (!typed) return undefined;
