@@ -2,6 +2,7 @@ import type { BoxName, HostName } from "@hostpack/core";
 import type { Box, JoinedBox } from "./box";
 import type { HostFacts } from "./facts";
 import type { HostInstaller } from "./installer";
+import type { ProjectSettings } from "./project-settings";
 import type { HostReader } from "./read/reader";
 import type { HostTesting } from "./testing/host-testing";
 
@@ -25,6 +26,8 @@ export interface HostAdapter {
   runtime: string;
   /** Likewise, for a host that loads a plugin as a module: the code that runs in its process. See `addEntryModule`. */
   entry?: string;
+  /** For `team`. Left out when a repository cannot give the host a plugin. */
+  projectSettings?: ProjectSettings;
   /** For `check`, `inspect` and `import`. */
   read?(): Promise<HostReader>;
   /** For `install`, `uninstall`, `doctor` and `dev`. */

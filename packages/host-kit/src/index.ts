@@ -23,3 +23,4 @@ export * from "./packing/servers";
 export * from "./packing/skills";
 export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";
+export * from "./project-settings";

@@ -28,4 +28,9 @@ export const RELEASE_CODES = {
   "record-invalid": "A release record is damaged.",
   "record-too-new": "A release record has a format that only a newer hostpack reads.",
   "changeset-unwritable": "A changeset needs the `name` in the plugin's package.json.",
+  "source-unfit": "`team` has no git URL from which other people could fetch the plugin.",
+  "source-unread": "`team` could not read the marketplace in `--from`, and assumed its name.",
+  "settings-invalid": "A host's project settings cannot be edited, and were left alone.",
+  "settings-conflict": "A host's project settings have another entry in the plugin's place, or switch the plugin off.",
+  "settings-ineffective": "Git ignores a host's project settings, or the host cannot read them as they are saved.",
 } as const;

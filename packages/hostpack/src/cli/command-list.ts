@@ -232,6 +232,19 @@ export const COMMANDS: Record<string, CommandSpec> = {
     },
     load: () => import("./commands/verify"),
   },
+  team: {
+    summary: "Give the released plugin to everyone who clones a repository",
+    positionals: ["<repository folder>"],
+    flags: {
+      from: { type: "string", value: "URL", help: "The marketplace's git URL, if not the plugin's own remote" },
+      remove: { type: "boolean", help: "Take the plugin out of the repository's settings again" },
+      host: HOST_FLAG,
+      plugin: { ...PLUGIN_FLAG, multiple: true },
+      "dry-run": { type: "boolean", help: "Print the plan and change nothing" },
+      json: JSON_FLAG,
+    },
+    load: () => import("./commands/team"),
+  },
 
   import: {
     summary: "Turn an existing plugin, marketplace or skill into a project",

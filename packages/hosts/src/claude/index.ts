@@ -1,6 +1,7 @@
 import type { HostAdapter } from "@hostpack/host-kit";
 import { claudeBox } from "./box";
 import { facts } from "./facts";
+import { projectSettings } from "./project-settings";
 
 const claude: HostAdapter = {
   apiVersion: 1,
@@ -8,6 +9,7 @@ const claude: HostAdapter = {
   facts,
   box: claudeBox,
   runtime: "./runtime.ts",
+  projectSettings,
   read: async () => (await import("./read/index")).reader,
   install: async () => (await import("./install")).claudeInstaller,
   testing: async () => (await import("./testing/index")).testing,

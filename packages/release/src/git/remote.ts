@@ -30,8 +30,12 @@ export function installSource({ url }: Remote): string {
 /** The same as a whole URL, which is all that a host takes beside a branch. */
 export function installUrl(remote: Remote): string {
   const source = installSource(remote);
-  if (source !== remote.url) return `https://github.com/${source}.git`;
-  return source.includes("://") ? source : `ssh://${source.replace(/:\/?/, "/")}`;
+  return source === remote.url ? wholeUrl(source) : `https://github.com/${source}.git`;
+}
+
+/** Spells out git's short form of an SSH address. */
+export function wholeUrl(url: string): string {
+  return url.includes("://") ? url : `ssh://${url.replace(/:\/?/, "/")}`;
 }
 
 /** The folder of a user's clone, and the commands that make it and bring it up to date. */

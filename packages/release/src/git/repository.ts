@@ -6,6 +6,8 @@ import { DiagnosticError, error } from "@hostpack/core";
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
+  /** In milliseconds. */
+  timeout?: number;
 }
 
 export interface GitResult {
@@ -27,9 +29,17 @@ export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, "$1@");
 }
 
-function runGit(cwd: string, args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
+export function runGit(
+  cwd: string,
+  args: readonly string[],
+  { input, env, timeout }: GitOptions = {},
+): Promise<GitResult> {
   const inherited = Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name));
-  const child = spawn("git", args, { cwd, env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...env } });
+  const child = spawn("git", args, {
+    cwd,
+    timeout,
+    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...env },
+  });
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   child.stdout.on("data", (chunk) => stdout.push(chunk));
   child.stderr.on("data", (chunk) => stderr.push(chunk));
@@ -38,6 +48,10 @@ function runGit(cwd: string, args: readonly string[], { input, env }: GitOptions
     child.on("error", ({ code }: NodeJS.ErrnoException) =>
       reject(new DiagnosticError(error("git-failed", `git could not be started (${code}).`, "Put git on PATH."))),
     );
+    // A transport that git has started outlives it, and holds the pipes open.
+    child.on("exit", () => {
+      if (child.killed) for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+    });
     child.on("close", (code) => {
       const lines = Buffer.concat(stderr).toString().split("\n");
       const said = lines.filter((line) => !line.startsWith("hint:")).join(" ");

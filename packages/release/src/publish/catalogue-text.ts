@@ -1,9 +1,7 @@
 import { DiagnosticError, error, isObject, type JsonObject } from "@hostpack/core";
-import { type JsonNode, jsonChild, jsonTree, readJson } from "@hostpack/text";
+import { appendToJson, readJson, removeFromJson, replaceInJson } from "@hostpack/text";
 
-const endOf = ({ offset, length }: JsonNode): number => offset + length;
-
-/** A catalogue that is edited in place, so that other entries keep their bytes. jsonc-parser's `modify` reformats them. */
+/** A catalogue that is edited in place, so that other entries keep their bytes. */
 export class CatalogueText {
   private readonly mark: string;
   private text: string;
@@ -29,53 +27,30 @@ export class CatalogueText {
     return JSON.parse(this.text);
   }
 
-  private splice(from: number, to: number, text: string): void {
-    this.text = this.text.slice(0, from) + text + this.text.slice(to);
-  }
-
-  /** A line break and the indentation of the line that holds `offset`. */
-  private breakAt(offset: number): string {
-    const line = this.text.slice(this.text.lastIndexOf("\n", offset) + 1, offset);
-    return (this.text.includes("\r\n") ? "\r\n" : "\n") + /^[ \t]*/.exec(line)?.[0];
-  }
-
-  private format(value: unknown, lineBreak: string): string {
-    return JSON.stringify(value, null, /\n([ \t]+)/.exec(this.text)?.[1] ?? "  ").replaceAll("\n", lineBreak);
-  }
-
-  private replace(node: JsonNode, value: unknown): void {
-    this.splice(node.offset, endOf(node), this.format(value, this.breakAt(node.offset)));
-  }
-
   /** Changes a top-level field that is there already. */
   update(key: string, value: unknown): void {
-    const node = jsonChild(jsonTree(this.text), key);
-    if (node && JSON.stringify(this.value[key]) !== JSON.stringify(value)) this.replace(node, value);
+    const present = this.value[key];
+    if (present !== undefined && JSON.stringify(present) !== JSON.stringify(value))
+      this.text = replaceInJson(this.text, [key], value);
   }
 
-  private find(name: string): { entries: JsonNode[]; index: number } {
-    const index = this.value.plugins.findIndex((entry) => entry?.name === name);
-    return { entries: jsonChild(jsonTree(this.text), "plugins")?.children ?? [], index };
+  private indexOf(name: string): number {
+    return this.value.plugins.findIndex((entry) => entry?.name === name);
   }
 
   /** Adds an entry, or updates one and keeps the fields that the marketplace's owner gave it. */
   setEntry(name: string, entry: JsonObject): void {
-    const { entries, index } = this.find(name);
-    const [existing, last] = [entries[index], entries.at(-1)];
-    if (existing) this.replace(existing, { ...this.value.plugins[index], ...JSON.parse(JSON.stringify(entry)) });
-    else if (!last) this.update("plugins", [entry]);
-    else {
-      const lineBreak = this.breakAt(last.offset);
-      this.splice(endOf(last), endOf(last), `,${lineBreak}${this.format(entry, lineBreak)}`);
-    }
+    const [{ plugins }, index] = [this.value, this.indexOf(name)];
+    const merged = { ...plugins[index], ...JSON.parse(JSON.stringify(entry)) };
+    if (index !== -1) this.text = replaceInJson(this.text, ["plugins", index], merged);
+    else if (plugins.length) this.text = appendToJson(this.text, ["plugins"], entry);
+    else this.update("plugins", [entry]);
   }
 
   removeEntry(name: string): void {
-    const { entries, index } = this.find(name);
-    const [previous, entry, next] = [entries[index - 1], entries[index], entries[index + 1]];
-    if (!entry) return;
-    if (previous) this.splice(endOf(previous), endOf(entry), "");
-    else if (next) this.splice(entry.offset, next.offset, "");
+    const index = this.indexOf(name);
+    if (index === -1) return;
+    if (this.value.plugins.length > 1) this.text = removeFromJson(this.text, ["plugins", index]);
     else this.update("plugins", []);
   }
 }

@@ -1,0 +1,8 @@
+import { claudeStyleEntries, type ProjectSettings } from "@hostpack/host-kit";
+
+/** Copilot CLI 1.0.102. */
+export const projectSettings: ProjectSettings = {
+  files: [".github/copilot/settings.json"],
+  entries: claudeStyleEntries,
+  steps: ["Start copilot in the repository, and trust the folder. Without a terminal, pass --trust-folder."],
+};
