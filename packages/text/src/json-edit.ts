@@ -1,6 +1,6 @@
 // Edits of valid JSON, comments allowed, that leave every other byte as it is. jsonc-parser finds the places. Its own
 // `modify` lays out the neighbouring entries afresh, and drops the comments beside an entry that it removes.
-import { createScanner, parseTree, SyntaxKind } from "jsonc-parser";
+import { createScanner, parseTree } from "jsonc-parser";
 import { type JsonNode, jsonChild } from "./json";
 
 type JsonPath = readonly (string | number)[];
@@ -33,7 +33,8 @@ function format(text: string, value: unknown, lineBreak: string): string {
 function commaAfter(text: string, entry: JsonNode): number | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(entry));
-  return scanner.scan() === SyntaxKind.CommaToken ? scanner.getTokenOffset() : undefined;
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
 export function jsonTextAt(text: string, path: JsonPath): string {
