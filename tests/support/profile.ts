@@ -17,6 +17,8 @@ export interface GridCalls {
   askingConfig?: JsonObject;
   /** Arguments without which it would not even offer the tools that it has to ask about. */
   askingArgs?: string[];
+  /** What makes it fire PreCompact, where a full context does not. */
+  compacting?: Step;
 }
 
 /**
@@ -28,6 +30,8 @@ export interface HostProfile {
   accepted(event: EventName): z.ZodType;
   /** The reason for which it stops a call, given an accepted answer to PreToolUse. */
   denial(answer): string | undefined;
+  /** What a hook with no opinion prints. Default: nothing. */
+  noOpinion?: string;
   /** The variables that tell a hook its folders. */
   hookEnvironment(folders: { data: string; project: string }): Record<string, string>;
   /** `site` serves `/page`, and breaks off at `/broken`. */
@@ -52,6 +56,10 @@ export interface HostProfile {
   skillListing?: RegExp;
   /** The key of a tool's schema in its requests. Default: `parameters`. */
   schemaKey?: string;
+  /** Without a terminal, a hook's message goes to stderr and not into its events. */
+  printsMessages?: boolean;
+  /** A file that the source and the box have alike then keeps the line ends that git gave it there. */
+  clonesDefaultBranchFirst?: boolean;
   defersTools?: boolean;
   dropsServerInstructions?: boolean;
   listsUserOnlySkills?: boolean;
