@@ -18,5 +18,5 @@ export const projectSettings: ProjectSettings = {
       accepts: (found) => Object(found).enabled !== false,
     },
   ],
-  steps: ["Start codex in the repository, and trust the folder."],
+  steps: ["Start codex in the repository, and trust the folder. Without a terminal, pass --trust."],
 };

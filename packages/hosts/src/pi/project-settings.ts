@@ -11,6 +11,7 @@ function readPackage(item: unknown): { url?: string; ref?: string } {
 /** Pi 1.10.0. */
 export const projectSettings: ProjectSettings = {
   files: [".pi/settings.json"],
+  rejects: ["comments or trailing commas"],
   onePluginPerSource: true,
   entries: ({ source, branch, isSource, isBranch }) => [
     {
