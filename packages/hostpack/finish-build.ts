@@ -1,7 +1,8 @@
-// Runs after tsup, and adds to dist/ what is not compiled from src/.
+// Runs after tsup, and adds to the package what is not compiled from src/.
 import fs from "node:fs";
 import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "@hostpack/compiler";
 import { bundleShipped, SHIPPED_NAMES } from "@hostpack/compiler/shipped-sources";
+import { copyDocs } from "./copy-docs";
 
 fs.mkdirSync("dist/shipped", { recursive: true });
 for (const name of SHIPPED_NAMES) fs.writeFileSync(`dist/shipped/${name}.js`, await bundleShipped(name));
@@ -16,6 +17,7 @@ fs.rmSync(METAFILE);
 
 fs.rmSync("dist/templates", { recursive: true, force: true });
 fs.cpSync("../../templates", "dist/templates", { recursive: true });
+copyDocs("../..", "docs");
 
 fs.copyFileSync("types/text-imports.d.ts", "dist/text-imports.d.ts");
 if (fs.existsSync("dist/index.d.ts")) {

@@ -32,7 +32,8 @@ test.each(["hostpack", "create-hostpack"])("%s packs its papers and no source, a
   const dir = tempFolder();
   await run(dir, ["tar", "-xzf", await pack(name)]);
   const packed = path.join(dir, "package");
-  expect(fs.readdirSync(packed).sort()).toEqual(["LICENSE", "README.md", "bin", "dist", "package.json"]);
+  const docs = name === "hostpack" ? ["docs"] : [];
+  expect(fs.readdirSync(packed).sort()).toEqual(["LICENSE", "README.md", "bin", "dist", ...docs, "package.json"]);
   expect(fs.readFileSync(path.join(packed, "LICENSE"))).toEqual(fs.readFileSync(path.join(REPOSITORY, "LICENSE")));
   for (const file of listFiles(path.join(REPOSITORY, "packages", name, "dist")))
     expect(fs.existsSync(path.join(packed, "dist", file)), file).toBe(true);

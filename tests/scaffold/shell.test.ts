@@ -64,3 +64,23 @@ test("the vendored tarball holds the whole built package, and is the same each t
   expect(listFiles(path.join(dir, "package/dist"))).toEqual(listFiles(path.join(REPOSITORY, "packages/hostpack/dist")));
   expect(read(dir, "package/package.json")).not.toContain("workspace:");
 });
+
+test("AGENTS.md names only scripts that the project has, and pages that the vendored hostpack holds", async () => {
+  const dir = tempFolder();
+  const { written } = await writeProjectShell({ dir, name: "kit", packageManager: "npm" });
+  execFileSync("tar", ["-xzf", written.find((file) => file.endsWith(".tgz")) as string], { cwd: dir });
+  const named = (pattern: RegExp) => [...read(dir, "AGENTS.md").matchAll(pattern)].map(([, name]) => name);
+  const docs = path.join(dir, "package", named(/`node_modules\/hostpack\/(.+?)`/g)[0]);
+  expect(named(/`(\w+\.md)`/g).filter((page) => fs.existsSync(path.join(docs, page)))).toHaveLength(3);
+  expect(named(/`npm (?:run )?(\w+)`/g).filter((name) => json(dir, "package.json").scripts[name])).toHaveLength(3);
+
+  const links = listFiles(docs).flatMap((page) =>
+    [
+      ...read(docs, page)
+        .replace(/^```[\s\S]*?^```/gm, "")
+        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+    ].map(([, file]) => path.join(docs, page, "..", file)),
+  );
+  expect(links.length).toBeGreaterThan(30);
+  expect(links.filter((file) => !fs.existsSync(file))).toEqual([]);
+});

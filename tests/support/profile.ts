@@ -47,6 +47,8 @@ export interface HostProfile {
   boxes: Record<string, { howToSet: string; withholdsVariables?: boolean }>;
   /** How a user sets the plugin `kit`. Default: `settings.json` in its data folder. */
   storeSettings?(sandbox: HostSandbox, json: string): Promise<unknown>;
+  /** Records a yes to its question about trusting the project, in a host that has no flag for that. */
+  trustProject?(sandbox: HostSandbox): void;
   /** The arguments that add the server `kit` with the token in `KIT_TOKEN`, and those that let a session call it. */
   remoteServer(url: string): { add: string[]; allow?: string[] };
 

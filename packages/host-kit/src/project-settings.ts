@@ -36,6 +36,8 @@ export interface ProjectSettings {
   entries(target: TeamTarget): SettingsEntry[];
   /** What each person must still do, as sentences. Approving hooks is added from `approveHooksWith`. */
   steps: readonly string[];
+  /** The arguments of the host's commands that each person then runs in the repository. */
+  commands?(target: TeamTarget): string[][];
 }
 
 /** Whether a table whose keys are `plugin@marketplace` has a plugin of the marketplace. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { step } from "../../../packages/testing/src/index";
 import { USUAL_CALLS } from "../../hooks/grid-calls";
 import type { HostProfile } from "../../support/profile";
+import { writeFiles } from "../../support/project";
 import { context, decided, denialAmong, envelope, input, shared } from "../claude-style-answers";
 
 export const profile: HostProfile = {
@@ -53,6 +54,10 @@ export const profile: HostProfile = {
   },
   boxes: { claude: { howToSet: "/plugin configure kit" } },
   storeSettings: (sandbox, input) => sandbox.exec(["plugin", "configure", "kit@kit", "--values-stdin"], { input }),
+  trustProject: ({ home, project }) =>
+    writeFiles(home, {
+      ".claude/.claude.json": JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
+    }),
   remoteServer: (url) => ({
     add: [
       "mcp",

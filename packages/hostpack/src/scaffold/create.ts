@@ -6,6 +6,7 @@ import type { Host } from "@hostpack/host-kit";
 import { boxBranch, boxFolder } from "@hostpack/release";
 import type { Answers } from "./answers";
 import { exists, inFolder, type NewFile, unwritable, writeNewFiles, writing } from "./files";
+import { EXEC } from "./package-manager";
 import { shellFiles } from "./project-files";
 import { renderFolder } from "./render";
 import { hostRequirements } from "./requirements";
@@ -57,7 +58,7 @@ export function templateFiles(answers: Omit<Answers, "dir" | "author">, member =
     ...answers,
     ...configValues(hosts),
     member,
-    exec: packageManager === "npm" ? "npx" : "pnpm",
+    exec: EXEC[packageManager],
     serverName: name.length > LONGEST_SERVER_NAME && name.slice(0, LONGEST_SERVER_NAME).replace(/-[^-]*$/, ""),
     requirements: hostRequirements(new HostSet(hosts)),
     hookConditions: hosts.flatMap(({ hookCondition, approveHooksWith }) =>

@@ -21,7 +21,7 @@ export function packageFiles(folder: string): NewFile[] {
   const { devDependencies, scripts, ...manifest } = packageJson;
   const paths = [
     ...["README.md", "LICENSE"].filter((file) => fs.existsSync(path.join(folder, file))),
-    ...["bin", "dist"].flatMap((name) => listFiles(path.join(folder, name)).map((file) => `${name}/${file}`)),
+    ...packageJson.files.flatMap((name) => listFiles(path.join(folder, name)).map((file) => `${name}/${file}`)),
   ];
   return [
     { path: "package.json", data: writeJson(manifest) },

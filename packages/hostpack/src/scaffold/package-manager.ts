@@ -3,6 +3,9 @@ import { DiagnosticError, error } from "@hostpack/core";
 
 export type PackageManager = "npm" | "pnpm";
 
+/** What starts a program that a project has installed. */
+export const EXEC: Record<PackageManager, string> = { npm: "npx", pnpm: "pnpm" };
+
 function runManager(manager: PackageManager, args: string[], options: SpawnSyncOptions): SpawnSyncReturns<unknown> {
   // On Windows both are .cmd files, which only a shell starts.
   return process.platform === "win32"

@@ -5,7 +5,7 @@ import { readJson, writeJson } from "@hostpack/text";
 import { exists, inFolder, type NewFile, writeNewFiles, writing } from "./files";
 import { ownTarball } from "./own-package";
 import { type Manifest, MEMBER_MANIFEST, mergeManifest, rootManifest } from "./package-json";
-import { defaultPackageManager, type PackageManager } from "./package-manager";
+import { defaultPackageManager, EXEC, type PackageManager } from "./package-manager";
 import { renderFolder } from "./render";
 
 export interface ShellOptions {
@@ -45,7 +45,15 @@ export async function shellFiles(
   const memberGlobs = members && [...new Set(members.map((folder) => folder.replace(/\/[^/]+$/, "/*")))];
   const pnpm = packageManager === "pnpm";
   const workspace = Boolean(members);
-  const values = { name, packageManager, pnpm, workspace, turbo: workspace && pnpm, memberGlobs: memberGlobs ?? [] };
+  const values = {
+    name,
+    packageManager,
+    exec: EXEC[packageManager],
+    pnpm,
+    workspace,
+    turbo: workspace && pnpm,
+    memberGlobs: memberGlobs ?? [],
+  };
   const tarball = ownTarball();
   const root = rootManifest(tarball.path, packageManager, memberGlobs);
   const manifest = {

@@ -19,4 +19,6 @@ export const projectSettings: ProjectSettings = {
     },
   ],
   steps: ["Start codex in the repository, and trust the folder. Without a terminal, pass --trust."],
+  // A session installs the plugin in the background: it starts without it, and a short one ends first.
+  commands: ({ marketplace }) => [["plugin", "marketplace", "upgrade", marketplace]],
 };

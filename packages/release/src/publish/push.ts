@@ -108,8 +108,11 @@ export async function push(
   ]);
   if (ok) return true;
   const message = `The release is committed here, and ${remote?.name} did not take it: ${complaint}`;
+  const byRequest = `If ${branch} is protected, run git push ${remote?.name} HEAD:hostpack-release, merge that branch with a merge commit, pull, and run hostpack release --push again.`;
   const fix = /fetch first|non-fast-forward/.test(complaint)
     ? PULL
-    : "Fix that, then run hostpack release --push again.";
+    : /hook declined|rule violations/.test(complaint)
+      ? byRequest
+      : "Fix that, then run hostpack release --push again.";
   throw new DiagnosticError(error("push-failed", message, fix));
 }

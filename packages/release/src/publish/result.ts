@@ -1,20 +1,13 @@
 import { type BoxName, type Diagnostic, type HostName, warning } from "@hostpack/core";
 import type { MajorVersion } from "@hostpack/host-kit";
 import type { PluginDiff } from "../diff/compare";
-import { addressOf, cloneOf, installSource, installUrl } from "../git/remote";
+import { addressOf } from "../git/remote";
 import { boxBranch, boxFolder } from "../layout";
+import { type UserSteps, userSteps } from "../user-steps";
 import { assetPaths } from "./assets";
 import { publishedName } from "./catalogues";
 import type { Candidate } from "./plugin-gate";
 import type { Site } from "./site";
-
-/** Each command is a list of words. `update` is empty until there is a git server. */
-interface UserSteps {
-  install: string[][];
-  update: string[][];
-  /** What users do where there is no command for it. */
-  byHand?: string;
-}
 
 /**
  * One plugin of a release.
@@ -65,31 +58,18 @@ export interface ReleaseResult {
 export function describePlugin({ plan, readers, target, marketplace }: Site, candidate: Candidate): ReleasedPlugin {
   const { planned, record, tag, isNew, diff } = candidate;
   // A remote that is a folder is a bare repository as a rule, from which hosts do not install.
-  const server = addressOf(target.remote?.url) ? target.remote : undefined;
-  const source = server ? installSource(server) : target.repository.root;
+  const from = target.remote && addressOf(target.remote.url) ? target.remote : target.repository.root;
   const hosts = planned.hosts.installing(Object.keys(record.boxes)).map((each) => {
-    const { name: host, box, command } = each;
-    const { catalogue, ownBranch } = planned.hosts.box(box);
-    // With neither to send the host to the box, users install its folder from a clone of their own.
-    const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
-    const what = {
-      ...(server && ownBranch ? { source: installUrl(server), branch: boxBranch(box, record.plugin) } : { source }),
-      marketplace: publishedName(readers, target.catalogues, box) ?? marketplace.name,
+    const names = {
+      marketplace: publishedName(readers, target.catalogues, each.box) ?? marketplace.name,
       plugin: record.plugin,
-      folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, record.plugin)}`,
     };
-    const typed = (commands: string[][]): string[][] => commands.map((args) => [command, ...args]);
-    const stepsIn = ({ installCommands, updateCommands, installByHand }: MajorVersion): UserSteps => {
-      const update = server ? typed(updateCommands?.(what) ?? []) : [];
-      const install = typed(installCommands(what));
-      if (!install.length && installByHand) return { install, update, byHand: installByHand(what) };
-      return clone ? { install: [clone.create, ...install], update: [clone.refresh, ...update] } : { install, update };
-    };
+    const stepsIn = (version: MajorVersion): UserSteps => userSteps(planned.hosts, each, version, from, names);
     const laterMajors = each.laterMajors?.map((version) => ({
       major: Number.parseInt(version.testedVersion, 10),
       ...stepsIn(version),
     }));
-    return { host, ...stepsIn(each), ...(laterMajors && { laterMajors }) };
+    return { host: each.name, ...stepsIn(each), ...(laterMajors && { laterMajors }) };
   });
   const boxes = planned.boxes.map(({ name, layout }) => ({
     name,

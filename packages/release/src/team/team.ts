@@ -10,6 +10,7 @@ import { Repository } from "../git/repository";
 import { boxBranch, boxFolder } from "../layout";
 import { publishedName } from "../publish/catalogues";
 import { selectPlugins } from "../select";
+import { userSteps } from "../user-steps";
 import { addPlugins, checkEffect, fileOf, removePlugins } from "./edit-settings";
 import { SettingsFile } from "./settings-file";
 import { readSource, type TeamSource } from "./source";
@@ -30,9 +31,10 @@ export interface TeamHost {
   /** From the repository's folder. Absent for a host that has no project settings. */
   file?: string;
   change?: SettingsFile["change"] | "refused";
-  /** What each person must still do: sentences, and commands as lists of words. */
+  /** What each person must still do: sentences, then commands as lists of words, then more sentences. */
   steps: string[];
   commands: string[][];
+  afterwards: string[];
 }
 
 export interface TeamResult {
@@ -71,11 +73,13 @@ async function setUpHost(rollout: Rollout, host: Host, plugins: readonly Planned
   const { root, remove, dryRun, diagnostics } = rollout;
   const { projectSettings } = host.adapter;
   const targets = plugins.map((planned) => toTarget(rollout, host, planned));
-  const result: TeamHost = { host: host.name, steps: [], commands: [] };
+  const result: TeamHost = { host: host.name, steps: [], commands: [], afterwards: [] };
   if (!projectSettings) {
     if (remove) return result;
-    const commands = targets.flatMap((target) => host.installCommands(target)).map((args) => [host.command, ...args]);
-    return { ...result, commands };
+    const from = { name: "", url: rollout.source.url };
+    const all = targets.map((target) => userSteps(rollout.plan.hosts, host, host, from, target));
+    const steps = all.flatMap(({ byHand }) => (byHand ? `${byHand}.` : []));
+    return { ...result, steps, commands: all.flatMap(({ install }) => install) };
   }
   result.file = fileOf(root, projectSettings);
   try {
@@ -95,8 +99,15 @@ async function setUpHost(rollout: Rollout, host: Host, plugins: readonly Planned
   const hasHooks = plugins.some(({ plugin, boxes }) =>
     boxes.some(({ name, files }) => name === host.box && reader?.read({ name: plugin.name, files })?.hooks.length),
   );
-  const approval = host.approveHooksWith && hasHooks ? [`Approve the hooks with ${host.approveHooksWith}.`] : [];
-  return { ...result, steps: [...projectSettings.steps, ...approval] };
+  const afterwards =
+    host.approveHooksWith && hasHooks ? [`Approve the hooks with ${host.approveHooksWith} in a new session.`] : [];
+  const commands = targets.flatMap((target) => projectSettings.commands?.(target) ?? []);
+  return {
+    ...result,
+    steps: [...projectSettings.steps],
+    commands: commands.map((args) => [host.command, ...args]),
+    afterwards,
+  };
 }
 
 async function checkRollout({ root, plan, source }: Rollout): Promise<Diagnostic[]> {

@@ -5,8 +5,9 @@ import type { Run } from "../command";
 import { requireKnown } from "../known-names";
 import { printable, printJson, shellQuoted } from "../output";
 
-function stepLines({ host, steps, commands }: TeamHost): string[] {
-  const lines = [...steps, ...new Set(commands.map((words) => words.map(shellQuoted).join(" ")))];
+function stepLines({ host, steps, commands, afterwards }: TeamHost): string[] {
+  const typed = new Set(commands.map((words) => `Run: ${words.map(shellQuoted).join(" ")}`));
+  const lines = [...steps, ...typed, ...afterwards];
   return lines.length ? [`In ${titleOf(host)}:`, ...lines.map((line) => `  ${printable(line)}`)] : [];
 }
 
@@ -25,7 +26,7 @@ function printReport({ dryRun, repository, source, plugins, hosts, diagnostics }
     ),
     ...rows,
     dryRun ? "This was a dry run: nothing has changed." : isChanged ? "Commit the changes." : "Nothing has changed.",
-    ...(steps.length ? ["", "What each person still does, once:", ...steps] : []),
+    ...(steps.length ? ["", "What each person still does, once, in their clone:", ...steps] : []),
   ];
   console.log(lines.join("\n"));
 }
