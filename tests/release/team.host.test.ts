@@ -57,19 +57,16 @@ describe.each(DRIVEN_HOSTS)("%s", (host) => {
     expect(await asNewcomer(host, app)).toMatch(/TEXT-OF-1.1.0.*STAMPED.*GUARDED/s);
   }, 400_000);
 
-  test.runIf(BUILT_IN_HOSTS.host(host).adapter.projectSettings)(
-    "a pin holds it at an earlier release",
-    async () => {
-      const [pinned, file] = [cloneOf(app), printedFor(host).file as string];
-      const text = read(pinned, file)
-        .replace('"url"', '"ref": "kit--v1.0.0", $&')
-        .replace("source_type", 'ref = "kit--v1.0.0"\n$&')
-        .replace(`${host}/kit`, "$&--v1.0.0");
-      commit(pinned, { [file]: text });
-      expect(await asNewcomer(host, pinned)).toContain("TEXT-OF-1.0.0");
-    },
-    400_000,
-  );
+  if (!BUILT_IN_HOSTS.host(host).adapter.projectSettings) return;
+  test("a pin holds it at an earlier release", async () => {
+    const [pinned, file] = [cloneOf(app), printedFor(host).file as string];
+    const text = read(pinned, file)
+      .replace('"url"', '"ref": "kit--v1.0.0", $&')
+      .replace("source_type", 'ref = "kit--v1.0.0"\n$&')
+      .replace(`${host}/kit`, "$&--v1.0.0");
+    commit(pinned, { [file]: text });
+    expect(await asNewcomer(host, pinned)).toContain("TEXT-OF-1.0.0");
+  }, 400_000);
 });
 
 test("opencode 2 reads the same entry", async () => {

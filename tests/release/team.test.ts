@@ -61,6 +61,8 @@ test.each([
   [CODEX, OWN_TOML],
   [CODEX, `\uFEFF${OWN_TOML.replaceAll("\n", "\r\n")}`],
   [CODEX, 'model = "x"'],
+  [CODEX, "plugins = {}\n"],
+  [CODEX, "[features]\nplugins = true\n\n# The end.\n\n"],
   [CODEX, "# Nothing yet.\n"],
   [CODEX, 'plugins = { "a@b" = { enabled = true } }\n'],
   [CODEX, 'plugins."a@b".enabled = true\n'],

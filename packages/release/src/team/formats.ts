@@ -1,4 +1,4 @@
-import { parse as parseToml, patch } from "@decimalturn/toml-patch";
+import { parse as parseToml, patch, stringify } from "@decimalturn/toml-patch";
 import { DiagnosticError, error, type Json } from "@hostpack/core";
 import { appendToJson, jsonTextAt, readJsonc, removeFromJson } from "@hostpack/text";
 
@@ -31,6 +31,11 @@ const json: SettingsFormat = {
 /** Each entry gets a header of its own, as in the files that hosts write. */
 const TOML_LAYOUT = { inlineTableStart: 2 };
 
+/** Whether the section is written as keys above the first header, to which no table can be appended. */
+function isInline(text: string, section: string): boolean {
+  return new RegExp(`^\\s*"?${section}"?\\s*[=.]`, "m").test(text.split(/^\s*\[/m)[0] ?? "");
+}
+
 const toml: SettingsFormat = {
   read(text, file) {
     try {
@@ -43,15 +48,25 @@ const toml: SettingsFormat = {
   },
   add(text, section, key, value) {
     const settings = parseToml(text);
-    const present = settings[section];
-    settings[section] = key === undefined ? [...(present ?? []), value] : { ...present, [key]: value };
-    return patch(text, settings, { ...TOML_LAYOUT, ...(!text && { trailingNewline: 1 }) });
+    if (key === undefined || isInline(text, section)) {
+      settings[section] =
+        key === undefined ? [...(settings[section] ?? []), value] : { ...settings[section], [key]: value };
+      return patch(text, settings, TOML_LAYOUT);
+    }
+    // Without the section's empty header, so that `remove` can take any such header for the owner's.
+    const table = stringify({ [section]: { [key]: value } }, TOML_LAYOUT)
+      .replace(/^.*\n+/, "")
+      .trimEnd();
+    if (!text) return `${table}\n`;
+    const lines = `\n\n${table}`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
+    return text.replace(/[\r\n]*$/, (end) => lines + end);
   },
   remove(text, section, key) {
     const settings = parseToml(text);
     if (typeof key === "number") settings[section].splice(key, 1);
     else delete settings[section][key];
-    if (!Object.keys(settings[section]).length) delete settings[section];
+    const isOwners = isInline(text, section) || new RegExp(`^\\s*\\[${section}\\]`, "m").test(text);
+    if (!Object.keys(settings[section]).length && !isOwners) delete settings[section];
     return patch(text, settings, TOML_LAYOUT);
   },
 };
