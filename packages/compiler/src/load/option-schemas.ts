@@ -88,6 +88,7 @@ const mcpServer = (anyServer: ReturnType<typeof hostOptions>) =>
       args: optional(z.array(z.string())),
       env: textMap,
       passEnv: optional(z.array(variableName)),
+      cwd: optional(z.literal("project")),
     }),
     z.strictObject({
       ...anyServer,
@@ -116,6 +117,7 @@ export const pluginOptions = perHostSet((hosts) =>
     extensions: optional(z.record(namespace, object)),
     use: optional(useOption),
     allowSecrets: optional(texts),
+    markdownSpeaks: optional(z.literal("claude")),
     whenNodeIsMissing: optional(z.enum(["deny", "warn"])),
     check,
   }),

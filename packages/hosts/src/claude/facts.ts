@@ -5,6 +5,7 @@ import { planScript } from "./bridge/plan";
 import { CLAUDE_EVENTS } from "./events";
 import { GUEST_MATCHERS } from "./guests";
 import { CLAUDE_HOOK_SUPPORT } from "./hook-support";
+import { CLAUDE_MARKDOWN } from "./markdown";
 import { isReservedName } from "./reserved-name";
 import { RESIDENT_FIELDS } from "./resident";
 import { CLAUDE_SYNTAX, inlineCommands } from "./syntax";
@@ -28,6 +29,7 @@ export const facts = {
   reservesName: isReservedName,
   placeholders: CLAUDE_SYNTAX,
   inlineCommands,
+  markdown: CLAUDE_MARKDOWN,
   ownEventSees: {
     InstructionsLoaded: "the path of each instructions file",
     UserPromptExpansion: "each slash command and its arguments",

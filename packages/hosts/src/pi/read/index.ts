@@ -21,7 +21,7 @@ import {
   toPlugin,
 } from "@hostpack/host-kit/read";
 import { facts } from "../facts";
-import { EXTENSION, MANIFEST, SERVERS_FILE } from "../layout";
+import { EXTENSION, MANIFEST, RULES_FOLDER, SERVERS_FILE } from "../layout";
 import { piContextCost } from "./context-cost";
 
 const LAUNCH = { host: facts.title, roots: ["PLUGIN_ROOT"] };
@@ -55,6 +55,10 @@ function read(files: PluginFiles): HostView | undefined {
     commands: findMarkdown(tree, places("prompts")).map((each) => ({
       ...each,
       name: posix.basename(each.file, ".md"),
+    })),
+    rules: findMarkdown(tree, ours(RULES_FOLDER)).map((each) => ({
+      ...each,
+      name: posix.relative(RULES_FOLDER, each.file).replace(/\.md$/, ""),
     })),
     hooks: hookSources.flatMap((source) => findHooks(child(source, "hooks"))),
     servers: findServers(serverSources),
