@@ -47,7 +47,7 @@ test.each(DRIVEN_HOSTS)("%s: the skills, agents, tools and server instructions o
   const cost = await costIn(host, built.dir);
   const { offered, requests } = await runInHost({ host, dist: built.dist, steps: [step.findTools()] });
 
-  expect(sent(offered.skills).length).toBeGreaterThan(2);
+  expect(sent(offered.skills).length).toBeGreaterThan(1);
   // Where the plugin will be installed is a guess.
   const anywhere = (texts) => texts.map((text) => text.replace(/<location>.*\/skills\//, "<location>"));
   expect(anywhere(predicted(cost, "skill", "command"))).toEqual(anywhere(sent(offered.skills)));

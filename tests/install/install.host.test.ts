@@ -100,7 +100,8 @@ describe.each(DRIVEN_HOSTS)("%s", (host) => {
     expect(await json(dir, ["doctor"])).toMatchObject({ code: 1, findings: ["error not-installed"] });
   });
 
-  test("without a Node that can run it, doctor says so and the guard blocks", async () => {
+  const withoutNode = factsOf(host).needsNoNode ? "doctor finds no fault" : "doctor says so";
+  test(`without a Node that can run it, ${withoutNode} and the guard blocks`, async () => {
     const { sandbox, json } = await sandboxed(host);
     const dir = makeProject({ ...configForAll(), "hooks/guard.ts": GUARD });
     await json(dir, ["install"]);
@@ -112,10 +113,11 @@ describe.each(DRIVEN_HOSTS)("%s", (host) => {
       ["node-old", { node: oldNode }],
     ] as const) {
       const PATH = [programFolder({ [host]: sandbox.binary }, scripts), systemTools()].join(path.delimiter);
-      expect(await json(dir, ["doctor"], { PATH })).toMatchObject({
-        code: 1,
-        findings: [`error ${code}`, ...approval("error")],
-      });
+      expect(await json(dir, ["doctor"], { PATH })).toMatchObject(
+        factsOf(host).needsNoNode
+          ? { code: 0, findings: [] }
+          : { code: 1, findings: [`error ${code}`, ...approval("error")] },
+      );
       const run = await sandbox.run({
         env: { PATH },
         steps: [step.shell("echo --force > ran.txt", { expect: "denied" })],
@@ -150,6 +152,7 @@ describe.each(DRIVEN_HOSTS)("%s", (host) => {
     fs.rmSync(path.join(dir, "dist"), { recursive: true });
     expect(await json(dir, ["uninstall"])).toMatchObject({ code: 0, findings: [] });
     const { driver } = await factsOf(host).adapter.testing();
+    if (typeof driver.list === "function") return expect(driver.list(sandbox.home)).toEqual([]);
     const left = await sandbox.exec(
       marketplaceCommands ? ["plugin", "marketplace", "list", "--json"] : driver.list.args,
     );

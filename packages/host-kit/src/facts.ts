@@ -40,6 +40,8 @@ export interface HostFacts {
   notRun?: string;
   /** Later major versions that read the same box, and have commands of their own. */
   laterMajors?: readonly MajorVersion[];
+  /** Its own program runs the code in its box. */
+  needsNoNode?: boolean;
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
   oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */

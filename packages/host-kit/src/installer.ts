@@ -55,6 +55,8 @@ export interface HostState {
 }
 
 export interface ServerLaunch {
+  /** The program and first arguments that it starts in place of the server's `command`. */
+  command?: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** The values of the `${NAME}` placeholders that it fills. Absent when it leaves them as written. */
@@ -106,7 +108,11 @@ export interface HostInstaller {
     /** The ids of the plugins that have a hook which it would skip. */
     waiting(program: HostProgram): Promise<string[]>;
   };
-  serverLaunch(server: FoundServer, folders: { root: string; data: string; project: string }): ServerLaunch;
+  /** `program` is the host's own. */
+  serverLaunch(
+    server: FoundServer,
+    places: { root: string; data: string; project: string; program?: string },
+  ): ServerLaunch;
 }
 
 export function idOf({ name, marketplace }: PluginId): string {

@@ -21,3 +21,6 @@ vi.mock("../../support/hosts", async (original) => {
 
 describe("version 2: grid", () => import("../../hooks/grid.host.test"));
 describe("version 2: fail closed", () => import("../../hooks/fail-closed.host.test"));
+describe("version 2: fields", () => import("../../hooks/fields.host.test"));
+describe("version 2: background", () => import("../../hooks/background.host.test"));
+describe("version 2: speaks", () => import("../../hooks/speaks.host.test"));

@@ -27,7 +27,10 @@ const HANDSHAKE = [
 /** As the host would start it; or a placeholder of its command that only the host can fill, such as a stored setting. */
 function launchOf(host: LocalHost, listed: ListedPlugin, server: FoundServer): Launch | { unfilled: string } {
   const folders = { root: listed.folder ?? "", data: host.dataFolder(listed), project: process.cwd() };
-  const { cwd, env, placeholders } = host.installer.serverLaunch(server, folders);
+  const { command, cwd, env, placeholders } = host.installer.serverLaunch(server, {
+    ...folders,
+    program: host.program,
+  });
   const unfilled: string[] = [];
   const fill = (text: string): string =>
     text.replace(PLACEHOLDER, (whole, name: string, fallback?: string) => {
@@ -35,7 +38,7 @@ function launchOf(host: LocalHost, listed: ListedPlugin, server: FoundServer): L
       if (value === undefined) unfilled.push(whole);
       return value ?? "";
     });
-  const [program = "", ...args] = [server.command ?? "", ...server.args].map(fill);
+  const [program = "", ...args] = [...(command ?? [fill(server.command ?? "")]), ...server.args.map(fill)];
   if (unfilled[0]) return { unfilled: unfilled[0] };
   const own = Object.entries(Object(server.value.env)).map(([name, value]) => [name, fill(String(value))]);
   return { program, args, cwd, env: { ...env, ...Object.fromEntries(own) }, timeoutSeconds: host.timeoutSeconds };

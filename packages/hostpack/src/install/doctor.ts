@@ -89,12 +89,18 @@ async function examinePlugins(host: LocalHost, built: Built, health: HostHealth)
   if (health.plugins.some(({ folder }) => folder)) diagnostics.push(...(await checkApproval(host, built, error)));
 }
 
+function majorOf(version = ""): number {
+  return Number.parseInt(version, 10);
+}
+
 async function examineHost(host: LocalHost, built: Built | undefined): Promise<HostHealth> {
-  const { testedVersion } = host.facts;
+  const { testedVersion, laterMajors = [] } = host.facts;
   const health: HostHealth = { host: host.name, program: host.program, testedVersion, plugins: [], diagnostics: [] };
   await reporting(health.diagnostics, async () => {
     if (!host.installer.home) {
       health.version = /\d+\.\d+\.\d+/.exec(await host.run(["--version"]))?.[0];
+      const later = laterMajors.findLast((each) => majorOf(each.testedVersion) <= majorOf(health.version));
+      health.testedVersion = later?.testedVersion ?? testedVersion;
       health.diagnostics.push(...checkVersion(host, health));
     }
     if (built) await examinePlugins(host, built, health);
@@ -116,13 +122,18 @@ function expectedBuild(options: TargetOptions, plan: BuildPlan, diagnostics: Dia
 
 /** Says why a plugin does not work on this machine. It writes nothing, and changes nothing in a host. */
 export async function doctor(options: TargetOptions): Promise<DoctorResult> {
-  const { diagnostics, ...node } = await checkNode(options.timeoutSeconds);
+  const { diagnostics: aboutNode, ...node } = await checkNode(options.timeoutSeconds);
+  const diagnostics: Diagnostic[] = [];
   const plan = await planBuild({ dir: options.dir });
   const built = expectedBuild(options, plan, diagnostics);
   let hosts: HostHealth[] = [];
+  let needsNode = true;
   await reporting(diagnostics, async () => {
-    hosts = await Promise.all((await findHosts(options, plan)).map((host) => examineHost(host, built)));
+    const found = await findHosts(options, plan);
+    needsNode = !found.length || found.some(({ facts }) => !facts.needsNoNode);
+    hosts = await Promise.all(found.map((host) => examineHost(host, built)));
   });
+  if (needsNode) diagnostics.unshift(...aboutNode);
   // It is fine to leave out some hosts, but a plugin that is installed in none is an error.
   const plugins = hosts.flatMap((host) => host.plugins);
   if (plugins.every(({ status }) => status === "not-installed")) {

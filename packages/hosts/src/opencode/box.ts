@@ -15,9 +15,11 @@ import {
   serveResources,
   serveTools,
   settingsFromEnvironment,
+  toolsNeed,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
-import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, SERVERS_FILE } from "./layout";
+import { nodeStandIns } from "./as-node";
+import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, RUNTIME_FOLDER, SERVERS_FILE } from "./layout";
 import { nameInOpenCode, packAgent, packCommand, packSkill } from "./pack-prose";
 
 /** In the manifest's keywords. It is how OpenCode's users search npm, and how `check` knows the box. */
@@ -44,20 +46,40 @@ function translateServer(server: OtherServer): JsonObject {
   return { url: server.url, headers: headers && { ...headers } };
 }
 
+/** Whether a command line that the build or the author wrote may start `node`. */
+function namesNode({ plugin: { bins, skills, hooks, mcpServers } }: Packing): boolean {
+  return (
+    bins.length > 0 ||
+    skills.some(({ scripts }) => Object.keys(scripts).length > 0) ||
+    hooks.some(({ speaks }) => speaks) ||
+    Object.values(mcpServers).some((server) => server.url === undefined && server.command === "node")
+  );
+}
+
+function packRuntime(packing: Packing): void {
+  const standIns = namesNode(packing) ? Object.entries(nodeStandIns()) : [];
+  for (const [name, text] of standIns)
+    packing.files.push({ path: `${RUNTIME_FOLDER}/${name}`, data: Buffer.from(text), executable: name === "node" });
+  if (packing.hasServer || standIns.length)
+    packing.addText(BUN_CONFIG, "# Keeps a project's own bunfig.toml away from the plugin's code.\n");
+}
+
 function finish(packing: Packing): void {
   const { plugin, hasServer } = packing;
   const keywords = [...new Set([...(plugin.keywords ?? []), KEYWORD])];
-  packing.addJson(MANIFEST, { ...commonManifest(plugin), keywords, type: "module", main: ENTRY_MODULE });
+  // Bun needs no `type`, which would make Node take the plugin's bins and .js scripts for ES modules.
+  packing.addJson(MANIFEST, { ...commonManifest(plugin), keywords, main: ENTRY_MODULE });
   // For the plugin's own server, the entry module puts OpenCode's program in the place of Node.
   const mcpServers = allServers(packing, { command: "node", args: [`\${PLUGIN_ROOT}/${SERVER_ENTRY}`] });
   if (mcpServers) packing.addJson(SERVERS_FILE, { mcpServers });
-  if (hasServer) packing.addText(BUN_CONFIG, "# Keeps a project's own bunfig.toml away from this server.\n");
+  packRuntime(packing);
   const tools = plugin.tools.map(({ name }) => nameInOpenCode(plugin, { to: "tool", name }));
   const readers = plugin.hooks.filter(({ fields }) => fields?.includes("transcript"));
   addEntryModule(packing, ENTRY_MODULE, {
     ...listedIn(packing),
     server: hasServer ? { name: plugin.server.name, tools } : undefined,
     hasServers: !!mcpServers,
+    toolsNeedSession: toolsNeed(plugin, "session"),
     readsTranscript: [...new Set(readers.map(({ event }) => event))],
   } satisfies BoxContents);
 }

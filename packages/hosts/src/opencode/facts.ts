@@ -1,4 +1,4 @@
-import { NATIVE } from "@hostpack/core";
+import { NATIVE, nativeBut } from "@hostpack/core";
 import { type HostFacts, type InstallTarget, option } from "@hostpack/host-kit";
 import type { OpenCodeBlocks } from "./descriptor";
 import { OPENCODE_HOOK_SUPPORT } from "./hook-support";
@@ -26,6 +26,7 @@ export const facts: HostFacts = {
     },
   ],
   switchOff: (plugin) => `take ${plugin} out of the plugins in opencode.json`,
+  needsNoNode: true,
   serverInheritsEnvironment: true,
   blocks: { agent: option.block<OpenCodeBlocks["agent"]>({ model, tools: option.texts }) },
   maxToolResultLength: 51_200,
@@ -38,4 +39,5 @@ export const facts: HostFacts = {
   mcpPattern: (server, tool) => `${spellName(server)}_${tool ? spellName(tool) : ".+"}`,
   maxToolNameLength: 64,
   projectDirSupport: NATIVE,
+  sessionSupport: nativeBut("in version 1 a call to one of the tools waits for those of another session to end"),
 };

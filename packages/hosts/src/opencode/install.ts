@@ -1,6 +1,7 @@
 import os from "node:os";
 import path from "node:path";
-import type { HostInstaller } from "@hostpack/host-kit";
+import { type HostInstaller, SERVER_ENTRY } from "@hostpack/host-kit";
+import { AS_BUN, bunFlags, withNode } from "./as-node";
 import { PROJECT_VARIABLE } from "./layout";
 import { CONFIG_FOLDER, configuredPlugins, configurePlugin, removePlugin } from "./user-config";
 
@@ -26,9 +27,14 @@ export const installer: HostInstaller = {
   ],
   copies: false,
   reload: "start OpenCode again, and in version 2 run `opencode service restart`",
-  serverLaunch: (_server, { root, data, project }) => ({
-    cwd: project,
-    env: { ...process.env, [PROJECT_VARIABLE]: project },
-    placeholders: { ...process.env, PLUGIN_ROOT: root, PLUGIN_DATA: data },
-  }),
+  serverLaunch({ args: [script] }, { root, data, project, program = "opencode" }) {
+    const isOwn = script === `\${PLUGIN_ROOT}/${SERVER_ENTRY}`;
+    const own = isOwn && { ...AS_BUN, [PROJECT_VARIABLE]: project };
+    return {
+      command: isOwn ? [program, ...bunFlags(root)] : undefined,
+      cwd: project,
+      env: { ...process.env, ...withNode(root, program, process.env), ...own },
+      placeholders: { ...process.env, PLUGIN_ROOT: root, PLUGIN_DATA: data },
+    };
+  },
 };

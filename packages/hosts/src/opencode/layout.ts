@@ -5,9 +5,16 @@ export const MANIFEST = "package.json";
 export const ENTRY_MODULE = "server.js";
 /** In the form of Claude Code's `.mcp.json`. */
 export const SERVERS_FILE = "opencode-servers.json";
-/** It is empty, and takes the place of a project's own, whose `preload` would run inside the plugin's server. */
-export const BUN_CONFIG = "server/bunfig.toml";
+export const RUNTIME_FOLDER = "lib/hostpack/bun";
+/** It is empty, and takes the place of a project's own, whose `preload` would run inside the plugin's code. */
+export const BUN_CONFIG = `${RUNTIME_FOLDER}/bunfig.toml`;
 export const PROJECT_VARIABLE = "HOSTPACK_PROJECT_DIR";
+
+/** The server's: a folder with a file for each caller, which holds the id of the user's session. */
+export const CALLERS_VARIABLE = "HOSTPACK_CALLERS_DIR";
+/** Where 2.2.5 names the caller, in a call's `_meta`. */
+export const CALLER_KEY = "ai.opencode/sessionID";
+export const UNNAMED_CALLER = "current";
 
 // The entry module fills these in. OpenCode's own templates have no escape, so a command's text is not made one.
 export const ROOT_SLOT = "<hostpack:root>";
@@ -45,6 +52,7 @@ export interface BoxContents {
   /** The plugin's own server, with its tools as OpenCode names them. */
   server?: { name: string; tools: string[] };
   hasServers: boolean;
+  toolsNeedSession: boolean;
   /** The events whose hooks may read the transcript. */
   readsTranscript: string[];
 }

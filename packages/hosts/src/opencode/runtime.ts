@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type {
   FieldReaders,
   HookCodec,
@@ -26,7 +28,7 @@ import {
   withHome,
   writeChange,
 } from "@hostpack/host-kit/runtime";
-import { PROJECT_VARIABLE } from "./layout";
+import { CALLER_KEY, CALLERS_VARIABLE, PROJECT_VARIABLE, UNNAMED_CALLER } from "./layout";
 import { OPENCODE_TOOLS, OWN_UNDERSCORED } from "./tool-names";
 
 // The entry module writes the payloads, in Claude Code's form, with OpenCode's own tools and its `major_version`.
@@ -93,6 +95,12 @@ export const transcript: FieldReaders["transcript"] = ({ raw }) =>
 export const server: ServerHost = {
   host: "opencode",
   client: "opencode",
+  // See entry/callers.ts.
+  caller({ [CALLERS_VARIABLE]: folder }, meta) {
+    const named = optionalText(meta[CALLER_KEY]) || undefined;
+    const note = folder && join(folder, basename(named ?? UNNAMED_CALLER));
+    return { sessionId: note && existsSync(note) ? readFileSync(note, "utf8") : named };
+  },
   projectDir: (environment) => environment[PROJECT_VARIABLE],
   dataDir: () => undefined,
 };

@@ -1,17 +1,10 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { HOME_DATA_FOLDER } from "@hostpack/core";
+import { type Environment, HOME_DATA_FOLDER } from "@hostpack/core";
 import type { EntryBox } from "@hostpack/host-kit/runtime";
-import {
-  ARGUMENT_SLOT,
-  type BoxContents,
-  BUN_CONFIG,
-  type ListedPart,
-  PROJECT_VARIABLE,
-  ROOT_SLOT,
-  SERVERS_FILE,
-} from "../layout";
+import { AS_BUN, bunFlags, withNode } from "../as-node";
+import { ARGUMENT_SLOT, type BoxContents, type ListedPart, PROJECT_VARIABLE, ROOT_SLOT, SERVERS_FILE } from "../layout";
 
 export type Box = EntryBox<BoxContents>;
 
@@ -20,9 +13,6 @@ type Texts = Record<string, string>;
 /** The form that both versions take. */
 export type ServerConfig =
   { type: "local"; command: string[]; environment: Texts } | { type: "remote"; url: string; headers: Texts };
-
-/** Makes OpenCode's program run a script, as Bun. */
-export const AS_BUN = { BUN_BE_BUN: "1" };
 
 export function dataFolder({ plugin }: Box): string {
   return join(homedir(), HOME_DATA_FOLDER, plugin);
@@ -64,7 +54,13 @@ export function mayUse({ data }: Box, agent: string | undefined, tool: string): 
   return !tools || isAmong(tools, tool);
 }
 
-export function serversOf(box: Box, project: string): [name: string, config: ServerConfig][] {
+/** On a machine without Node: the variables that put the box's stand-in on the PATH of a process with `own`. */
+export function nodeFor({ root }: Box, own: Environment = {}): Texts {
+  return withNode(root, process.execPath, { ...process.env, ...own });
+}
+
+/** `variables` are for the plugin's own server. */
+export function serversOf(box: Box, project: string, variables: Texts): [name: string, config: ServerConfig][] {
   const { root, data } = box;
   if (!data.hasServers) return [];
   const values: NodeJS.ProcessEnv = {
@@ -81,11 +77,11 @@ export function serversOf(box: Box, project: string): [name: string, config: Ser
 
   return Object.entries(entries).map(([name, { command, args = [], env, url, headers }]) => {
     if (url) return [name, { type: "remote", url: fill(url), headers: fillAll(headers) }];
-    if (name !== data.server?.name)
-      return [name, { type: "local", command: [command, ...args].map(fill), environment: fillAll(env) }];
-    // The server starts in the project, whose .env and bunfig.toml Bun would otherwise load.
-    const bun = [process.execPath, "--no-env-file", "--no-install", `--config=${join(root, BUN_CONFIG)}`];
-    const environment = { ...fillAll(env), ...AS_BUN, [PROJECT_VARIABLE]: project };
-    return [name, { type: "local", command: [...bun, ...args.map(fill)], environment }];
+    const environment = fillAll(env);
+    Object.assign(environment, nodeFor(box, environment));
+    const isOwn = name === data.server?.name;
+    if (isOwn) Object.assign(environment, AS_BUN, variables, { [PROJECT_VARIABLE]: project });
+    const program = isOwn ? [process.execPath, ...bunFlags(root)] : [fill(command)];
+    return [name, { type: "local", command: [...program, ...args.map(fill)], environment }];
   });
 }

@@ -1,8 +1,10 @@
 import type { Payload, Subagent, TranscriptEntry } from "@hostpack/core";
 import { type HookRunner, hookRunner } from "@hostpack/host-kit/runtime";
+import { AS_BUN } from "../as-node";
 import { type Answer, PROJECT_VARIABLE } from "../layout";
 import { codec } from "../runtime";
-import { AS_BUN, type Box, bodyOf, mayUse } from "./contents";
+import { Callers } from "./callers";
+import { type Box, bodyOf, mayUse, nodeFor } from "./contents";
 
 /** What the two versions do in their own ways. */
 export interface Version {
@@ -47,6 +49,7 @@ export function joined(...texts: (string | undefined)[]): string {
 /** Turns what happens in one project into hostpack's events. */
 export class Events {
   readonly hooks: HookRunner<Answer>;
+  readonly callers: Callers;
   private readonly sessions = new Map<string, Promise<Session>>();
   private rules: string | undefined;
 
@@ -55,7 +58,9 @@ export class Events {
     private readonly version: Version,
   ) {
     const { project } = version;
-    this.hooks = hookRunner(box, { codec, cwd: project, environment: { ...AS_BUN, [PROJECT_VARIABLE]: project } });
+    const environment = { ...AS_BUN, ...nodeFor(box), [PROJECT_VARIABLE]: project };
+    this.hooks = hookRunner(box, { codec, cwd: project, environment });
+    this.callers = new Callers(box);
   }
 
   session(id: string): Promise<Session> {
@@ -197,5 +202,6 @@ export class Events {
     const own = ending.filter(({ isStarted, agent }) => isStarted && !agent);
     await Promise.all(own.map((session) => this.fire("SessionEnd", session, { reason: "other" })));
     this.hooks.close();
+    this.callers.clear();
   }
 }

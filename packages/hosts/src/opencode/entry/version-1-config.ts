@@ -39,7 +39,7 @@ function denialsFor({ data }: Box, { tools }: ListedAgent, config: Config): Reco
 }
 
 /** Registers the box's parts. What the user has configured under the same name wins. */
-export function configure(box: Box, project: string, config: Config): void {
+export function configure(box: Box, project: string, serverVariables: Record<string, string>, config: Config): void {
   const add = (key: "agent" | "command" | "mcp", name: string, entry: object): void => {
     config[key] = { ...config[key], [name]: { ...entry, ...config[key]?.[name] } };
   };
@@ -51,7 +51,8 @@ export function configure(box: Box, project: string, config: Config): void {
   // The prompt hook puts the command's text in the place of this.
   for (const { id, description } of commandsOf(box)) add("command", id, { description, template: `/${id} $ARGUMENTS` });
   try {
-    for (const [name, server] of serversOf(box, project)) if (!config.mcp?.[name]) add("mcp", name, server);
+    for (const [name, server] of serversOf(box, project, serverVariables))
+      if (!config.mcp?.[name]) add("mcp", name, server);
     for (const agent of agents) {
       const { id, description, model, file } = agent;
       const permission = denialsFor(box, agent, config);

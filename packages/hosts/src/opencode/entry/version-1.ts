@@ -1,7 +1,7 @@
 // OpenCode 1.19.5 calls the functions that a plugin returns. Each answers by changing its last argument, or by throwing.
 import type { Payload, TranscriptEntry } from "@hostpack/core";
 import { responseText } from "@hostpack/host-kit/runtime";
-import { type Box, expandCommand } from "./contents";
+import { type Box, expandCommand, nodeFor } from "./contents";
 import { type Call, Events, joined } from "./events";
 import { logFailure } from "./log";
 import { type Config, configure } from "./version-1-config";
@@ -142,11 +142,13 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
     const call = state?.status === "error" && calls.get(callID);
     if (!call) return;
     calls.delete(callID);
+    events.callers.leave(callID);
     call.isRefused ||= USERS_REFUSAL.test(state.error ?? "");
     failureContexts.set(callID, events.afterFailure(call, state.error ?? ""));
   }
 
   async function onEvent({ type, properties: { id, sessionID, part, tool } }: BusEvent): Promise<void> {
+    if (type === "session.idle") events.callers.leave(sessionID);
     const asked = type === "permission.asked" && calls.get(tool?.callID ?? "");
     if (asked) await answerPermission(id, asked);
     else if (type === "message.part.updated" && part) notePart(part);
@@ -156,7 +158,9 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
   }
 
   return {
-    config: async (config: Config) => configure(box, directory, config),
+    config: async (config: Config) => configure(box, directory, events.callers.environment, config),
+    "shell.env": async (_input: unknown, { env }: { env: Record<string, string> }) =>
+      void Object.assign(env, nodeFor(box, env)),
     // OpenCode neither waits for this one nor catches what it throws.
     event: ({ event }: { event: BusEvent }) => onEvent(event).catch(log),
 
@@ -189,6 +193,11 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
       const { ask, rewrite, context } = call.answer;
       if (ask !== undefined) throw new Error(joined(ask, context));
       calls.set(callID, call);
+      if (events.callers.areNeededBy(tool)) {
+        await events.callers.enter(callID, await events.session(sessionID));
+        // The user may have stopped it while it waited.
+        if (!calls.has(callID)) events.callers.leave(callID);
+      }
       if (!rewrite) return;
       // OpenCode ignores a new object.
       for (const key of Object.keys(args)) delete args[key];
@@ -198,6 +207,7 @@ function hooksFor(box: Box, { client, directory }: PluginInput, onEnd: () => voi
     async "tool.execute.after"({ tool, sessionID, callID, args }: CallInput & { args: unknown }, result?: CallOutput) {
       const call = calls.get(callID) ?? { sessionId: sessionID, tool, input: args, answer: {} };
       calls.delete(callID);
+      events.callers.leave(callID);
       if (!result) return;
       const { metadata = {} } = result;
       // A subagent's turns end here, while the call can still take its last answer.

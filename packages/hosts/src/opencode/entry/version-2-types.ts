@@ -65,6 +65,7 @@ export interface Context {
   };
   tool: Hooked<ToolHooks> & { list(): Promise<{ id: string }[]> };
   permission: Hooked<PermissionHooks> & { assert(request: object): Promise<void> };
+  shell: Hooked<{ "create.before": { env: Record<string, string | undefined> } }>;
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string; data: InSession }> };
   skill: Edited<{ add(skill: object): void }>;
   agent: Edited<{ update(id: string, change: (agent: object) => void): void }>;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TranscriptEntry } from "@hostpack/core";
 import { responseText } from "@hostpack/host-kit/runtime";
-import { type Box, bodyOf, commandsOf, expandCommand, mayUse, serversOf } from "./contents";
+import { type Box, bodyOf, commandsOf, expandCommand, mayUse, nodeFor, serversOf } from "./contents";
 import { type Call, Events, joined } from "./events";
 import { logFailure } from "./log";
 import type { Context, Message, ToolEvent } from "./version-2-types";
@@ -57,6 +57,8 @@ function toolHooks(context: Context, events: Events): (() => Promise<unknown>)[]
       context.tool.hook("execute.before", async (event) => {
         const call = await events.beforeCall(event.sessionID, event.tool, event.input);
         event.input = call.input;
+        if (events.callers.areNeededBy(event.tool))
+          events.callers.note(event.sessionID, (await events.session(event.sessionID)).rootId);
         calls.set(event.id, [...(calls.get(event.id) ?? []), call]);
         if (call.answer.ask !== undefined) await askUser(event, call, call.answer.ask);
       }),
@@ -156,7 +158,7 @@ function sessionHooks(
   ];
 }
 
-function parts(context: Context, box: Box, servers: string[]): (() => Promise<unknown>)[] {
+function parts(context: Context, box: Box, { callers }: Events, servers: string[]): (() => Promise<unknown>)[] {
   const { skills, agents } = box.data;
   const addSkills = skills.map(({ id, description, file, invocation }) => () => {
     const [path, content] = [join(box.root, file), bodyOf(box, file)];
@@ -183,14 +185,16 @@ function parts(context: Context, box: Box, servers: string[]): (() => Promise<un
         ),
   );
   const addServers = (): Promise<unknown> => {
-    const entries = serversOf(box, context.location.directory);
+    const entries = serversOf(box, context.location.directory, callers.environment);
     servers.push(...entries.map(([name]) => name));
     return context.mcp.transform((editor) => {
       // In code mode the model would reach a tool only from a script.
       for (const [name, server] of entries) if (!editor.get(name)) editor.set(name, { ...server, codemode: false });
     });
   };
-  return [...addSkills, ...addAgents, ...addCommands, addServers];
+  const addNode = (): Promise<unknown> =>
+    context.shell.hook("create.before", async ({ env }) => void Object.assign(env, nodeFor(box, env)));
+  return [...addSkills, ...addAgents, ...addCommands, addServers, addNode];
 }
 
 export async function serveVersion2(box: Box, context: Context): Promise<() => Promise<void>> {
@@ -213,7 +217,7 @@ export async function serveVersion2(box: Box, context: Context): Promise<() => P
   const steps = [
     ...toolHooks(context, events),
     ...sessionHooks(context, box, events, servers, compacted),
-    ...parts(context, box, servers),
+    ...parts(context, box, events, servers),
   ];
   // If `setup` threw, OpenCode would drop the guards along with the part at fault.
   for (const register of steps) await Promise.resolve().then(register).catch(log);

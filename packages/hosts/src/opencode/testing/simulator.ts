@@ -15,7 +15,7 @@ import {
   testsAs,
 } from "@hostpack/host-kit/testing";
 import { facts } from "../facts";
-import { PROJECT_VARIABLE, SERVERS_FILE } from "../layout";
+import { CALLER_KEY, PROJECT_VARIABLE, SERVERS_FILE } from "../layout";
 
 function spell(call: NeutralCall): [name: string, input: Payload] {
   switch (call.kind) {
@@ -70,6 +70,9 @@ export const simulator: HostSimulator = {
     const { ask, message: _, ...reading }: HookReading = parseObject(ended.stdout) ?? {};
     return ask === undefined ? reading : { deny: ask, context: reading.context };
   },
+
+  // As version 2 does, since in version 1 the entry module tells the server.
+  callMeta: (_installation, { sessionId }) => ({ [CALLER_KEY]: sessionId }),
 
   startServer: ({ args = [] }, installation, user) => ({
     command: process.execPath,

@@ -1,0 +1,99 @@
+// What the shared tests of state, rules and questions show only in the default hosts, and what a machine without Node gets.
+import path from "node:path";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { type HostRun, runInHost, step } from "../../../packages/testing/src/index";
+import { SCRIPT, scriptHook } from "../../hooks/scripts";
+import { programFolder, systemTools } from "../../install/sandboxed";
+import { ASKING } from "../../mcp/asking-fixture";
+import { buildProject, config, part } from "../../support/project";
+
+const host = "opencode";
+const IMPORT = 'import { add } from "../state";';
+const timesIn = (request, text: string) => JSON.stringify(request.messages).split(text).length - 1;
+
+let dist: string;
+beforeAll(async () => {
+  ({ dist } = await buildProject({
+    ...ASKING,
+    "hostpack.config.ts": config('boxes: [{ name: "opencode" }]'),
+    "state.ts": `import { defineState } from "hostpack";
+      const all = ["session", "project", "user"].map((scope) => defineState({ name: scope, scope, initial: [] }));
+      export const add = (word) => Promise.all(all.map((state) => state.update((words) => [...words, word])));`,
+    "hooks/count.ts": part("Hook", 'event: "PostToolUse", tools: ["edit"], async run() { await add("hook"); }', IMPORT),
+    "tools/count.ts": part(
+      "Tool",
+      'description: "Counts.", effect: "write", run: async () => (await add("tool")).join(" / ")',
+      IMPORT,
+    ),
+    "rules/house.md": "---\napply: always\n---\nHOUSE-RULE\n",
+    "rules/db.md": '---\npaths: ["db/**"]\n---\nDB-RULE\n',
+    "bin/hello.ts": 'console.log("hello", process.argv[2], "bun=" + !!process.versions.bun, globalThis.preloaded);',
+    "public/scripts/hook.cjs": SCRIPT,
+    ...scriptHook("pushes", "PreToolUse", 'claude: { if: "Bash(git push:*)" }'),
+  }));
+});
+
+describe.each([
+  { major: 1, variable: "HOSTPACK_OPENCODE_BIN" },
+  { major: 2, variable: "HOSTPACK_OPENCODE2_BIN" },
+])("opencode $major, with no Node on PATH", ({ major, variable }) => {
+  let run: HostRun;
+
+  beforeAll(async () => {
+    vi.stubEnv("HOSTPACK_OPENCODE_BIN", process.env[variable]);
+    const count = step.tool("count");
+    run = await runInHost({
+      ...{ host, dist },
+      env: { PATH: [programFolder({}, {}), systemTools()].join(path.delimiter) },
+      files: {
+        "db/1.sql": "one\n",
+        "bunfig.toml": 'preload = ["./preload.js"]',
+        "preload.js": "globalThis.preloaded = true",
+        "answer.json": JSON.stringify({ "git push": { code: 2, err: "PUSH-REASON" } }),
+      },
+      steps: [
+        step.shell('node "${PATH##*:}/../../../bin/hello" Ada'),
+        step.shell("git push nowhere"),
+        step.read("db/1.sql"),
+        step.write("a.txt", "a\n"),
+        step.agent({ steps: [step.write("b.txt", "b\n"), count, step.read("db/1.sql")] }),
+        step.tool("wipe", { what: "logs" }),
+        step.raw("read_mcp_resource", { server: "kit", uri: "kit://pages/one" }),
+        step.compact(),
+        step.shell("true"),
+        step.prompt("Again."),
+        count,
+      ],
+    });
+    return () => vi.unstubAllEnvs();
+  });
+
+  test("a bin runs, as does a script that speaks Claude Code's format", () => {
+    expect(run.steps[0].output).toContain("hello Ada bun=true undefined");
+    expect(run.steps[1]).toMatchObject({ outcome: "denied", text: expect.stringContaining("PUSH-REASON") });
+  });
+
+  test("hooks, tools and subagents share every scope of state", () => {
+    expect(run.steps.at(-1).output).toBe(Array(3).fill("hook,hook,tool,tool").join(" / "));
+  });
+
+  test("rules reach the session and its subagent, and outlast a compaction", () => {
+    const sent = (request) => [timesIn(request, "HOUSE-RULE"), timesIn(request, "DB-RULE")];
+    const inSubagent = run.steps[4].requests;
+    expect([run.requests[0], inSubagent[0], inSubagent.at(-1), run.requests.at(-1)].map(sent)).toEqual([
+      [1, 0],
+      [1, 0],
+      [1, 1],
+      [1, 1],
+    ]);
+    expect(run.steps[2].text).toContain("DB-RULE");
+  });
+
+  test("a tool gets no consent when nobody is there", () => {
+    expect(run.steps[5].text).toContain(`answer: ${major === 1 ? "unavailable" : "no"}`);
+  });
+
+  test("the model can read a resource", () => {
+    expect(run.steps[6].text).toContain("page one");
+  });
+});
