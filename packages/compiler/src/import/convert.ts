@@ -19,13 +19,22 @@ function takeSources(draft: Draft): void {
   }
 }
 
-function reportNativeParts({ original, diagnostics }: Draft): void {
+/** A rule that is written as a source tree has it goes into every box. */
+function importRules(draft: Draft): void {
+  for (const { file, frontmatter } of draft.original.readings[0].rules) {
+    if (frontmatter.apply !== "always" || !file.startsWith("rules/")) continue;
+    draft.add(file, draft.tree.file(file) as BoxFile);
+    draft.taken.add(file);
+  }
+}
+
+function reportNativeParts({ original, diagnostics, taken }: Draft): void {
   for (const { layout, languageServers, monitors, outputStyles, rules } of original.readings) {
     const kinds = Object.entries({
       "language servers": languageServers,
       monitors,
       "output styles": outputStyles,
-      rules,
+      rules: rules.filter(({ file }) => !taken.has(file)),
     });
     const names = kinds.filter(([, parts]) => parts.length > 0).map(([kind]) => kind);
     if (!names.length) continue;
@@ -49,6 +58,7 @@ export function convertPlugin(original: Original, name: string): { files: BoxFil
   const draft = new Draft(original);
   takeSources(draft);
   importProse(draft);
+  importRules(draft);
   // Hooks and servers come after the files, because they become typed definitions only if the files that they name are
   // in the box.
   importLooseFiles(draft);

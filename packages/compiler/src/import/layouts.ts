@@ -1,4 +1,4 @@
-import type { BoxName, HostName } from "@hostpack/core";
+import type { BoxName, Diagnostic, HostName } from "@hostpack/core";
 import type { LayoutImporter, PluginFiles } from "@hostpack/host-kit/read";
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import { Readers } from "../open/readers";
@@ -24,11 +24,16 @@ export function manifestOf(box: BoxName): string {
 export const LAYOUTS: readonly BoxName[] = DEFAULT_HOSTS.boxNames;
 export const IMPORTERS: readonly LayoutImporter[] = LAYOUTS.map(importerOf);
 
-/** The layouts beyond the default ones that these files have a manifest for, and that can be imported. */
-export function addedLayouts({ files }: PluginFiles): BoxName[] {
-  return BUILT_IN_HOSTS.boxNames.filter(
-    (box) => !LAYOUTS.includes(box) && importerOf(box) && files.some(({ path }) => path === manifestOf(box)),
-  );
+/** The layout beyond the default ones that these files are written for, with the files in that layout. */
+export function addedLayout(given: PluginFiles, diagnostics: Diagnostic[]): [BoxName, PluginFiles] | undefined {
+  const boxes = BUILT_IN_HOSTS.boxNames.filter((box) => !LAYOUTS.includes(box) && importerOf(box));
+  const named = boxes.find((box) => !importerOf(box).adopt && given.files.some(({ path }) => path === manifestOf(box)));
+  if (named) return [named, given];
+  for (const box of boxes) {
+    const files = importerOf(box).adopt?.(given, diagnostics);
+    if (files) return [box, files];
+  }
+  return undefined;
 }
 
 /** The layout that needs no manifest, in which bare skills and parts are read. */

@@ -15,7 +15,7 @@ import { checkPaths } from "../plan/check-paths";
 import { credentialsFile } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Original } from "./draft";
-import { addedLayouts, IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
+import { addedLayout, IMPORTERS, importerOf, LENIENT_LAYOUT, manifestOf, readers } from "./layouts";
 import { readOlderLayout } from "./older-layout";
 
 const KNOWN_PATHS = [
@@ -124,7 +124,9 @@ export function readOriginal(given: PluginFiles, entries: JsonObject[], diagnost
   const usable = { ...given, files: withUsualCase(shippable(given, diagnostics), diagnostics) };
   let { files, older } = readOlderLayout(usable, diagnostics);
   const isUsual = !!files.entry || files.files.some(({ path }) => readers.manifests.includes(path));
-  const added = isUsual ? [] : addedLayouts(files).slice(0, 1);
+  const [addedBox, addedFiles = files] = (!isUsual && addedLayout(files, diagnostics)) || [];
+  const added = addedBox ? [addedBox] : [];
+  files = addedFiles;
   const manifests = files.files.filter(({ path }) => [...readers.manifests, ...added.map(manifestOf)].includes(path));
   if (!manifests.length && !files.entry) files = asBareSkills(files, diagnostics);
   const all = (added.length ? added : readers.layoutsOf(files)).flatMap((layout) => importerOf(layout).read(files));

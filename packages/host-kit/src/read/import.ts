@@ -1,4 +1,12 @@
-import { type BoxFile, type HostName, isObject, type Json, type JsonObject, type McpServer } from "@hostpack/core";
+import {
+  type BoxFile,
+  type Diagnostic,
+  type HostName,
+  isObject,
+  type Json,
+  type JsonObject,
+  type McpServer,
+} from "@hostpack/core";
 import type { OptionSchema } from "../block-schema";
 import { fitsSchema } from "../block-schema";
 import type { FoundHook, FoundMarkdown, FoundServer, HostView, PluginFiles } from "./model";
@@ -45,6 +53,8 @@ export interface TypedServer {
 export interface LayoutImporter {
   /** One reading for each host that the layout is made for; the first is the box's owner's. */
   read(files: PluginFiles): HostView[];
+  /** For a host whose users do not write its box's layout: their files in that layout, or nothing if they are not for it. */
+  adopt?(files: PluginFiles, diagnostics: Diagnostic[]): PluginFiles | undefined;
   /** What its host read before this layout. That has the folders of the layout that needs no manifest. */
   older?: {
     manifests: readonly string[];
