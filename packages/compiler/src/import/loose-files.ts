@@ -35,7 +35,9 @@ function wouldWake(draft: Draft, box: BoxName, loose: readonly BoxFile[]): Set<s
 /** The boxes that need the scripts in hooks/. */
 function hookBoxes(draft: Draft): readonly BoxName[] {
   const { original, homes } = draft;
-  const hosts = original.readings.filter((reading) => declaredParts(reading).hooks.length).map(({ host }) => host);
+  const readings = original.readings.filter((reading) => declaredParts(reading).hooks.length);
+  if (readings.some(({ layout }) => importerOf(layout).asScript)) return draft.layouts;
+  const hosts = readings.map(({ host }) => host);
   if (original.older?.hooks) hosts.push(ownerOf(original.older.box));
   const boxes = draft.layouts.filter((box) => BUILT_IN_HOSTS.box(box).readers.some(({ name }) => hosts.includes(name)));
   return boxes.length > 1 ? draft.layouts : boxes.length ? boxes : [homes[0]];
