@@ -1,6 +1,7 @@
 import type { JsonObject, PartKind, ReadField, Support, Tool, ToolKind } from "@hostpack/core";
 import type { OptionSchema } from "./block-schema";
 import type { HookSupportTable } from "./hook-support";
+import type { MarkdownDialect } from "./translate/dialect";
 
 export type BlockKind = PartKind | "plugin" | "mcpServer";
 
@@ -64,7 +65,9 @@ export interface HostFacts {
   /** What it fills in or runs in Markdown, and other hosts leave as text. It needs the `g` flag. */
   placeholders?: RegExp;
   /** The shell commands in a skill's text that it runs before the model reads the text, with their offsets. */
-  inlineCommands?(text: string): { command: string; index: number }[];
+  inlineCommands?(text: string): { command: string; index: number; length?: number }[];
+  /** For the host whose Markdown the build can translate for the others. */
+  markdown?: MarkdownDialect;
   /** For a host with no commands: a clause that says what becomes of one, such as "it becomes a skill". */
   commandStandIn?: string;
   /** Whether the model cannot load a skill that only the user may start. */
@@ -108,6 +111,8 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** It takes a server's question even when nobody can answer, so the server in its box asks none. */
+  hangsOnQuestions?: boolean;
   /** Why no resource of a server reaches its model or its user, as a clause. */
   ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */

@@ -9,6 +9,7 @@ import { buildProject, config, part } from "../../support/project";
 
 const host = "opencode";
 const IMPORT = 'import { add } from "../state";';
+const PAGE = { server: "kit", uri: "kit://pages/one" };
 const timesIn = (request, text: string) => JSON.stringify(request.messages).split(text).length - 1;
 
 let dist: string;
@@ -34,9 +35,13 @@ beforeAll(async () => {
 });
 
 describe.each([
-  { major: 1, variable: "HOSTPACK_OPENCODE_BIN" },
-  { major: 2, variable: "HOSTPACK_OPENCODE2_BIN" },
-])("opencode $major, with no Node on PATH", ({ major, variable }) => {
+  { major: 1, variable: "HOSTPACK_OPENCODE_BIN", readResource: step.raw("read_mcp_resource", PAGE) },
+  {
+    major: 2,
+    variable: "HOSTPACK_OPENCODE2_BIN",
+    readResource: step.raw("execute", { code: `return tools.opencode.read_mcp_resource(${JSON.stringify(PAGE)})` }),
+  },
+])("opencode $major, with no Node on PATH", ({ variable, readResource }) => {
   let run: HostRun;
 
   beforeAll(async () => {
@@ -58,7 +63,7 @@ describe.each([
         step.write("a.txt", "a\n"),
         step.agent({ steps: [step.write("b.txt", "b\n"), count, step.read("db/1.sql")] }),
         step.tool("wipe", { what: "logs" }),
-        step.raw("read_mcp_resource", { server: "kit", uri: "kit://pages/one" }),
+        readResource,
         step.compact(),
         step.shell("true"),
         step.prompt("Again."),
@@ -89,8 +94,8 @@ describe.each([
     expect(run.steps[2].text).toContain("DB-RULE");
   });
 
-  test("a tool gets no consent when nobody is there", () => {
-    expect(run.steps[5].text).toContain(`answer: ${major === 1 ? "unavailable" : "no"}`);
+  test("a tool's question does not hang the run", () => {
+    expect(run.steps[5].text).toContain("answer: unavailable");
   });
 
   test("the model can read a resource", () => {

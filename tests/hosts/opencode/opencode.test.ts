@@ -64,3 +64,13 @@ test("a broken config is named, and left as it is", () => {
   expect(() => configurePlugin(folder, "kit", folder)).toThrow("not valid JSON");
   expect(fs.readFileSync(path.join(folder, "opencode.json"), "utf8")).toBe('{ "plugin": [');
 });
+
+test("the author's package.json says how scripts load, and nothing about how the box installs", async () => {
+  const { json } = await buildProject({
+    "hostpack.config.ts": config('boxes: [{ name: "opencode" }]'),
+    "skills/greet/SKILL.md": "---\ndescription: Greets. Use when asked to greet.\n---\nHello.\n",
+    "public/package.json": '{ "type": "module", "main": "own.js", "files": ["own.js"] }',
+  });
+  const { type, main, files } = json("opencode/kit/package.json");
+  expect([type, main, files]).toEqual(["module", "server.js", undefined]);
+});

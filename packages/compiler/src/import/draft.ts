@@ -4,6 +4,7 @@ import { asObject, FileTree } from "@hostpack/host-kit/read";
 import { writeJson } from "@hostpack/text";
 import { LAYOUTS } from "./layouts";
 import type { OlderLayout } from "./older-layout";
+import { filesThatRun } from "./reached-files";
 
 /** Kept in the project and shipped in no box: the build passes over a folder whose name starts with `_`. */
 export const UNUSED = "native/_unused";
@@ -38,6 +39,10 @@ export class Draft {
   readonly diagnostics: Diagnostic[] = [];
   /** The original's files that have been dealt with. */
   readonly taken = new Set<string>();
+  /** What the original's hooks and servers run or import. */
+  readonly runFiles: ReadonlySet<BoxFile>;
+  /** The paths that each box gets from the source folders of its skills. */
+  readonly skillFiles = new Map<BoxName, Set<string>>();
   private readonly files = new Map<string, BoxFile>();
   private readonly json = new Map<string, JsonObject>();
 
@@ -45,6 +50,8 @@ export class Draft {
     this.tree = new FileTree(original.files);
     this.homes = [...new Set(original.readings.map(({ layout }) => layout))] as Draft["homes"];
     this.layouts = [...new Set([...LAYOUTS, ...this.homes])];
+    this.runFiles = new Set(filesThatRun(this.tree, original.readings));
+    for (const box of this.layouts) this.skillFiles.set(box, new Set());
   }
 
   /** How the owner of a box read the original, if that has the box's layout. */
@@ -85,6 +92,22 @@ export class Draft {
   ships(box: BoxName, path: string): boolean {
     const places = [`public/${path}`, `native/${box}/${path}`, path].map((place) => place.replace(/\/?$/, "/"));
     return [...this.files.keys()].some((file) => places.some((place) => `${file}/`.startsWith(place)));
+  }
+
+  /** The boxes that have nothing at `path` so far. */
+  lacking(path: string): BoxName[] {
+    if (this.has(`public/${path}`) || (!path.startsWith("skills/") && this.has(path))) return [];
+    return this.layouts.filter((box) => !this.has(`native/${box}/${path}`) && !this.skillFiles.get(box)?.has(path));
+  }
+
+  /** Ships a file at its old path in each box that lacks it, unless only case would tell it from a skill's file. */
+  keepInPlace(file: BoxFile): void {
+    const { path } = file;
+    const boxes = this.lacking(path).filter((box) => {
+      const twin = path.replace(/^skills\/[^/]+/, (folder) => folder.toLowerCase());
+      return !this.skillFiles.get(box)?.has(twin);
+    });
+    this.ship(boxes, path, file);
   }
 
   finish(): BoxFile[] {

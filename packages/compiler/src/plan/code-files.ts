@@ -159,7 +159,7 @@ export class CodeFiles {
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
       maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
-      asks: asksQuestions(program),
+      asks: owner.hangsOnQuestions ? undefined : asksQuestions(program),
       resident: residents.length
         ? Object.fromEntries(
             residents.flatMap(({ hooks, path }) =>

@@ -19,7 +19,15 @@ function mergeJson(
   return Object.fromEntries(merged);
 }
 
+/** A box whose manifest is package.json takes from the author's only what says how scripts load. Other keys would change how it installs. */
+function withScriptKeys(manifest: BoxFile, added: BoxFile): BoxFile {
+  const { type, imports } = Object(readJson(added.data, added.source ?? added.path));
+  const merged = { type, imports, ...Object(readJson(manifest.data, manifest.path)) };
+  return { ...manifest, data: Buffer.from(writeJson(merged)) };
+}
+
 function combine(existing: BoxFile, added: BoxFile, box: BoxName, mayMerge: boolean): BoxFile {
+  if (added.source === "public/package.json" && !existing.source) return withScriptKeys(existing, added);
   const file = added.source ?? added.path;
   const other = existing.source ?? "the build";
   const refuse = (message: string, fix: string): never => {

@@ -181,6 +181,8 @@ export type McpServer = Scoped &
         env?: Readonly<Record<string, string>>;
         /** Names of the user's environment variables that the server needs. */
         passEnv?: readonly string[];
+        /** It starts in the project in every host. Without this, some hosts start it in the plugin's folder. */
+        cwd?: "project";
         url?: never;
       }
     | {
@@ -230,6 +232,8 @@ export interface PluginDefinition {
   use?: readonly (string | { from: string; except?: readonly string[] })[];
   /** Files that look like secrets and that every user may have, such as a test key, by their paths from this folder. */
   allowSecrets?: readonly string[];
+  /** The plain Markdown parts use Claude Code's variables and names, which the build translates for the other boxes. */
+  markdownSpeaks?: "claude";
   /** What a guard does on a machine without Node 20. `"warn"` lets calls through. Both tell the user. Default: `"deny"`. */
   whenNodeIsMissing?: "deny" | "warn";
   check?: CheckOptions;

@@ -7,10 +7,12 @@ import {
   binsByPath,
   commonManifest,
   type OtherServer,
+  ROOT_FROM_SKILL,
   SERVER_ENTRY,
   serveResources,
   serveTools,
   settingsFromEnvironment,
+  startedInProject,
   toolsNeed,
 } from "@hostpack/host-kit";
 import { STANDARD_MANIFEST, STANDARD_SERVERS, standardSchema, userVariables } from "../agent-plugins/standard";
@@ -29,7 +31,7 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
     packing.covers("variable-unfilled", subject.file);
   }
   if (server.url === undefined) {
-    const { command, args, env } = server;
+    const { command, args, env } = startedInProject(server, packing, subject);
     // `command` may hold no placeholder; the server starts in the plugin's root.
     return {
       type: "stdio",
@@ -74,6 +76,8 @@ export const agentPluginsBox: Box = {
 
   skillFolder: (plugin, skill) => nameInBox(plugin, "skill", skill),
 
+  // 1.0.102 tells the model a command's folder, as it does a skill's. It tells an agent nothing.
+  rootInText: { command: ROOT_FROM_SKILL },
   runtimeName(plugin, reference, host) {
     if (reference.to === "bin") return binCommand(plugin, reference.name, ROOT_MARK);
     if (host?.name === "copilot") return copilotName(plugin, reference);

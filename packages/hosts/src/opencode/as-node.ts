@@ -15,12 +15,16 @@ export function bunFlags(root: string): string[] {
   return [...FLAGS, `--config=${join(root, BUN_CONFIG)}`];
 }
 
+/** In Bun 1.4.4 `runMain` has no default, on which a bin's launcher counts. */
+const PRELOAD = 'require("node:module").runMain = (file = process.argv[1]) => void require(file);\n';
+
 /** For `RUNTIME_FOLDER`, by name: a `node` for the command lines that name one. */
 export function nodeStandIns(): Record<string, string> {
   const flags = FLAGS.join(" ");
   return {
-    node: `#!/bin/sh\nBUN_BE_BUN=1 exec "$${PROGRAM_VARIABLE}" ${flags} "--config=\${0%/*}/bunfig.toml" "$@"\n`,
-    "node.cmd": `@setlocal\r\n@set BUN_BE_BUN=1\r\n@"%${PROGRAM_VARIABLE}%" ${flags} "--config=%~dp0bunfig.toml" %*\r\n`,
+    node: `#!/bin/sh\nBUN_BE_BUN=1 exec "$${PROGRAM_VARIABLE}" ${flags} "--config=\${0%/*}/bunfig.toml" "--preload=\${0%/*}/preload.cjs" "$@"\n`,
+    "node.cmd": `@setlocal\r\n@set BUN_BE_BUN=1\r\n@"%${PROGRAM_VARIABLE}%" ${flags} "--config=%~dp0bunfig.toml" "--preload=%~dp0preload.cjs" %*\r\n`,
+    "preload.cjs": PRELOAD,
   };
 }
 

@@ -38,6 +38,8 @@ export const facts: HostFacts = {
   mcpToolName: (_plugin, server, tool) => spellName(`${server}_${tool}`),
   mcpPattern: (server, tool) => `${spellName(server)}_${tool ? spellName(tool) : ".+"}`,
   maxToolNameLength: 64,
+  // 1.19.5 takes no question. `opencode run` 2.2.5 leaves one open, and a server cannot tell it from the interface.
+  hangsOnQuestions: true,
   projectDirSupport: NATIVE,
   sessionSupport: nativeBut("in version 1 a call to one of the tools waits for those of another session to end"),
 };

@@ -19,11 +19,12 @@ import { ENTRY_MODULE, MANIFEST, SERVERS_FILE } from "../layout";
 
 /** A box of hostpack's. What any other plugin for OpenCode registers is known only by running it. */
 export function claimsManifest(tree: FileTree): boolean {
-  const manifest = tree.json(MANIFEST);
+  const [manifest, entry] = [tree.json(MANIFEST), tree.file(ENTRY_MODULE)];
   return (
     asTexts(child(manifest, "keywords")?.value).includes(KEYWORD) &&
     asText(child(manifest, "main")?.value) === ENTRY_MODULE &&
-    Buffer.from(tree.file(ENTRY_MODULE)?.data ?? []).includes("__box")
+    // `check` first asks with the manifest alone.
+    (!entry || Buffer.from(entry.data).includes("__box"))
   );
 }
 
