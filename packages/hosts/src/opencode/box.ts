@@ -18,18 +18,16 @@ import {
   toolsNeed,
 } from "@hostpack/host-kit";
 import { writeMarkdown } from "@hostpack/text";
-
-<<<<<<< HEAD
-
 import { nodeStandIns } from "./as-node";
-import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, RUNTIME_FOLDER, SERVERS_FILE } from "./layout";
-
-=======
-
-import { type BoxContents, BUN_CONFIG, ENTRY_MODULE, MANIFEST, ROOT_SLOT, SERVERS_FILE } from "./layout";
-
->>>>>>> next
-
+import {
+  type BoxContents,
+  BUN_CONFIG,
+  ENTRY_MODULE,
+  MANIFEST,
+  ROOT_SLOT,
+  RUNTIME_FOLDER,
+  SERVERS_FILE,
+} from "./layout";
 import { nameInOpenCode, packAgent, packCommand, packSkill } from "./pack-prose";
 
 /** In the manifest's keywords. It is how OpenCode's users search npm, and how `check` knows the box. */
