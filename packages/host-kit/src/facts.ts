@@ -111,8 +111,8 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
-  /** It takes a server's question even when nobody can answer, so the server in its box asks none. */
-  hangsOnQuestions?: boolean;
+  /** For a host that takes a question even when nobody can answer: a variable with which the server asks none. */
+  noQuestionsVariable?: string;
   /** Why no resource of a server reaches its model or its user, as a clause. */
   ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */

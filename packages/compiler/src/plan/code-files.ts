@@ -159,7 +159,7 @@ export class CodeFiles {
       wrappedOutputs: plugin.tools.filter(({ outputWrapped }) => outputWrapped).map(({ name }) => name),
       maxResultLengths: Object.fromEntries(this.box.readers.map((host) => [host.name, host.maxToolResultLength])),
       startsProcesses: program?.startsProcesses || undefined,
-      asks: owner.hangsOnQuestions ? undefined : asksQuestions(program),
+      asks: asksQuestions(program),
       resident: residents.length
         ? Object.fromEntries(
             residents.flatMap(({ hooks, path }) =>
@@ -168,11 +168,11 @@ export class CodeFiles {
           )
         : undefined,
     };
+    const hosts = await this.runtimesOf(this.box.readers, "server");
+    if (facts.asks && owner.noQuestionsVariable)
+      hosts.push(`if(process.env[${JSON.stringify(owner.noQuestionsVariable)}])delete __facts.asks`);
     this.files.push(
-      textFile(
-        SERVER_ENTRY,
-        withFacts(facts, await shipped("server"), await this.runtimesOf(this.box.readers, "server")),
-      ),
+      textFile(SERVER_ENTRY, withFacts(facts, await shipped("server"), hosts)),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),
       ...(standIn ? [textFile(`server/${standIn.file}`, standIn.code)] : []),

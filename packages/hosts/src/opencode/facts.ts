@@ -2,6 +2,7 @@ import { NATIVE, nativeBut } from "@hostpack/core";
 import { type HostFacts, type InstallTarget, option } from "@hostpack/host-kit";
 import type { OpenCodeBlocks } from "./descriptor";
 import { OPENCODE_HOOK_SUPPORT } from "./hook-support";
+import { NO_QUESTIONS_VARIABLE } from "./layout";
 import { OPENCODE_TOOLS, spellName } from "./tool-names";
 
 const model = option.matching(/^[^/]+\/./, "it is a provider and a model, with a slash between them");
@@ -39,7 +40,7 @@ export const facts: HostFacts = {
   mcpPattern: (server, tool) => `${spellName(server)}_${tool ? spellName(tool) : ".+"}`,
   maxToolNameLength: 64,
   // 1.19.5 takes no question. `opencode run` 2.2.5 leaves one open, and a server cannot tell it from the interface.
-  hangsOnQuestions: true,
+  noQuestionsVariable: NO_QUESTIONS_VARIABLE,
   projectDirSupport: NATIVE,
   sessionSupport: nativeBut("in version 1 a call to one of the tools waits for those of another session to end"),
 };

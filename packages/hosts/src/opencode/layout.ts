@@ -9,6 +9,7 @@ export const RUNTIME_FOLDER = "lib/hostpack/bun";
 /** It is empty, and takes the place of a project's own, whose `preload` would run inside the plugin's code. */
 export const BUN_CONFIG = `${RUNTIME_FOLDER}/bunfig.toml`;
 export const PROJECT_VARIABLE = "HOSTPACK_PROJECT_DIR";
+export const NO_QUESTIONS_VARIABLE = "HOSTPACK_NO_QUESTIONS";
 
 /** The server's: a folder with a file for each caller, which holds the id of the user's session. */
 export const CALLERS_VARIABLE = "HOSTPACK_CALLERS_DIR";

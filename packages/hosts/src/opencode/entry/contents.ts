@@ -4,7 +4,15 @@ import { dirname, join } from "node:path";
 import { type Environment, HOME_DATA_FOLDER } from "@hostpack/core";
 import type { EntryBox } from "@hostpack/host-kit/runtime";
 import { AS_BUN, bunFlags, withNode } from "../as-node";
-import { ARGUMENT_SLOT, type BoxContents, type ListedPart, PROJECT_VARIABLE, ROOT_SLOT, SERVERS_FILE } from "../layout";
+import {
+  ARGUMENT_SLOT,
+  type BoxContents,
+  type ListedPart,
+  NO_QUESTIONS_VARIABLE,
+  PROJECT_VARIABLE,
+  ROOT_SLOT,
+  SERVERS_FILE,
+} from "../layout";
 
 export type Box = EntryBox<BoxContents>;
 
@@ -80,7 +88,8 @@ export function serversOf(box: Box, project: string, variables: Texts): [name: s
     const environment = fillAll(env);
     Object.assign(environment, nodeFor(box, environment));
     const isOwn = name === data.server?.name;
-    if (isOwn) Object.assign(environment, AS_BUN, variables, { [PROJECT_VARIABLE]: project });
+    if (isOwn)
+      Object.assign(environment, AS_BUN, variables, { [PROJECT_VARIABLE]: project, [NO_QUESTIONS_VARIABLE]: "1" });
     const program = isOwn ? [process.execPath, ...bunFlags(root)] : [fill(command)];
     return [name, { type: "local", command: [...program, ...args.map(fill)], environment }];
   });
