@@ -26,6 +26,12 @@ beforeAll(async () => {
       'description: "Counts.", effect: "write", run: async () => (await add("tool")).join(" / ")',
       IMPORT,
     ),
+    "hooks/later.ts": part(
+      "Hook",
+      `event: "PostToolUse", tools: ["read"], background: true,
+      run() { fs.writeFileSync("later.txt", "preloaded=" + globalThis.preloaded); }`,
+      'import fs from "node:fs";',
+    ),
     "rules/house.md": "---\napply: always\n---\nHOUSE-RULE\n",
     "rules/db.md": '---\npaths: ["db/**"]\n---\nDB-RULE\n',
     "bin/hello.ts": 'console.log("hello", process.argv[2], "bun=" + !!process.versions.bun, globalThis.preloaded);',
@@ -76,6 +82,10 @@ describe.each([
   test("a bin runs, as does a script that speaks Claude Code's format", () => {
     expect(run.steps[0].output).toContain("hello Ada bun=true undefined");
     expect(run.steps[1]).toMatchObject({ outcome: "denied", text: expect.stringContaining("PUSH-REASON") });
+  });
+
+  test("a background hook runs, after the project's preload", () => {
+    expect(run.files["later.txt"]).toBe("preloaded=true");
   });
 
   test("hooks, tools and subagents share every scope of state", () => {

@@ -58,6 +58,20 @@ test("the user's config keeps its comments, line ends and options", () => {
   expect(text()).not.toMatch(/[^\r]\n/);
 });
 
+test.each([
+  ['["a", "kit"]', '["a"]'],
+  ['["kit", "a"]', '["a"]'],
+  ['["a", "kit", "b",]', '["a", "b",]'],
+  ['["kit"]', "[]"],
+  ['[\n  "a", // Theirs.\n  "kit"\n]', '[\n  "a" // Theirs.\n]'],
+  ['[\n  "kit",\n  // Theirs.\n  "a"\n]', '[\n  // Theirs.\n  "a"\n]'],
+])("taking the plugin out of %j leaves the rest as written", (before, after) => {
+  const folder = tempFolder();
+  writeFiles(folder, { "opencode.json": `{ "plugin": ${before} }` });
+  removePlugin(folder, "kit");
+  expect(fs.readFileSync(path.join(folder, "opencode.json"), "utf8")).toBe(`{ "plugin": ${after} }`);
+});
+
 test("a broken config is named, and left as it is", () => {
   const folder = tempFolder();
   writeFiles(folder, { "opencode.json": '{ "plugin": [' });

@@ -16,7 +16,10 @@ export function bunFlags(root: string): string[] {
 }
 
 /** In Bun 1.4.4 `runMain` has no default, on which a bin's launcher counts. */
-const PRELOAD = 'require("node:module").runMain = (file = process.argv[1]) => void require(file);\n';
+const PRELOAD = `const modules = require("node:module");
+const { runMain } = modules;
+modules.runMain = (file) => runMain(file ?? (Bun.main = process.argv[1]));
+`;
 
 /** For `RUNTIME_FOLDER`, by name: a `node` for the command lines that name one. */
 export function nodeStandIns(): Record<string, string> {
