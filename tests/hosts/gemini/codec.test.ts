@@ -49,12 +49,16 @@ test("a guard does not judge a fetch by the first of its URLs", () => {
   expect(decode("PreToolUse", "BeforeTool.web_fetch", two, { onFailure: "deny", kinds: ["shell"] })).toBeDefined();
 });
 
-test("the transcript has each message once, and none that the user took back", () => {
+test("the transcript has each message once, also after a compaction, and none that the user took back", () => {
   const folder = tempFolder();
   const records = [
     { id: "1", type: "user", content: [{ text: "First." }] },
     { id: "2", type: "gemini", content: "" },
     { id: "2", type: "gemini", content: "Yes." },
+    { id: "summary", type: "user", content: [{ text: "<state_snapshot>Said yes.</state_snapshot>" }] },
+    { id: "thanks", type: "gemini", content: [{ text: "Got it. Thanks for the additional context!" }] },
+    { id: "copy of 2", type: "gemini", content: [{ text: "Yes." }] },
+    { $patch: { removeIds: ["1", "2"] } },
     { id: "3", type: "user", content: [{ text: "Wrong." }] },
     { $rewindTo: "3" },
     { id: "4", type: "user", content: [{ text: "Right." }] },

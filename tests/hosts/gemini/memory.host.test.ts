@@ -1,4 +1,4 @@
-// Rules and state in Gemini CLI, which tells a hook of neither subagents nor compactions.
+// Rules, state and the transcript in Gemini CLI, which tells a hook of neither subagents nor compactions.
 import { beforeAll, expect, test } from "vitest";
 import { runInHost, step } from "../../../packages/testing/src/index";
 import { buildProject, config, part } from "../../support/project";
@@ -22,6 +22,11 @@ beforeAll(async () => {
       "Hook",
       'event: "PostToolUse", tools: ["edit"], run: async () => ({ context: `SEEN ${(await add("hook", 0)).join(" / ")}.` })',
       STATE,
+    ),
+    "hooks/stop.ts": part(
+      "Hook",
+      'event: "Stop", run: async (_, { transcript }) => fs.writeFileSync("said.json", JSON.stringify(await transcript()))',
+      'import fs from "node:fs";',
     ),
     "tools/count.ts": part(
       "Tool",
@@ -77,4 +82,17 @@ test("a rule names a tool as the host does, and its @name is not taken for an im
 test("hooks and subagents share every scope of state, and tools all but the session's", () => {
   expect(run.received).toContain("SEEN hook,hook / hook,tool,hook / hook,tool,hook.");
   expect(run.steps.at(-1)).toMatchObject({ status: "failed", text: expect.stringContaining("which session") });
+});
+
+test("the transcript has the main agent's conversation once, without what the compaction wrote", () => {
+  const said = JSON.parse(run.files["said.json"])
+    .map(({ text }) => text)
+    .join("\n");
+  expect(said.match(/[A-Z]+42|Go on\.|<summary>|Thanks for/g)).toEqual([
+    "TOUCHED42",
+    "RETURNED42",
+    "COMPACTED42",
+    "Go on.",
+    "RESUMED42",
+  ]);
 });

@@ -4,6 +4,9 @@ import { findLastRecord, optionalText, readTranscript, transcriptEntry } from "@
 import { GEMINI_TOOLS } from "./tool-names";
 import { asTyped, unwrapped } from "./wrappers";
 
+/** What the host says in the model's name after the summary of a compaction. */
+const AFTER_SUMMARY = "Got it. Thanks for the additional context!";
+
 function entriesOf({ type, content }: Payload): TranscriptEntry[] {
   if (type === "gemini") return transcriptEntry("assistant", content);
   if (type !== "user") return [];
@@ -16,20 +19,25 @@ function entriesOf({ type, content }: Payload): TranscriptEntry[] {
   });
 }
 
-/** Gemini CLI 0.72.0 writes a message again whenever it changes, and notes where the user rewound to. */
+/**
+ * Gemini CLI 0.72.0 writes a message again whenever it changes, and notes where the user rewound to. A compaction
+ * writes its summary, then copies of the messages that it keeps, then a patch.
+ */
 export function transcript(event: DecodedEvent): TranscriptEntry[] {
   const messages = new Map<unknown, TranscriptEntry[]>();
+  let isCompacting = false;
   readTranscript(event, optionalText(event.raw.transcript_path), (record) => {
-    if (record.id) messages.set(record.id, entriesOf(record));
+    if (record.type === "gemini" && Object(record.content)[0]?.text === AFTER_SUMMARY) {
+      messages.set([...messages.keys()].at(-1), []);
+      isCompacting = true;
+    } else if (!record.id) isCompacting = false;
+    if (record.id) messages.set(record.id, isCompacting ? [] : entriesOf(record));
     const ids = record.$rewindTo ? [...messages.keys()] : [];
     for (const id of ids.slice(Math.max(0, ids.indexOf(record.$rewindTo)))) messages.delete(id);
     return [];
   });
   return [...messages.values()].flat();
 }
-
-/** What the host says in the model's name after the summary of a compaction. */
-const AFTER_SUMMARY = "Got it. Thanks for the additional context!";
 
 /** The main agent's calls are recorded before they run. A subagent's are in another file. */
 function latestCalls(file: unknown): Payload[] {
