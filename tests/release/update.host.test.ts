@@ -6,8 +6,10 @@ import { createHostSandbox, type HostSandbox, step } from "../../packages/testin
 import { allHosts } from "../../packages/testing/src/index";
 import { configForAll, profileOf } from "../support/hosts";
 import { DRIVEN_PROGRAMS } from "../support/programs";
-import { hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
-import { commit, copyOf, git, initRepository, makeRepository, read, serveGit, skill } from "./support";
+import { config, hostpack, listFiles, part, REPOSITORY, runProgram } from "../support/project";
+import { commit, copyOf, git, initRepository, makeRepository, manifest, read, serveGit, skill } from "./support";
+
+type Program = (typeof DRIVEN_PROGRAMS)[number];
 
 const CHANGESETS = path.join(REPOSITORY, "node_modules/@changesets/cli/bin.js");
 
@@ -19,10 +21,27 @@ async function releaseAndPush(dir: string, ...flags: string[]) {
 
 /** As a user would, who agrees when the host asks. */
 async function type(sandbox: HostSandbox, commands: string[][]) {
-  for (const [, ...args] of commands) {
+  for (const [program, ...args] of commands) {
+    if (program === "git") {
+      // The server is in this process, so this must not block.
+      expect((await runProgram("git", args, { cwd: sandbox.project, env: sandbox.env })).code).toBe(0);
+      continue;
+    }
     const { exitCode, stdout, stderr } = await sandbox.exec(args, { input: "y\n" });
     expect(exitCode, `${sandbox.host} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
   }
+}
+
+async function sandboxOf({ host, env }: Program) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const sandbox = await createHostSandbox(host).finally(() => vi.unstubAllEnvs());
+  onTestFinished(() => sandbox.dispose());
+  return sandbox;
+}
+
+function stepsFor({ host, major }: Program, hosts: ReleasedPlugin["hosts"]) {
+  const [steps] = hosts.filter((each) => each.host === host);
+  return steps.laterMajors?.find((each) => each.major === major) ?? steps;
 }
 
 /** The host's own copy of the box, as opposed to its clone of the marketplace. */
@@ -72,28 +91,24 @@ describe("from a git server", () => {
   }, 300_000);
 
   /** Puts the server where it was after a release, and gives that release's commands for a host. */
-  function serve(index: number, host: string, major?: number) {
+  function serve(index: number, program: Program) {
     const { hosts, copy } = releases[index];
     git(bare, "fetch", "--quiet", "--prune", copy, "+refs/*:refs/*");
-    const [steps] = hosts.filter((each) => each.host === host);
-    return steps.laterMajors?.find((each) => each.major === major) ?? steps;
+    return stepsFor(program, hosts);
   }
 
   test.each(DRIVEN_PROGRAMS)(
     "$id installs a release, and an update brings the new text to the model",
-    async ({ host, major, env }) => {
-      for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-      onTestFinished(() => void vi.unstubAllEnvs());
+    async (program) => {
       const steps = [step.skill("hello"), step.tool("stamp"), step.write("a.txt", "a\n", { expect: "denied" })];
-      const sandbox = await createHostSandbox(host);
-      onTestFinished(() => sandbox.dispose());
+      const sandbox = await sandboxOf(program);
       // As on Windows, where git converts line ends unless the repository says otherwise.
       fs.appendFileSync(path.join(sandbox.home, ".gitconfig"), "[core]\n\tautocrlf = true\n");
-      await type(sandbox, serve(0, host, major).install);
+      await type(sandbox, serve(0, program).install);
       const before = await sandbox.run({ steps });
       expect(before.steps.map(({ text }) => text).join()).toMatch(/FIRST-TEXT.*STAMPED.*GUARDED/s);
 
-      await type(sandbox, serve(1, host, major).update);
+      await type(sandbox, serve(1, program).update);
       const after = await sandbox.run({ steps });
       expect(after.steps.map(({ text }) => text).join()).toMatch(/SECOND-TEXT.*STAMPED.*GUARDED/s);
       expect(after.received).not.toContain("FIRST-TEXT");
@@ -101,7 +116,7 @@ describe("from a git server", () => {
       const box = installedBox(sandbox, "1.0.1");
       expect(read(box, "CHANGELOG.md")).toContain("Changed the text of the skill hello.");
       const verified = await hostpack(["verify", box], { cwd: dir });
-      const [code, said] = profileOf(host).clonesDefaultBranchFirst
+      const [code, said] = profileOf(program.host).clonesDefaultBranchFirst
         ? [1, /^kit 1.0.1, .*\n {2}line-endings CHANGELOG.md\n$/]
         : [0, /^kit 1.0.1, .*: matches/];
       expect(verified).toMatchObject({ code, stdout: expect.stringMatching(said) });
@@ -109,6 +124,40 @@ describe("from a git server", () => {
     600_000,
   );
 });
+
+test.each(DRIVEN_PROGRAMS.filter(({ host }) => !allHosts.includes(host)))(
+  "$id installs two plugins of one repository side by side",
+  async (program) => {
+    const member = (name: string) => ({
+      [`plugins/${name}/package.json`]: manifest("1.0.0", name),
+      [`plugins/${name}/hostpack.config.ts`]: config(`boxes: [{ name: "${program.host}" }]`).replace("kit", name),
+      [`plugins/${name}/skills/from-${name}/SKILL.md`]: skill(`TEXT-OF-${name}`),
+    });
+    const dir = makeRepository({
+      "hostpack.config.ts": `import { defineMarketplace } from "hostpack";
+        export default defineMarketplace({ name: "shop", owner: "Team", plugins: ["plugins/*"] });`,
+      ...member("one"),
+      ...member("two"),
+    });
+    const { url, bare } = await serveGit("team/shop");
+    git(dir, "remote", "add", "origin", url);
+    git(bare, "symbolic-ref", "HEAD", "refs/heads/main");
+    const { plugins } = await releaseAndPush(dir);
+    // The report prints each line once.
+    const lines = new Set(
+      plugins.flatMap(({ hosts }) => stepsFor(program, hosts).install.map((words) => words.join(" "))),
+    );
+
+    const sandbox = await sandboxOf(program);
+    await type(
+      sandbox,
+      [...lines].map((line) => `${line}`.split(" ")),
+    );
+    const run = await sandbox.run({ steps: [step.skill("from-one"), step.skill("from-two")] });
+    expect(run.steps.map(({ text }) => text).join()).toMatch(/TEXT-OF-one.*TEXT-OF-two/s);
+  },
+  600_000,
+);
 
 // These read the catalogue that the library was made with.
 test.each(allHosts)("after --to a library made by hand, %s installs the old plugin and the new", async (host) => {
