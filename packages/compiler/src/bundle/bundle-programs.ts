@@ -17,7 +17,8 @@ import { type LongText, longestText } from "./long-text";
 import { nativeAddonError, packageNameOf } from "./messages";
 import { type LicensedPackage, packagesOf } from "./packages";
 import { partImports, referencesOfInput } from "./part-imports";
-import { type Bundle, COMMONJS_GLOBALS, filesOf, runBundler, SHELL_INPUT, TopLevelAwait } from "./run-bundler";
+import { COMMONJS_GLOBALS, filesOf, runBundler, SHELL_INPUT, TopLevelAwait } from "./run-bundler";
+import type { Bundle } from "./shared-run";
 import { withShakableZod } from "./source-edits";
 
 /** The author's code for one hook, bin or script, or for a set of tools. It is the same for every host. */

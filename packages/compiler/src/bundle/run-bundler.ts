@@ -1,14 +1,14 @@
 import path from "node:path";
 import { type Diagnostic, LIMITS } from "@hostpack/core";
 import { decodeText } from "@hostpack/text";
-import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
+import type { BuildFailure, BuildOptions, Loader, Message, OnLoadResult, Plugin } from "esbuild";
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import type { Reads } from "../load/build-memory";
 import { overLimit, readAdmitted } from "../source/gate";
 import { toPosix } from "../source/paths";
-import { bundleWithEsbuild } from "./esbuild";
 import { fromBundlerError, fromBundlerWarning } from "./messages";
 import { projectTsconfig } from "./project-tsconfig";
+import { type Bundle, bundleAlone, bundleSharing, type Run } from "./shared-run";
 import { shipped } from "./shipped";
 
 const OPTIONAL_HOST = new RegExp(`^hostpack/(${BUILT_IN_HOSTS.names.slice(DEFAULT_HOSTS.names.length).join("|")})$`);
@@ -32,14 +32,12 @@ export interface BundleJob {
   virtual: Record<string, string>;
   /** Changes an author's source file on its way in. */
   edit(source: string, file: string): OnLoadResult;
-  options: BuildOptions;
+  options: BuildOptions & Pick<Run, "entryPoints">;
   /** Receives the files that the bundle is made from. */
   reads?: Reads;
   /** The folders of the libraries that the plugin uses. */
   libraries?: readonly string[];
 }
-
-export type Bundle = BuildResult<{ write: false; metafile: true }>;
 
 export function loaderOf(file: string): Loader {
   return /\.[cm]?ts$/.test(file) ? "ts" : file.endsWith(".tsx") ? "tsx" : "js";
@@ -158,18 +156,17 @@ export class TopLevelAwait extends Error {}
  */
 export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Promise<Bundle | undefined> {
   const broken = new Set<string>();
+  // A library's files are edited like the author's own, but would be a plain package to another plugin.
+  const bundle = job.libraries?.length ? bundleAlone : bundleSharing;
   for (;;) {
     let errors: Message[];
     try {
-      const result = await bundleWithEsbuild({
+      const result = await bundle({
         ...job.options,
         ...projectTsconfig(job.dir),
         absWorkingDir: job.dir,
-        outdir: job.dir,
         outExtension: { ".js": ".out" },
         bundle: true,
-        write: false,
-        metafile: true,
         sourcemap: "external",
         sourcesContent: false,
         platform: "node",

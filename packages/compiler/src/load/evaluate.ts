@@ -4,9 +4,11 @@ import os from "node:os";
 import path from "node:path";
 import { type Diagnostic, error, hasErrors, LIMITS, type Location } from "@hostpack/core";
 import { REMOTE_BOX } from "@hostpack/hosts";
+import pLimit from "p-limit";
 import { HARMLESS_MODULE } from "../bundle/bundle-programs";
 import { type LineRow, placeAt, toLineTable } from "../bundle/line-table";
-import { BROKEN_MODULE, type Bundle, COMMONJS_GLOBALS, filesOf, runBundler } from "../bundle/run-bundler";
+import { BROKEN_MODULE, COMMONJS_GLOBALS, filesOf, runBundler } from "../bundle/run-bundler";
+import type { Bundle } from "../bundle/shared-run";
 import { shipped } from "../bundle/shipped";
 import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
 import { DEFAULT_HOSTS } from "../hosts";
@@ -27,6 +29,8 @@ export interface Evaluation {
 }
 
 const BUNDLE_NAME = "modules.mjs";
+/** Bounds the memory that a marketplace's processes take together. */
+const inTurn = pLimit(Math.min(os.availableParallelism() + 1, 8));
 
 export function boxChoice(alwaysRemote = false): BoxChoice {
   return { defaults: DEFAULT_HOSTS.boxNames, remote: REMOTE_BOX, alwaysRemote };
@@ -122,6 +126,38 @@ function mayReadFiles({ metafile }: Bundle): boolean {
 }
 
 /** Runs the author's modules in a process of their own, which a timer, a loop or an exit cannot take the build down with. */
+async function runModules(
+  given: Omit<Job, "bundle" | "reports">,
+  bundling: Promise<Bundle | undefined>,
+): Promise<{ reports: string; timedOut: boolean } | undefined> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
+  const job: Job = { ...given, bundle: path.join(folder, BUNDLE_NAME), reports: path.join(folder, "reports") };
+  fs.writeFileSync(job.reports, "");
+  fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
+  // Started while the bundler works. It shares none of our pipes, so a process that it leaves behind cannot keep us
+  // waiting.
+  const child = spawn(process.execPath, [path.join(folder, "evaluator.cjs")], {
+    cwd: job.dir,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
+  child.stdin.on("error", () => {});
+  try {
+    const bundle = await bundling;
+    if (!bundle) return undefined;
+    fs.writeFileSync(job.bundle, bundle.outputFiles.find((output) => output.path.endsWith(".out"))?.contents ?? "");
+    child.stdin.end(JSON.stringify(job));
+    const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);
+    await exited;
+    clearTimeout(timer);
+    return { reports: fs.readFileSync(job.reports, "utf8"), timedOut: child.killed };
+  } finally {
+    child.kill("SIGKILL");
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Bundles and runs the author's modules, and gathers what they export. */
 export async function evaluate(
   dir: string,
   modules: readonly ModuleToLoad[],
@@ -137,39 +173,14 @@ export async function evaluate(
     files: [],
     diagnostics: [],
   };
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
-  const job: Job = {
-    dir,
-    modules: [...modules],
-    boxes,
-    bundle: path.join(folder, BUNDLE_NAME),
-    reports: path.join(folder, "reports"),
-  };
   const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads, libraries);
-  fs.writeFileSync(job.reports, "");
-  fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
-  // Started while the bundler works. It shares none of our pipes, so a process that it leaves behind cannot keep us
-  // waiting.
-  const child = spawn(process.execPath, [path.join(folder, "evaluator.cjs")], {
-    cwd: dir,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
-  child.stdin.on("error", () => {});
-  try {
-    const bundle = await bundling;
-    if (!bundle) return evaluation;
-    evaluation.files = filesOf(dir, bundle);
-    fs.writeFileSync(job.bundle, bundle.outputFiles.find((output) => output.path.endsWith(".out"))?.contents ?? "");
-    child.stdin.end(JSON.stringify(job));
-    const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);
-    await exited;
-    clearTimeout(timer);
-    readReports(fs.readFileSync(job.reports, "utf8"), bundle, child.killed, evaluation, libraries);
-    if (reads && (hasErrors(evaluation.diagnostics) || mayReadFiles(bundle))) reads.reusable = false;
-    return evaluation;
-  } finally {
-    child.kill("SIGKILL");
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  const [bundle, run] = await Promise.all([
+    bundling,
+    inTurn(runModules, { dir, modules: [...modules], boxes }, bundling),
+  ]);
+  if (!bundle || !run) return evaluation;
+  evaluation.files = filesOf(dir, bundle);
+  readReports(run.reports, bundle, run.timedOut, evaluation, libraries);
+  if (reads && (hasErrors(evaluation.diagnostics) || mayReadFiles(bundle))) reads.reusable = false;
+  return evaluation;
 }

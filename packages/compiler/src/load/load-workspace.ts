@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import {
   type CheckOptions,
@@ -33,6 +32,9 @@ export interface Workspace {
   diagnostics: Diagnostic[];
 }
 
+/** Plugins that start to load at the same moment share the runs of the bundler, whose memory grows with their number. */
+const BUNDLED_TOGETHER = 16;
+
 export function findConfig(dir: string): string | undefined {
   return CONFIG_FILES.find((name) => fs.existsSync(path.join(dir, name)));
 }
@@ -62,21 +64,21 @@ async function loadMembers(
 ): Promise<Workspace["plugins"]> {
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
-  const work = async (): Promise<void> => {
-    for (let folder = queue.shift(); folder !== undefined; folder = queue.shift()) {
-      const pluginDir = fs.realpathSync(path.join(dir, folder));
-      try {
-        plugins.push({
-          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), how))),
-          folder,
-        });
-      } catch (thrown) {
-        if (!(thrown instanceof DiagnosticError)) throw thrown;
-        diagnostics.push(...inFolder(folder, thrown.diagnostics));
-      }
+  const load = async (folder: string): Promise<void> => {
+    const pluginDir = fs.realpathSync(path.join(dir, folder));
+    try {
+      const evaluated = await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), how);
+      plugins.push({ ...(await loadPlugin(evaluated)), folder });
+    } catch (thrown) {
+      if (!(thrown instanceof DiagnosticError)) throw thrown;
+      diagnostics.push(...inFolder(folder, thrown.diagnostics));
     }
   };
-  await Promise.all(Array.from({ length: Math.min(os.availableParallelism(), 8) }, work));
+  const work = async (): Promise<void> => {
+    while (queue.length) await Promise.all(queue.splice(0, BUNDLED_TOGETHER).map(load));
+  };
+  // One group is bundled while the other is evaluated.
+  await Promise.all([work(), work()]);
   return plugins.sort((a, b) => compareText(a.folder, b.folder));
 }
 
