@@ -19,7 +19,9 @@ const MARK = /\?run-(\d+)$/;
 const GENERATED = /^([\w-]{2,}:|<|\(disabled\))/;
 
 function ownerOf(runs: readonly Run[], file: string): number {
-  return runs.findIndex(({ absWorkingDir }) => `${file}${path.sep}`.startsWith(absWorkingDir + path.sep));
+  return runs.findIndex(
+    ({ absWorkingDir: dir }) => file.startsWith(dir) && (file[dir.length] ?? path.sep) === path.sep,
+  );
 }
 
 /** The plugin sees only its run's modules. The first run's also sees those of no run, such as packages. */
@@ -73,11 +75,12 @@ function shareOf(whole: Bundle, runs: readonly Run[], index: number): Bundle | u
   };
   const withNames = <Import extends { path: string; external?: boolean }>(imports: Import[]): Import[] =>
     imports.map((each) => (each.external ? each : { ...each, path: renamed(each.path) }));
-  const isOwn = (input: string): boolean =>
-    GENERATED.test(input)
-      ? input.endsWith(`?run-${index}`) || inject.includes(input) || input.startsWith("(disabled)")
-      : ownerOf(runs, absolute(input)) === index ||
-        (input.includes("node_modules/") && ownerOf(runs, absolute(input)) < 0);
+  const isOwn = (input: string): boolean => {
+    if (GENERATED.test(input))
+      return input.endsWith(`?run-${index}`) || inject.includes(input) || input.startsWith("(disabled)");
+    const owner = ownerOf(runs, absolute(input));
+    return owner === index || (owner < 0 && input.includes("node_modules/"));
+  };
 
   const files = entryPoints.flatMap(({ out }) => [".out", ".out.map"].map((end) => path.join(dir, out + end)));
   const outputs = Object.entries(whole.metafile.outputs).filter(([name]) => files.includes(absolute(name)));

@@ -1,3 +1,3 @@
-import { evaluateModules } from "../load/evaluator/evaluate-modules";
+import { serveJobs } from "../load/evaluator/evaluate-modules";
 
-void evaluateModules();
+void serveJobs();

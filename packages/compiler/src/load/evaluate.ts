@@ -1,20 +1,14 @@
-import { spawn } from "node:child_process";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
 import { type Diagnostic, error, hasErrors, LIMITS, type Location } from "@hostpack/core";
 import { REMOTE_BOX } from "@hostpack/hosts";
-import pLimit from "p-limit";
-import { HARMLESS_MODULE } from "../bundle/bundle-programs";
 import { type LineRow, placeAt, toLineTable } from "../bundle/line-table";
 import { BROKEN_MODULE, COMMONJS_GLOBALS, filesOf, runBundler } from "../bundle/run-bundler";
 import type { Bundle } from "../bundle/shared-run";
-import { shipped } from "../bundle/shipped";
 import { withShakableZod, withSourceLocation } from "../bundle/source-edits";
 import { DEFAULT_HOSTS } from "../hosts";
 import type { Reads } from "./build-memory";
-import type { BoxChoice, Failure, Job, ModuleToLoad, Report } from "./evaluator/protocol";
+import type { BoxChoice, Failure, ModuleToLoad, Report } from "./evaluator/protocol";
 import { inMember } from "./records";
+import { mayReadFiles, runModules } from "./run-modules";
 
 export interface Evaluation {
   /** The default export of each module that loaded, as JSON. */
@@ -27,10 +21,6 @@ export interface Evaluation {
   files: string[];
   diagnostics: Diagnostic[];
 }
-
-const BUNDLE_NAME = "modules.mjs";
-/** Bounds the memory that a marketplace's processes take together. */
-const inTurn = pLimit(Math.min(os.availableParallelism() + 1, 8));
 
 export function boxChoice(alwaysRemote = false): BoxChoice {
   return { defaults: DEFAULT_HOSTS.boxNames, remote: REMOTE_BOX, alwaysRemote };
@@ -118,45 +108,6 @@ function readReports(
   evaluation.diagnostics.push(error("load-failed", `${file ?? "A module"} ${cause}.`, fix, { file }));
 }
 
-/** Such modules may export what they read from a file that no import names. */
-function mayReadFiles({ metafile }: Bundle): boolean {
-  return Object.values(metafile.outputs).some(({ imports }) =>
-    imports.some((each) => !HARMLESS_MODULE.test(each.path)),
-  );
-}
-
-/** Runs the author's modules in a process of their own, which a timer, a loop or an exit cannot take the build down with. */
-async function runModules(
-  given: Omit<Job, "bundle" | "reports">,
-  bundling: Promise<Bundle | undefined>,
-): Promise<{ reports: string; timedOut: boolean } | undefined> {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hostpack-"));
-  const job: Job = { ...given, bundle: path.join(folder, BUNDLE_NAME), reports: path.join(folder, "reports") };
-  fs.writeFileSync(job.reports, "");
-  fs.writeFileSync(path.join(folder, "evaluator.cjs"), await shipped("evaluator"));
-  // Started while the bundler works. It shares none of our pipes, so a process that it leaves behind cannot keep us
-  // waiting.
-  const child = spawn(process.execPath, [path.join(folder, "evaluator.cjs")], {
-    cwd: job.dir,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  const exited = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
-  child.stdin.on("error", () => {});
-  try {
-    const bundle = await bundling;
-    if (!bundle) return undefined;
-    fs.writeFileSync(job.bundle, bundle.outputFiles.find((output) => output.path.endsWith(".out"))?.contents ?? "");
-    child.stdin.end(JSON.stringify(job));
-    const timer = setTimeout(() => child.kill("SIGKILL"), LIMITS.evaluationSeconds * 1000);
-    await exited;
-    clearTimeout(timer);
-    return { reports: fs.readFileSync(job.reports, "utf8"), timedOut: child.killed };
-  } finally {
-    child.kill("SIGKILL");
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
 /** Bundles and runs the author's modules, and gathers what they export. */
 export async function evaluate(
   dir: string,
@@ -174,10 +125,7 @@ export async function evaluate(
     diagnostics: [],
   };
   const bundling = bundleModules(dir, modules, evaluation.diagnostics, reads, libraries);
-  const [bundle, run] = await Promise.all([
-    bundling,
-    inTurn(runModules, { dir, modules: [...modules], boxes }, bundling),
-  ]);
+  const [bundle, run] = await Promise.all([bundling, runModules({ dir, modules: [...modules], boxes }, bundling)]);
   if (!bundle || !run) return evaluation;
   evaluation.files = filesOf(dir, bundle);
   readReports(run.reports, bundle, run.timedOut, evaluation, libraries);

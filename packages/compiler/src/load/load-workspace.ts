@@ -57,7 +57,7 @@ function requireConfig(dir: string): string {
 }
 
 async function loadMembers(
-  dir: string,
+  root: SourceTree,
   folders: readonly string[],
   diagnostics: Diagnostic[],
   how: LoadOptions,
@@ -65,9 +65,9 @@ async function loadMembers(
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
   const load = async (folder: string): Promise<void> => {
-    const pluginDir = fs.realpathSync(path.join(dir, folder));
+    const pluginDir = fs.realpathSync(root.absolute(folder));
     try {
-      const evaluated = await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), how);
+      const evaluated = await evaluateFolder(root.member(pluginDir), requireConfig(pluginDir), how);
       plugins.push({ ...(await loadPlugin(evaluated)), folder });
     } catch (thrown) {
       if (!(thrown instanceof DiagnosticError)) throw thrown;
@@ -95,7 +95,7 @@ async function loadMarketplace(
   diagnostics.push(...partsAtRoot(discovery, evaluation.definitions));
   const where = { file: configFile, line: originOf(loading, configFile).lineOf(["plugins"]) };
   const folders = await findPluginFolders(tree.dir, options.plugins, where, diagnostics);
-  const plugins = await loadMembers(tree.dir, folders, diagnostics, how);
+  const plugins = await loadMembers(tree, folders, diagnostics, how);
   for (const { plugin, folder } of plugins) {
     const first = plugins.find((other) => other.plugin.name === plugin.name);
     // A plugin whose config failed has a stand-in's name and no description.

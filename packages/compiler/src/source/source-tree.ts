@@ -20,7 +20,6 @@ export interface Entry {
 export class SourceTree {
   readonly diagnostics: Diagnostic[] = [];
   readonly gate: Gate;
-  private gitModes?: Map<string, string>;
   private readonly libraries: string[] = [];
   private bytesRead = 0;
   private filesRead = 0;
@@ -28,8 +27,14 @@ export class SourceTree {
   constructor(
     readonly dir: string,
     private readonly workspaceRoot: string,
+    private readonly git: { modes?: Map<string, string> } = {},
   ) {
     this.gate = new Gate(dir);
+  }
+
+  /** A plugin of this marketplace. Git's index is read once for them all. */
+  member(dir: string): SourceTree {
+    return new SourceTree(dir, this.dir, this.git);
   }
 
   /** Lets the plugin take files from a library's folder, given by its real path. */
@@ -102,8 +107,8 @@ export class SourceTree {
   }
 
   private gitMode(real: string): string | undefined {
-    this.gitModes ??= readGitModes(this.workspaceRoot);
-    return this.gitModes.get(real);
+    this.git.modes ??= readGitModes(this.workspaceRoot);
+    return this.git.modes.get(real);
   }
 
   /** The disk's own bit is not used, since Windows has none and the box would differ by machine. */

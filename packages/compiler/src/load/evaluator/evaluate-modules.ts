@@ -1,10 +1,11 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { building, isObject, type Reference } from "@hostpack/core";
-import { readStdin } from "@hostpack/runtime/process";
 import type { Failure, Job, RecordData, Report } from "./protocol";
 import { textBoxes } from "./protocol";
 import { definitionToData, OptionFailure } from "./to-data";
+import { watchForTraces } from "./traces";
 import { trackDefinitions } from "./track-definitions";
 
 type Loaders = (() => Promise<{ default?: unknown }>)[];
@@ -25,23 +26,12 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return isObject(value) && !isDefinition(value) && Object.values(value).some(isDefinition);
 }
 
-/** The main function of the process in which the author's modules run. */
-export async function evaluateModules(): Promise<void> {
-  const exit = process.exit;
-  const input = readStdin();
-  // The build has gone, or had nothing to evaluate.
-  if (!input) return;
-  const job: Job = JSON.parse(input);
+let interrupt: (thrown: unknown) => void = () => {};
+
+async function evaluateModules(job: Job): Promise<void> {
   const reports = fs.openSync(job.reports, "a");
   const report = (line: Report): void => void fs.writeSync(reports, `${JSON.stringify(line)}\n`);
 
-  let interrupt: (thrown: unknown) => void = () => {};
-  process.exit = (): never => {
-    throw new Error("It calls process.exit while it is imported.");
-  };
-  // A timer that a module left behind is no fault of the module being read when it fires.
-  process.on("uncaughtException", () => {}).on("unhandledRejection", () => {});
-  process.on("beforeExit", () => setImmediate(interrupt, new Error("It awaits something that never happens.")));
   building.__hostpackDeclare = (descriptors): void =>
     report({ type: "settings", descriptors, stack: String(new Error().stack) });
   building.__hostpackDeclareState = (definition): void =>
@@ -109,5 +99,28 @@ export async function evaluateModules(): Promise<void> {
   // A module that failed may have been about to export what it defined.
   if (definitions.size === job.modules.length) unusedBesides(used).forEach(report);
   report({ type: "finished" });
-  exit(0);
+  fs.closeSync(reports);
+}
+
+/** The main function of the process in which the author's modules run. It asks for another job while it is unchanged. */
+export async function serveJobs(): Promise<void> {
+  const [exit, send] = [process.exit, process.send?.bind(process)];
+  process.send = undefined;
+  process.exit = (): never => {
+    throw new Error("It calls process.exit while it is imported.");
+  };
+  // A timer that a module left behind is no fault of the module being read when it fires.
+  process.on("uncaughtException", () => {}).on("unhandledRejection", () => {});
+  process.on("beforeExit", () => setImmediate(interrupt, new Error("It awaits something that never happens.")));
+  process.on("disconnect", () => exit(0));
+  for (;;) {
+    process.channel?.ref();
+    const [job] = (await once(process, "message")) as [Job];
+    process.channel?.unref();
+    process.chdir(job.dir);
+    const isUnchanged = job.mayServeAnother ? watchForTraces() : undefined;
+    await evaluateModules(job);
+    if (!isUnchanged?.()) return exit(0);
+    send?.("ready");
+  }
 }

@@ -50,6 +50,8 @@ export interface Job {
   boxes: BoxChoice;
   /** The file to which the evaluator appends one `Report` a line, so that what came before a crash is kept. */
   reports: string;
+  /** Another plugin is waiting, and this one imports nothing of Node's that could leave an unseen trace. */
+  mayServeAnother: boolean;
 }
 
 export interface Failure {
