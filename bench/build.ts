@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { interleave, median, milliseconds, type Row, timeNode } from "./measure";
 import { peakOfProcessTree } from "./memory";
-import { built, CLI, EMPTY_SCRIPT, exampleFile, hooks, labKit, ROOT, skills, tools } from "./projects";
+import { built, CLI, EMPTY_SCRIPT, exampleFile, hooks, labKit, marketplace, ROOT, skills, tools } from "./projects";
 
 /** hostpack keeps no cache between builds, so a build with no `dist/` is as cold as any. */
 function coldBuild(dir: string): string[] {
@@ -59,6 +59,11 @@ export async function measureBuild(): Promise<Row[]> {
   ];
 }
 
+async function peakMemory(dir: string): Promise<Row> {
+  const value = await peakOfProcessTree(coldBuild(dir));
+  return { measure: "Its peak memory", seen: "all its processes", value, unit: " MB", atMost: 1000 };
+}
+
 export async function measureLargeBuild(): Promise<Row[]> {
   const large = labKit({ ...skills(500), ...tools(100), ...hooks(30) });
   const small = labKit({ ...skills(50), ...tools(10), ...hooks(3) });
@@ -75,12 +80,22 @@ export async function measureLargeBuild(): Promise<Row[]> {
       unit: "x a tenth of each",
       atMost: 5,
     },
+    await peakMemory(large),
+  ];
+}
+
+export async function measureMarketplace(): Promise<Row[]> {
+  const [many, one] = [marketplace(200), labKit()];
+  const times = await interleave(5, { many: () => timeNode(coldBuild(many)), one: () => timeNode(coldBuild(one)) });
+  const [time, single] = [median(times.many), median(times.one)];
+  return [
     {
-      measure: "Its peak memory",
-      seen: "all its processes",
-      value: await peakOfProcessTree(coldBuild(large)),
-      unit: " MB",
-      atMost: 1000,
+      measure: "A marketplace of 200 lab-kits",
+      seen: `${milliseconds(time)} against ${milliseconds(single)}`,
+      value: time / single,
+      unit: "x one",
+      atMost: 30,
     },
+    await peakMemory(many),
   ];
 }

@@ -22,14 +22,15 @@ function processGroup(leader: number | undefined): number[] {
   return pids.filter((pid) => groupOf(pid) === leader).map(Number);
 }
 
-/** The peaks of a Node process and of all that it starts, added up as if they fell at the same moment. */
+/** The most that a Node process and all that it starts took together, with each counted at its peak so far. */
 export async function peakOfProcessTree(args: readonly string[]): Promise<number> {
   const child = spawn(process.execPath, args, { env: ENVIRONMENT, stdio: "ignore", detached: true });
-  const peaks = new Map<number, number>();
+  let peak = 0;
   const sampler = setInterval(() => {
-    for (const pid of processGroup(child.pid)) peaks.set(pid, peakMegabytes(pid) || (peaks.get(pid) ?? 0));
+    const now = processGroup(child.pid).reduce((sum, pid) => sum + (peakMegabytes(pid) || 0), 0);
+    peak = Math.max(peak, now);
   }, 5);
   await once(child, "exit");
   clearInterval(sampler);
-  return [...peaks.values()].reduce((sum, peak) => sum + peak, 0) || Number.NaN;
+  return peak || Number.NaN;
 }

@@ -1,4 +1,5 @@
 // The plugins that are measured. Each starts as a copy of examples/lab-kit in a temporary folder.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -30,6 +31,29 @@ export function labKit(changes: Record<string, string | undefined> = {}): string
     if (text === undefined) fs.rmSync(file);
     else fs.writeFileSync(file, text);
   }
+  return dir;
+}
+
+/** A git repository with `count` lab-kits. Each has code of its own, so that no bundle can stand for another. */
+export function marketplace(count: number): string {
+  const dir = fs.mkdtempSync(path.join(WORK, "marketplace-"));
+  fs.mkdirSync(path.join(dir, "plugins"));
+  for (let index = 0; index < count; index++) {
+    const changed = (file: string, word: string): [string, string] => [
+      file,
+      exampleFile(file).replaceAll(word, `${word}-${index}`),
+    ];
+    const files = [
+      changed("hostpack.config.ts", "lab-kit"),
+      changed("tools/stamp.ts", " ok"),
+      changed("hooks/guard.ts", "--force"),
+    ];
+    fs.renameSync(labKit(Object.fromEntries(files)), path.join(dir, "plugins", `kit-${index}`));
+  }
+  const config = `import { defineMarketplace } from "hostpack";
+export default defineMarketplace({ name: "many", owner: "Lab", plugins: ["plugins/*"] });`;
+  fs.writeFileSync(path.join(dir, "hostpack.config.ts"), config);
+  execFileSync("git", ["init", "--quiet", dir]);
   return dir;
 }
 

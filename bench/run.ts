@@ -1,6 +1,6 @@
 // npm run bench [-- part ...]. It prints a Markdown table; docs/performance.md has the method.
 import os from "node:os";
-import { measureBuild, measureLargeBuild } from "./build";
+import { measureBuild, measureLargeBuild, measureMarketplace } from "./build";
 import { measureDev } from "./dev";
 import { measureInProcessHook } from "./in-process-hook";
 import type { Row } from "./measure";
@@ -15,6 +15,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   server: measureServer,
   build: measureBuild,
   large: measureLargeBuild,
+  marketplace: measureMarketplace,
   dev: measureDev,
 };
 

@@ -11,6 +11,7 @@ export { mainFile } from "./parts/part-kind";
 export type { PlannedBox } from "./plan/plan-box";
 export * from "./plan/plan-build";
 export type { RemoteGap } from "./plan/remote-scope";
+export { type Progress, withProgress } from "./progress";
 export { discoverParts } from "./source/discover";
 export * from "./source/paths";
 export { LITTER, SourceTree } from "./source/source-tree";

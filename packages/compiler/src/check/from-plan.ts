@@ -7,6 +7,7 @@ import { findConfig } from "../load/load-workspace";
 import type { Readers } from "../open/readers";
 import type { PlannedBox } from "../plan/plan-box";
 import type { BuildPlan, PlannedPlugin } from "../plan/plan-build";
+import { withProgress } from "../progress";
 import { readRootPapers } from "./directory";
 import { isIgnored, unknownCodes } from "./options";
 import type { Subject } from "./subject";
@@ -32,7 +33,7 @@ export function subjectsOfPlan(plan: BuildPlan, readers: Readers, diagnostics: D
   const subjects: Subject[] = [];
   diagnostics.push(...plan.diagnostics);
   if (plan.isMarketplace) diagnostics.push(...unknownCodes(ignore, findConfig(plan.dir)));
-  for (const planned of plan.plugins) {
+  for (const planned of withProgress("Checking plugins", plan.plugins)) {
     const { plugin, folder, boxes } = planned;
     const place = within(folder || ".");
     const ignored = [...ignore, ...(plugin.check.ignore ?? [])];

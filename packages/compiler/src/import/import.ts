@@ -15,6 +15,7 @@ import { FOUND_KINDS } from "@hostpack/host-kit/read";
 import { findConfig, inFolder } from "../load/load-workspace";
 import { realFolder } from "../open/read-folder";
 import { type BuildPlan, type PlannedPlugin, planBuild } from "../plan/plan-build";
+import { withProgress } from "../progress";
 import { compareWithBox } from "./compare";
 import { convertPlugin } from "./convert";
 import { CONFIG_FILE, type Original } from "./draft";
@@ -126,7 +127,7 @@ export async function importPlugins({ from, to, addShell }: ImportOptions): Prom
   checkTarget(original, dir);
   const { candidates, marketplace, diagnostics } = findPlugins(original);
   const [converted, refused]: [Converted[], string[]] = [[], []];
-  for (const candidate of candidates) {
+  for (const candidate of withProgress("Importing plugins", candidates)) {
     try {
       converted.push(convert(candidate, marketplace !== undefined, converted));
     } catch (thrown) {

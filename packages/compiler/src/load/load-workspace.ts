@@ -10,6 +10,7 @@ import {
   type Person,
 } from "@hostpack/core";
 import { didYouMean } from "@hostpack/text";
+import { reportProgress } from "../progress";
 import { toPerson } from "../source/package-facts";
 import { CONFIG_FILES } from "../source/paths";
 import { SourceTree } from "../source/source-tree";
@@ -64,6 +65,7 @@ async function loadMembers(
 ): Promise<Workspace["plugins"]> {
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
+  let done = 0;
   const load = async (folder: string): Promise<void> => {
     const pluginDir = fs.realpathSync(root.absolute(folder));
     try {
@@ -73,6 +75,7 @@ async function loadMembers(
       if (!(thrown instanceof DiagnosticError)) throw thrown;
       diagnostics.push(...inFolder(folder, thrown.diagnostics));
     }
+    reportProgress({ stage: "Loading plugins", done: ++done, total: folders.length });
   };
   const work = async (): Promise<void> => {
     while (queue.length) await Promise.all(queue.splice(0, BUNDLED_TOGETHER).map(load));

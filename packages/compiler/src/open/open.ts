@@ -5,6 +5,7 @@ import { atMember, FileTree, type PluginFiles, type ReadingHost, Report } from "
 import { BUILT_IN_HOSTS, incompleteAdapter } from "../hosts";
 import { findConfig } from "../load/load-workspace";
 import { type BuildPlan, planBuild } from "../plan/plan-build";
+import { withProgress } from "../progress";
 import { readFolder } from "./read-folder";
 import { type FoundMarketplace, type ListedPlugin, readListedPlugin, readMarketplace } from "./read-marketplace";
 import { Readers } from "./readers";
@@ -73,7 +74,7 @@ function openFolders(opened: Opened): void {
   if (marketplace) {
     opened.marketplace = marketplace;
     opened.diagnostics.push(...marketplace.problems, ...missingSources(marketplace, readers));
-    for (const listed of marketplace.plugins)
+    for (const listed of withProgress("Reading plugins", marketplace.plugins))
       attempt(opened, () => folders.push({ files: readListedPlugin(marketplace, listed), listed }));
     if (marketplace.plugins.some(({ folder }) => folder === ".")) return;
   }

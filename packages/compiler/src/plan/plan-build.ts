@@ -19,6 +19,7 @@ import { DEFAULT_HOSTS, type HostSet } from "../hosts";
 import type { LoadOptions } from "../load/evaluate-folder";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
+import { withProgress } from "../progress";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
 import type { PlannedRemote } from "./plan-remote";
@@ -149,7 +150,7 @@ export async function planBuild(options: PlanOptions = {}, how: LoadOptions = {}
     const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, how);
     const diagnostics = [...workspace.diagnostics];
     const plugins: PlannedPlugin[] = [];
-    for (const loaded of workspace.plugins)
+    for (const loaded of withProgress("Packing plugins", workspace.plugins))
       plugins.push(await planPlugin(loaded, options.boxes, diagnostics, !!how.alwaysRemote));
     const boxes = plugins.flatMap((each) => each.boxes);
     if (options.boxes && plugins.length && !boxes.length) {

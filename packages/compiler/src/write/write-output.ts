@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type BoxFile, DiagnosticError, error, someOf } from "@hostpack/core";
 import { writeJson } from "@hostpack/text";
+import { withProgress } from "../progress";
 import { replaceInPlace } from "./replace-in-place";
 
 /** Lists the files that a build made, which are the only ones that a later build may remove. */
@@ -98,7 +99,7 @@ function isOnDisk(out: string, { path: file, data, executable }: BoxFile): boole
 
 function writeTree(folder: string, files: readonly BoxFile[]): void {
   const made = new Set<string>();
-  for (const { path: file, data, executable } of files) {
+  for (const { path: file, data, executable } of withProgress("Writing files", files)) {
     const target = path.join(folder, file);
     const parent = path.dirname(target);
     if (!made.has(parent)) fs.mkdirSync(parent, { recursive: true });

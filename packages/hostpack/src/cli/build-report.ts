@@ -41,6 +41,8 @@ function installLines(
 }
 
 const MAX_REPEATS = 3;
+/** Beyond this many, each plugin gets one line. */
+const MAX_DETAILED_PLUGINS = 10;
 
 /** Every error, and the first few of each other kind. Notes on support are left to the table of boxes. */
 export function printProblems(diagnostics: readonly Diagnostic[]): void {
@@ -60,7 +62,8 @@ export function printProblems(diagnostics: readonly Diagnostic[]): void {
 
 export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }: BuildResult, hosts: HostSet): void {
   // With more boxes than the usual ones, a line for each reason and each command would not fit a screen.
-  const isBrief = ok && plugins.some(({ boxes }) => boxes.length > DEFAULT_HOSTS.boxes.length);
+  const isLarge = plugins.length > MAX_DETAILED_PLUGINS;
+  const isBrief = ok && (isLarge || plugins.some(({ boxes }) => boxes.length > DEFAULT_HOSTS.boxes.length));
   printProblems(diagnostics.filter(({ code }) => !isBrief || code !== "support-missing"));
   if (!ok) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;
@@ -69,9 +72,9 @@ export function printBuildReport({ ok, out, marketplace, plugins, diagnostics }:
   }
   const lines = plugins.flatMap(({ name, version, boxes, remote }) => [
     `${styled("green", "Built")} ${name} ${version} into ${printable(localPath(out))}`,
-    ...boxes.flatMap((box) => (isBrief ? briefBoxLines : boxLines)(box, hosts)),
+    ...(isLarge ? [] : boxes.flatMap((box) => (isBrief ? briefBoxLines : boxLines)(box, hosts))),
     ...(remote ? remoteLines(remote, out) : []),
-    "",
+    ...(isLarge ? [] : [""]),
   ]);
   if (isBrief)
     lines.push(

@@ -14,6 +14,7 @@ async function dispatch([name = "--help", ...args]: string[]): Promise<number> {
     const { parseInvocation, unknownCommand } = await import("./parse");
     if (!spec) throw unknownCommand(name, Object.keys(COMMANDS));
     const invocation = parseInvocation(args, spec);
+    if (process.stderr.isTTY && process.env.TERM !== "dumb") (await import("./progress")).showProgress(process.stderr);
     return (await spec.load()).run(invocation);
   }
   return 0;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { planBuild } from "@hostpack/compiler";
+import { planBuild, withProgress } from "@hostpack/compiler";
 import { type Diagnostic, hasErrors } from "@hostpack/core";
 import { toDiagnostics } from "../failure";
 import { Repository } from "../git/repository";
@@ -34,7 +34,7 @@ export async function diff(options: DiffOptions, hostpack: string): Promise<Diff
     if (hasErrors(plan.diagnostics)) return { ok: false, plugins, diagnostics: plan.diagnostics };
     const repository = options.to ? await openCheckout(options.to) : await Repository.find(plan.dir);
     const published = repository && (await Published.read(repository));
-    for (const planned of plan.plugins) {
+    for (const planned of withProgress("Comparing plugins", plan.plugins)) {
       const record = await published?.record(planned.plugin.name);
       const found = comparePlugin(record, await takeSnapshot(plan, planned, hostpack), planned);
       const changeset = options.changeset

@@ -1,4 +1,4 @@
-import { type BuildPlan, planBuild } from "@hostpack/compiler";
+import { type BuildPlan, planBuild, withProgress } from "@hostpack/compiler";
 import { checkPlan } from "@hostpack/compiler/check";
 import { type Diagnostic, DiagnosticError, error, hasErrors, mergeDiagnostics, note, warning } from "@hostpack/core";
 import { toDiagnostics } from "../failure";
@@ -64,7 +64,8 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   if (hasErrors(plan.diagnostics)) return;
 
   const candidates: Candidate[] = [];
-  for (const planned of plan.plugins) candidates.push(await toCandidate(site, planned, hostpack));
+  for (const planned of withProgress("Preparing releases", plan.plugins))
+    candidates.push(await toCandidate(site, planned, hostpack));
   for (const each of candidates) diagnostics.push(...(await checkCandidate(site, each, !!options.allowSmallBump)));
   const names = candidates.map(({ record }) => record.plugin);
   if (![options.plugin ?? []].flat().length) diagnostics.push(...(await findOrphans(site, names)));
@@ -89,7 +90,7 @@ async function publish(site: Site, options: ReleaseOptions, hostpack: string, re
   result.branches = moves.map(({ name }) => name);
   if (options.dryRun) return;
 
-  for (const each of candidates) writeAssets(plan.dir, each);
+  for (const each of withProgress("Writing archives", candidates)) writeAssets(plan.dir, each);
   const { landing, boxBranches } = await commitRelease(site, fresh, edits, moves);
   if (landing) {
     result.commit = landing.commit;
