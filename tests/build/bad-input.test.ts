@@ -48,7 +48,7 @@ const MISTAKES: [file: string, text: string, code: string, says: RegExp, line?: 
     "option-invalid",
     /either run or command/,
   ],
-  ["hooks/unscoped.ts", part("Hook", 'event: "Stop", command: "true"'), "option-invalid", /hosts: \["claude"\]/],
+  ["hooks/unscoped.ts", part("Hook", 'event: "Stop", command: "true"'), "option-invalid", /speaks: "claude"/],
   [
     "hooks/script.ts",
     part("Hook", 'event: "Stop", hosts: ["claude"], command: "sh ${PLUGIN_ROOT}/gone.sh"'),

@@ -14,7 +14,7 @@ const tool = (
   before = "",
   from = "zod",
 ) => `import { defineTool } from "hostpack"; import { z } from "${from}"; ${before}
-  export default defineTool({ description: "Does it.", input: z.object({ a: z.string().check(z.describe("About")) }), run: () => ${text} });`;
+  export default defineTool({ description: "Does it.", effect: "read-only", input: z.object({ a: z.string().check(z.describe("About")) }), run: () => ${text} });`;
 const HOOK = `import { defineHook } from "hostpack"; import tool from "../tools/one"; import note from "../note.txt?raw";
   export default defineHook({ event: "SessionStart", run: () => ({ context: \`\${note} \${tool}\` }) });`;
 
@@ -27,7 +27,7 @@ function marketplace(plugins) {
   return makeProject({
     "hostpack.config.ts": `import { defineMarketplace } from "hostpack";
       export default defineMarketplace({ name: "many", owner: "Lab", plugins: ["plugins/*"] });`,
-    "shared/text.ts": 'import { ref } from "hostpack"; export const text = `Call ${ref.tool("one")}`;',
+    "shared/text.ts": 'import { ref } from "hostpack"; export const text = () => `Call ${ref.tool("one")}`;',
     ...Object.fromEntries(files),
   });
 }
@@ -59,7 +59,7 @@ test("each plugin has the bytes and the findings of a build of its own", async (
       "a-2": { "tools/one.ts": tool('z.email().parse("x")'), "hooks/start.ts": HOOK, "note.txt": "Note B" },
       mini: { "tools/one.ts": tool('"mini"', "", "zod/mini") },
       "mini-2": { "tools/one.ts": tool('"mini 2"', "", "zod/mini") },
-      shares: { "tools/one.ts": tool("text", 'import { text } from "../../../shared/text";') },
+      shares: { "tools/one.ts": tool("text()", 'import { text } from "../../../shared/text";') },
       borrows: { "tools/one.ts": 'export { default } from "../../a/tools/one";' },
       warns: { "tools/one.ts": tool('String(new URL("./data.bin", import.meta.url))') },
     }),

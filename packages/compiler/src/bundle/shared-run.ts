@@ -92,7 +92,8 @@ function shareOf(whole: Bundle, runs: readonly Run[], index: number): Bundle | u
     metafile.inputs[renamed(name)] = { ...input, imports: withNames(input.imports) };
     for (const each of input.imports) if (!each.external) reached.add(each.path);
   }
-  const isWarned = whole.warnings.some(({ location }) => !location || reached.has(location.file));
+  // A warning from a run's own callback names its file from that run's folder.
+  const isWarned = whole.warnings.some(({ location: at }) => !at || reached.has(at.file) || at.file in metafile.inputs);
   if (isWarned || outputs.length !== files.length) return undefined;
   for (const [name, output] of outputs) {
     const inputs = Object.entries(output.inputs).map(([input, size]) => [renamed(input), size]);
