@@ -1,6 +1,6 @@
 import { type BoxName, type Diagnostic, error, type HostName } from "@hostpack/core";
 import type { Host, HostAdapter, LoadedBox } from "@hostpack/host-kit";
-import { BUILT_IN_ADAPTERS, DEFAULT_ADAPTERS } from "@hostpack/hosts";
+import { BUILT_IN_ADAPTERS, DEFAULT_ADAPTERS, SHIPPED_ADAPTERS } from "@hostpack/hosts";
 
 /** The hosts that one project knows, and their boxes, in the order in which reports list them. */
 export class HostSet {
@@ -60,6 +60,9 @@ export const DEFAULT_HOSTS = new HostSet(DEFAULT_ADAPTERS.map((adapter) => toHos
 
 /** For the commands that have no config to read. */
 export const BUILT_IN_HOSTS = DEFAULT_HOSTS.with(BUILT_IN_ADAPTERS.map((adapter) => toHost(adapter)));
+
+/** All that a config can import from `hostpack/<name>`. */
+export const SHIPPED_HOSTS = BUILT_IN_HOSTS.with(SHIPPED_ADAPTERS.map((adapter) => toHost(adapter)));
 
 /** For printing a result, which holds only names. A saved result may name a host that has not been loaded. */
 export function loadedHost(name: string): Host | undefined {

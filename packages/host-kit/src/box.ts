@@ -59,6 +59,10 @@ export interface Box extends BoxShare {
   catalogue?: CatalogueFormat;
   /** For a host that installs only from a repository's root: a release also puts the box on the branch `<box>/<plugin>`. */
   ownBranch?: boolean;
+  /** For a format that holds only an MCP server. To choose it is to do without the other parts, so each gets only a note. */
+  serverOnly?: boolean;
+  /** For a box that users install as a zip with an ending of its own: a release calls it `<plugin>-<version>.<ending>`. */
+  archiveExtension?: string;
   /** Programs that install this box and run none of its hooks, each with the version that showed it. */
   hooksIgnoredBy?: readonly string[];
   /** How running code names a part to `host`. `ROOT_MARK` stands for the plugin's root. */

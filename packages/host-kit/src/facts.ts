@@ -116,4 +116,6 @@ export interface HostFacts {
   callIdField?: string;
   /** Whether a local server inherits all the host's environment variables. */
   serverInheritsEnvironment: boolean;
+  /** Whether it runs the server with a `process.stdin` and `process.stdout` of its own, which have no pipes behind them. */
+  replacesStdio?: boolean;
 }

@@ -21,6 +21,7 @@ export * from "./packing/resources";
 export * from "./packing/rules";
 export { scriptSupport } from "./packing/scripts";
 export * from "./packing/servers";
+export * from "./packing/settings";
 export * from "./packing/skills";
 export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";

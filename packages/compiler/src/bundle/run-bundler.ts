@@ -2,7 +2,7 @@ import path from "node:path";
 import { type Diagnostic, LIMITS } from "@hostpack/core";
 import { decodeText } from "@hostpack/text";
 import type { BuildFailure, BuildOptions, BuildResult, Loader, Message, OnLoadResult, Plugin } from "esbuild";
-import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
+import { DEFAULT_HOSTS, SHIPPED_HOSTS } from "../hosts";
 import type { Reads } from "../load/build-memory";
 import { overLimit, readAdmitted } from "../source/gate";
 import { toPosix } from "../source/paths";
@@ -11,7 +11,7 @@ import { fromBundlerError, fromBundlerWarning } from "./messages";
 import { projectTsconfig } from "./project-tsconfig";
 import { shipped } from "./shipped";
 
-const OPTIONAL_HOST = new RegExp(`^hostpack/(${BUILT_IN_HOSTS.names.slice(DEFAULT_HOSTS.names.length).join("|")})$`);
+const OPTIONAL_HOST = new RegExp(`^hostpack/(${SHIPPED_HOSTS.names.slice(DEFAULT_HOSTS.names.length).join("|")})$`);
 
 /** Thrown in place of a module that could not be bundled, whose fault has been reported already. */
 export const BROKEN_MODULE = "hostpack:broken";

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { BUILT_IN_ADAPTERS } from "@hostpack/hosts";
+import { SHIPPED_ADAPTERS } from "@hostpack/hosts";
 import { type BuildOptions, build } from "esbuild";
 import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
@@ -14,6 +14,7 @@ const ENTRIES = [
   "generated-hook",
   "background",
   "server",
+  "server-on-streams",
   "server-questions",
   "server-resources",
   "resident",
@@ -33,18 +34,19 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...ENTRIES,
   ...HTTP_NAMES,
   ...SHELL_NAMES,
-  ...BUILT_IN_ADAPTERS.flatMap(({ name, facts }) =>
-    (["codec", "server", ...(facts.fieldReaders ?? [])] as const).map((wanted) => `${wanted}-of-${name}` as const),
+  ...SHIPPED_ADAPTERS.flatMap(({ name, facts }) =>
+    (["server", ...(facts.fieldReaders ?? [])] as const).map((wanted) => `${wanted}-of-${name}` as const),
   ),
-  ...BUILT_IN_ADAPTERS.filter(({ facts }) => facts.planScript).map(({ name }) => `bridge-of-${name}` as const),
-  ...BUILT_IN_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
+  ...SHIPPED_ADAPTERS.filter(({ box }) => box.emit.hook).map(({ name }) => `codec-of-${name}` as const),
+  ...SHIPPED_ADAPTERS.filter(({ facts }) => facts.planScript).map(({ name }) => `bridge-of-${name}` as const),
+  ...SHIPPED_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
 ];
 
 const LIBRARY = /-in-(box|build)$/;
 
 function entryOf(name: ShippedName): string {
   const [wanted, host] = name.split("-of-");
-  const adapter = BUILT_IN_ADAPTERS.find((each) => each.name === host);
+  const adapter = SHIPPED_ADAPTERS.find((each) => each.name === host);
   if (!adapter) return LIBRARY.test(name) ? `export * from "./${name}";` : `import "./${name}";`;
   const hostsIndex = createRequire(import.meta.url).resolve("@hostpack/hosts");
   return runtimeEntry(path.join(hostsIndex, "..", adapter.name), adapter, wanted as RuntimeExport);

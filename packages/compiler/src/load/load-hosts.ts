@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { error, type HostDescriptor, isObject } from "@hostpack/core";
 import type { Host, HostAdapter } from "@hostpack/host-kit";
 import * as z from "zod/mini";
-import { BUILT_IN_HOSTS, DEFAULT_HOSTS, type HostSet, toHost } from "../hosts";
+import { DEFAULT_HOSTS, type HostSet, SHIPPED_HOSTS, toHost } from "../hosts";
 import { isDescriptor } from "./evaluator/protocol";
 import { type ConfigLoading, originOf } from "./loading";
 
@@ -30,7 +30,7 @@ function adapterShape(joinsBox: boolean): z.ZodMiniType {
 
 async function importHost({ name, adapter: specifier }: HostDescriptor, config: string): Promise<Host> {
   if (specifier === undefined) {
-    const builtIn = BUILT_IN_HOSTS.all.find((host) => host.name === name);
+    const builtIn = SHIPPED_HOSTS.all.find((host) => host.name === name);
     if (builtIn) return builtIn;
     throw new Error("it names no adapter, and this hostpack has no such host built in");
   }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, DiagnosticError, error, note } from "@hostpack/core";
 import { atMember, FileTree, type PluginFiles, type ReadingHost, Report } from "@hostpack/host-kit/read";
-import { BUILT_IN_HOSTS, incompleteAdapter } from "../hosts";
+import { incompleteAdapter, SHIPPED_HOSTS } from "../hosts";
 import { findConfig } from "../load/load-workspace";
 import { type BuildPlan, planBuild } from "../plan/plan-build";
 import { readFolder } from "./read-folder";
@@ -29,7 +29,7 @@ export interface Opened {
 /** A source tree's modules run, unless `readOnly` is set. In any other folder nothing runs. */
 export async function open(dir: string, { readOnly }: { readOnly?: boolean } = {}): Promise<Opened> {
   if (!readOnly && findConfig(dir)) return openPlan(await planBuild({ dir }));
-  const opened: Opened = { dir, readers: await Readers.load(BUILT_IN_HOSTS), folders: [], diagnostics: [] };
+  const opened: Opened = { dir, readers: await Readers.load(SHIPPED_HOSTS), folders: [], diagnostics: [] };
   attempt(opened, () => openFolders(opened));
   return opened;
 }

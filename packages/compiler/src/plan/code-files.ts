@@ -171,7 +171,11 @@ export class CodeFiles {
     this.files.push(
       textFile(
         SERVER_ENTRY,
-        withFacts(facts, await shipped("server"), await this.runtimesOf(this.box.readers, "server")),
+        withFacts(
+          facts,
+          await shipped(owner.replacesStdio ? "server-on-streams" : "server"),
+          await this.runtimesOf(this.box.readers, "server"),
+        ),
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),

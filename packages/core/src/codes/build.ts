@@ -39,6 +39,7 @@ export const BUILD_CODES = {
   "tool-name-rejected": "A tool's full name is too long for a host, or that host gives two tools the same name.",
   "script-missing": "A hook's command or an MCP server names a file that is not in the box.",
   "support-emulated": "A host lacks something that the plugin uses, and the build puts a substitute in its box.",
+  "hook-bypassed": "A box holds the plugin's tools, and not a hook that sees their calls elsewhere.",
   "support-differs": "A host supports something that the plugin uses, with a difference worth knowing.",
   "support-untested":
     "hostpack's tests cannot run this host, so its support follows from what its maker has published.",

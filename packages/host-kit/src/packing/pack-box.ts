@@ -44,7 +44,8 @@ function emitOrReport(packing: Packing, subjects: readonly SupportSubject[], emi
   for (const subject of subjects.filter(({ name }) => !reported.has(name))) {
     const { kind } = subject;
     const gap = unsupported(`it reads no ${kind === "settings" ? kind : `${kind}s`} from this box`);
-    packing.report(subject, emit ? NATIVE : gap, { essential: kind === "hook" || kind === "tool" });
+    const options = { essential: kind === "hook" || kind === "tool", expected: packing.box.serverOnly };
+    packing.report(subject, emit ? NATIVE : gap, options);
   }
 }
 

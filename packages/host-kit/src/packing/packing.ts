@@ -31,6 +31,8 @@ export interface SupportOptions {
   option?: string;
   /** The part is of no use without it, so the author must leave this host out of its `hosts`. */
   essential?: boolean;
+  /** The author can do nothing about it, or need not, so a gap is only a note. */
+  expected?: boolean;
   /** It holds for every host that reads the box, and not only for `packing.host`. */
   everyReader?: boolean;
 }
@@ -128,7 +130,7 @@ export class Packing implements PackedBox {
     host: Host,
     subject: SupportSubject,
     support: Support,
-    { option, essential }: SupportOptions,
+    { option, essential, expected }: SupportOptions,
   ): void {
     const { kind, name, file } = subject;
     this.support.push({ ...support, host: host.name, kind, name, ...(option ? { option } : {}) });
@@ -149,8 +151,8 @@ export class Packing implements PackedBox {
     // by installing its own box.
     if (host.box !== this.box.name && kind !== "hook") {
       this.note("support-missing", file, message, `${host.title} users should install the ${host.box} box.`);
-    } else if (essential)
-      this.error("support-missing", file, message, `Remove it, or scope the ${kind} with ${others}.`);
+    } else if (expected) this.note("support-missing", file, message, "Nothing to do.");
+    else if (essential) this.error("support-missing", file, message, `Remove it, or scope the ${kind} with ${others}.`);
     else this.warn("support-missing", file, message, `If that matters, scope the ${kind} with ${others}.`);
   }
 }

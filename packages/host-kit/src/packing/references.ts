@@ -1,4 +1,4 @@
-import type { HostName, Part, Plugin, Reference, Skill } from "@hostpack/core";
+import { type HostName, type Part, type Plugin, partsOf, type Reference, type Skill } from "@hostpack/core";
 import { didYouMean } from "@hostpack/text";
 import { scriptsOf } from "./commands";
 import type { Packing } from "./packing";
@@ -33,6 +33,8 @@ export function referenceProblem(
     return [`${message}, but only a skill has files of its own.`, "Move the text into a skill, or use a bin."];
   }
   if (exists(wholePlugin, reference, skill)) {
+    if (partsOf(wholePlugin).some((part) => part.kind === to && part.name === name && !part.hosts))
+      return [`${message}, and this box holds no ${to}s.`, `Reword it, or scope the ${from.kind} with hosts: [...].`];
     return [
       `${message}, whose hosts option leaves it out of this box.`,
       `Give both the same hosts, or leave the sentence out there with body: ({ box }) => ...`,

@@ -28,15 +28,17 @@ function remoteLines(remote: BuiltRemote, out: string): string[] {
 
 /** The commands that install `plugins` from the output folder, as a user would type them. */
 function installLines(
-  { name, command, installCommands, installByHand, box }: Host,
+  { name, command, installCommands, installByHand, box, adapter }: Host,
   out: string,
   marketplace: string,
   plugins: readonly string[],
 ): string[] {
-  if (installByHand) return [`hostpack install --host ${name}`];
-  const commands = plugins.flatMap((plugin) =>
-    installCommands({ source: localPath(out), marketplace, plugin, folder: localPath(path.join(out, box, plugin)) }),
-  );
+  const targets = plugins.map((plugin) => ({
+    ...{ source: localPath(out), marketplace, plugin },
+    folder: localPath(path.join(out, box, plugin)),
+  }));
+  if (installByHand) return adapter.install ? [`hostpack install --host ${name}`] : targets.map(installByHand);
+  const commands = targets.flatMap((target) => installCommands(target));
   return [...new Set(commands.map((args) => [command, ...args].map(shellQuoted).join(" ")))];
 }
 

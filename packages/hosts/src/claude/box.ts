@@ -1,4 +1,4 @@
-import { type Hook, type JsonObject, NATIVE, nativeBut, type Setting } from "@hostpack/core";
+import { type Hook, type JsonObject, NATIVE, nativeBut } from "@hostpack/core";
 import type { Packing } from "@hostpack/host-kit";
 import {
   addClaudeStyleHooks,
@@ -17,6 +17,7 @@ import {
   SERVER_ENTRY,
   serveResources,
   serveTools,
+  settingField,
 } from "@hostpack/host-kit";
 import { checkHookBlock } from "./check-block";
 import { claudeName, proseEmitters } from "./pack-prose";
@@ -88,24 +89,6 @@ function packServers(packing: Packing): void {
   if (mcpServers) packing.addJson(".mcp.json", { mcpServers });
 }
 
-/** Never `required`: over a missing value 2.1.358 drops the server in silence, where our runtime says what to do. */
-function userConfigEntry([key, setting]: [string, Setting]): [string, JsonObject] {
-  const words = key
-    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-    .replaceAll("_", " ")
-    .toLowerCase();
-  const { min, max, options } = setting as { min?: number; max?: number; options?: string[] };
-  const entry = {
-    type: setting.type === "list" ? "string" : setting.type,
-    title: setting.title ?? words.charAt(0).toUpperCase() + words.slice(1),
-    description: setting.required ? `${setting.description} Required.` : setting.description,
-    default: setting.default as JsonObject[string],
-    sensitive: setting.secret || undefined,
-    multiple: setting.type === "list" || undefined,
-  };
-  return [key, { ...entry, options, min, max }];
-}
-
 export const claudeBox: Box = {
   name: "claude",
   manifestPath: CLAUDE_MANIFEST,
@@ -149,13 +132,13 @@ export const claudeBox: Box = {
       packing.warn("name-invalid", plugin.configFile, message, "Choose another name before you publish.");
       packing.covers("plugin-name-reserved", plugin.configFile);
     }
-    const settings = Object.entries(plugin.settings);
+    const settings = Object.entries(plugin.settings).map(([key, setting]) => [key, settingField(key, setting)]);
 
     packing.addJson(CLAUDE_MANIFEST, {
       ...commonManifest(plugin),
       displayName: plugin.displayName,
       icon: addIcon(packing, ".claude-plugin"),
-      userConfig: settings.length ? Object.fromEntries(settings.map(userConfigEntry)) : undefined,
+      userConfig: settings.length ? Object.fromEntries(settings) : undefined,
       ...plugin.blocks.claude,
     });
     packServers(packing);

@@ -33,7 +33,10 @@ export function zipOf(files: readonly BoxFile[]): Buffer {
 
 export function assetPaths(dir: string, { planned, record, tag }: Candidate): { zips: string[]; checksums: string } {
   const folder = path.join(dir, ASSETS, tag);
-  const zips = planned.boxes.map(({ name }) => path.join(folder, `${record.plugin}-${record.version}-${name}.zip`));
+  const zips = planned.boxes.map(({ name, layout: { archiveExtension } }) => {
+    const ending = archiveExtension ? `.${archiveExtension}` : `-${name}.zip`;
+    return path.join(folder, `${record.plugin}-${record.version}${ending}`);
+  });
   return { zips, checksums: path.join(folder, CHECKSUMS) };
 }
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { JsonObject } from "@hostpack/core";
 import type { ServerEntry } from "@hostpack/host-kit/testing";
 import { killGroup } from "@hostpack/programs";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -24,8 +25,8 @@ const STOP_GRACE = 2000;
 /** Starts the box's server as the host would, and connects the SDK's client under that host's name. */
 export async function startServer(stage: Stage): Promise<RunningServer> {
   const { plugin, simulator, groups } = stage;
-  const file = readJson<{ mcpServers: Record<string, ServerEntry> }>(join(stage.root, stage.layout.mcpFile));
-  const entry = file?.mcpServers[plugin.server.name];
+  const file = readJson<JsonObject>(join(stage.root, stage.layout.mcpFile)) ?? {};
+  const entry: ServerEntry | undefined = simulator.serverEntry?.(file) ?? Object(file.mcpServers)[plugin.server.name];
   if (!entry) throw new PluginTestError(`The ${stage.box} box of ${plugin.name} has no tools.`);
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
   const start = simulator.startServer(entry, stage, stage.user);

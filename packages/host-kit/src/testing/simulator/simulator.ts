@@ -117,6 +117,8 @@ export interface HostSimulator {
   /** The arguments for a handler that is a tool call. */
   toolInput?(handler: Handler, payload: Payload): JsonObject;
   read(event: string, ended: Ended, handler: Handler): HookReading;
+  /** Finds the plugin's server in `mcpFile`. Default: by its name, in `mcpServers`. */
+  serverEntry?(file: JsonObject): ServerEntry | undefined;
   startServer(entry: ServerEntry, installation: Installation, user: Environment): Start;
   /** The `_meta` of a tool call. */
   callMeta?(installation: Installation, caller: Required<Caller>): JsonObject;
