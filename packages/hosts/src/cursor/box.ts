@@ -10,6 +10,7 @@ import {
   type Packing,
   SERVER_ENTRY,
   type SupportSubject,
+  serveResources,
   serveTools,
   unknownPlaceholders,
 } from "@hostpack/host-kit";
@@ -78,6 +79,7 @@ export const cursorBox: Box = {
     ...proseEmitters,
     hook: packHooks,
     tool: serveTools,
+    resource: serveResources(),
     bin: binsByPath,
     server: translateServer,
     settings(subject, packing) {
