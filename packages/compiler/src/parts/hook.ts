@@ -57,8 +57,12 @@ function resultsIn(program: Program | undefined, event: string): ResultKey[] {
 
 /** A guess at the fields that the hook reads: as a property, by destructuring, or by a name in quotes. */
 function fieldsIn(program: Program | undefined, event: string, seesEdits: boolean): HookField[] {
+  const { code = "", lines = [] } = program ?? {};
+  // Packages use the other words for things of their own, as `ref.agent` does. A miss of these two would cost their reader.
+  const own = authorCode(code, lines);
+  const codeFor = (field: string): string => (field === "changes" || field === "transcript" ? code : own);
   const isRead = (field: string): boolean =>
-    new RegExp(`\\.${field}\\b|[{,]${field}[:,}=]|["'\`]${field}["'\`]`).test(program?.code ?? "");
+    new RegExp(`\\.${field}\\b|[{,]${field}[:,}=]|["'\`]${field}["'\`]`).test(codeFor(field));
   return fieldsOf(event).filter((field) => isRead(field) && (seesEdits || field !== "changes"));
 }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { BuildPlan, PlannedPlugin } from "@hostpack/compiler";
+import { BUILT_IN_HOSTS, type BuildPlan, type PlannedPlugin } from "@hostpack/compiler";
 import type {
   Agent,
   Bin,
@@ -130,7 +130,7 @@ export async function takeSnapshot(plan: BuildPlan, planned: PlannedPlugin, host
     versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
   const boxes = planned.boxes.map((box) => {
     const files = Object.fromEntries(box.files.map((file) => [file.path, fileEntry(file)]));
-    const added = box.layout.readers.filter(({ module }) => module);
+    const added = box.layout.readers.filter((host) => !BUILT_IN_HOSTS.all.includes(host));
     const hostFiles = added.flatMap(({ ownFiles }) => ownFiles?.source ?? []);
     const { manifestPath: manifest, ownBranch } = box.layout;
     const forVerify = added.length > 0 && { manifest, hostFiles };

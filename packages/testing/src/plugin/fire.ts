@@ -13,7 +13,8 @@ import type { RunningServer } from "./server";
 import type { Stage } from "./stage";
 import type { FireOptions, HookOutcome, SampleEvent } from "./types";
 
-type HookGroup = { matcher?: string; hooks: Handler[] };
+/** In a flat list, an entry is its own handler. */
+type HookGroup = Handler & { matcher?: string; hooks?: Handler[] };
 type Hooks = readonly [Hook, ...Hook[]];
 
 function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
@@ -38,11 +39,11 @@ function findHandlers(
     !matcher || matcher === "*" || (names?.some((name) => simulator.matches(matcher, name)) ?? true);
   return new Map(
     hooks.flatMap((hook): [Handler, Hook][] => {
-      const handler = origins
+      const group = origins
         .filter(({ name, path }) => name === hook.name && path.includes(event))
         .map(({ path }) => path.reduce((parent: unknown, step) => Object(parent)[step], json) as HookGroup)
-        .find(isSelected)?.hooks[0];
-      return handler ? [[handler, hook]] : [];
+        .find(isSelected);
+      return group ? [[group.hooks?.[0] ?? group, hook]] : [];
     }),
   );
 }
