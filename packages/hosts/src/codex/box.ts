@@ -9,11 +9,13 @@ import {
   deliverRules,
   mapValues,
   type OtherServer,
+  ROOT_FROM_SKILL,
   SERVER_ENTRY,
   serveResources,
   serverStrings,
   serveTools,
   settingsFromEnvironment,
+  startedInProject,
   unknownPlaceholders,
 } from "@hostpack/host-kit";
 import { addApprovalNotice } from "./approval-notice";
@@ -34,8 +36,9 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
     packing.covers("variable-unfilled", subject.file);
   }
   if (server.url === undefined) {
-    const { command, args, env, passEnv } = server;
     const cwd = serverStrings(server).some((text) => text.includes("${PLUGIN_ROOT}")) ? "." : undefined;
+    const { command, args, env } = cwd ? startedInProject(server, packing, subject) : server;
+    const passEnv = cwd && server.cwd ? new Set([...(server.passEnv ?? []), "PWD"]) : server.passEnv;
     const entry = { command: fromRoot(command), args: args?.map(fromRoot), cwd, env: mapValues(env, fromRoot) };
     return { ...entry, env_vars: passEnv && [...passEnv], ...server.blocks.codex };
   }
@@ -81,6 +84,8 @@ export const codexBox: Box = {
       })),
     }),
   },
+  rootInText: { agent: ROOT_FROM_SKILL, command: ROOT_FROM_SKILL },
+  skillSigil: "$",
   runtimeName: (plugin, reference) =>
     reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : codexName(plugin, reference),
 
