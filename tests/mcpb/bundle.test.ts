@@ -60,7 +60,7 @@ const call = async (client: Client, name: string): Promise<string> =>
 const FROM_SETTINGS = 'import { settings } from "../settings";';
 const EVERY_PART = {
   ...withBundle(
-    'displayName: "Kit", icon: "icon.png", mcpServers: { far: { url: "https://example.com/mcp" } }',
+    'displayName: "Kit", icon: "icon.png", server: { name: "desk" }, mcpServers: { far: { url: "https://example.com/mcp" } }',
     '"claude", ',
   ),
   "icon.png": PNG,
@@ -197,6 +197,8 @@ describe("the released bundle of a plugin with every kind of part", () => {
   test("inspect counts its tools, and check finds the missing entry file that the validator passes", async () => {
     const inspected = JSON.parse((await hostpack(["inspect", dir, "--json"])).stdout).plugins[0];
     expect(inspected.costs.find(({ host }) => host === "mcpb").standing.items.map(({ id }) => id)).toContain("show");
+    const servers = inspected.parts.filter(({ kind }) => kind === "server").map(({ name }) => name);
+    expect(servers.sort()).toEqual(["desk", "far"]);
     const copy = tempFolder();
     fs.cpSync(root, copy, { recursive: true });
     const errors = async () => found(JSON.parse((await hostpack(["check", copy, "--json"])).stdout), "error");

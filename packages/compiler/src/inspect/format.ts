@@ -6,6 +6,19 @@ import type { BudgetUse, HostCost, InspectedPlugin, InspectResult, RunningCode }
 
 export const ESTIMATE_NOTE = "Token figures (~) are estimates, at four bytes a token.";
 
+/** Where code runs that does not run in every host. Of many hosts, it names the shorter list. */
+export function hostLimit(
+  { launches }: RunningCode,
+  hosts: InspectedPlugin["hosts"],
+): { label: "Only in" | "Not in"; titles: string[] } | undefined {
+  const present = launches.map(({ host }) => host);
+  const absent = hosts.filter((host) => !present.includes(host));
+  if (!absent.length) return undefined;
+  return present.length > Math.max(2, absent.length)
+    ? { label: "Not in", titles: absent.map(titleOf) }
+    : { label: "Only in", titles: present.map(titleOf) };
+}
+
 export function plural(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -14,6 +14,7 @@ import {
   casualties,
   codeCounts,
   collect,
+  hostLimit,
   isOverview,
   kindName,
   PLUS_NOTE,
@@ -135,9 +136,10 @@ function codeRows(entry: RunningCode, { hosts }: InspectedPlugin, { full }: Repo
   const { kind, name, file, starts, sees, can, uses, notes, launches } = entry;
   const powers = full ? can : (uses ?? can);
   const isOwn = uses !== undefined || kind === "bin" || kind === "script" || (kind === "server" && can.length > 0);
+  const limit = hostLimit(entry, hosts);
   const clauses = [
     starts,
-    launches.length < hosts.length && `only in ${launches.map(({ host }) => titleOf(host)).join(" and ")}`,
+    limit && `${limit.label.toLowerCase()} ${limit.titles.join(limit.titles.length > 2 ? ", " : " and ")}`,
     sees.length > 0 && (full || kind === "hook") && `sees ${sees.join(", ")}`,
     powers.length > 0 &&
       (full || kind !== "inline-command") &&

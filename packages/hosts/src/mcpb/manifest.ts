@@ -66,5 +66,7 @@ export function bundleManifest(packing: Packing): JsonObject {
     tools: plugin.tools.map(({ name, description }) => ({ name, description })),
     compatibility: { runtimes: { node: ">=20.0.0" } },
     user_config: bySetting((key, setting) => [key, formField(key, setting)]),
+    // The format gives the server no name, and the other boxes know it by this one.
+    _meta: { hostpack: { server: plugin.server.name } },
   };
 }

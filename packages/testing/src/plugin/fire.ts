@@ -140,8 +140,11 @@ export async function fireHooks(
     const run = handler.tool
       ? await runInServer(stage, await server(), handler, payload)
       : await runAsProcess(stage, handler, event, payload, observe);
-    const reading = simulator.read(delivery.event ?? first.event, run, handler);
-    const own = Object.values(run.outcomes).flatMap((outcome) => outcome.failure ?? []);
+    const outcomes = Object.values(run.outcomes);
+    // The call reached the entry for another of its hooks, which was kept from answering. A host may take that for a failure.
+    const isForOthers = !second && outcomes.length > 1 && outcomes.every(({ skipped }) => skipped);
+    const reading = isForOthers ? {} : simulator.read(delivery.event ?? first.event, run, handler);
+    const own = outcomes.flatMap((outcome) => outcome.failure ?? []);
     const failure =
       run.failure ??
       (own.join("\n").trim() ||

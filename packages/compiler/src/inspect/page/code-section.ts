@@ -1,5 +1,5 @@
 import { loadedHost, titleOf } from "../../hosts";
-import { collect, kindName, plural } from "../format";
+import { collect, hostLimit, kindName, plural } from "../format";
 import type { InspectedPlugin, RunningCode } from "../model";
 import { type Content, html, type Markup } from "./html";
 
@@ -53,7 +53,7 @@ function card(entry: RunningCode, { hosts }: InspectedPlugin): Markup {
   const chips = (uses ?? can).map((power) => html`<span class="chip ${GRAVE.test(power) && "warn"}">${power}</span> `);
   const unused = uses ? can.filter((power) => !uses.includes(power)) : [];
   const row = (label: string, value: Content): Markup => html`<dt>${label}</dt><dd>${value}</dd>`;
-  const isEverywhere = launches.length === hosts.length;
+  const limit = hostLimit(entry, hosts);
   const commands = [...new Set(launches.map(({ runs }) => runs))].map((runs) => {
     const where = launches.filter((launch) => launch.runs === runs).map(({ host }) => titleOf(host));
     return html`<span>${where.join(", ")}</span><pre>${runs}</pre>`;
@@ -64,7 +64,7 @@ function card(entry: RunningCode, { hosts }: InspectedPlugin): Markup {
       ${row("Starts", starts)}
       ${sees.length > 0 && row("Sees", sees.join(", "))}
       ${chips.length > 0 && row(kind === "server" ? "Tools" : uses ? "Does" : "Can", chips)}
-      ${!isEverywhere && row("Only in", launches.map(({ host }) => titleOf(host)).join(", "))}
+      ${limit && row(limit.label, limit.titles.join(", "))}
       ${urls.length > 0 && row("Reaches", urls.join(", "))}
       ${unpinned.length > 0 && row("Fetches", html`<span class="chip bad">${unpinned.join(", ")}, unpinned</span>`)}
     </dl>

@@ -1,4 +1,3 @@
-import { SERVER_ENTRY } from "@hostpack/host-kit";
 import {
   asText,
   type ContextCost,
@@ -16,17 +15,17 @@ import {
 import { facts } from "../facts";
 import { MANIFEST, ROOT_VARIABLE } from "../layout";
 
-/** Only a bundle that hostpack built. Another's manifest often lies in a repository whose server is not built yet. */
-function claimsManifest(tree: FileTree): boolean {
-  return child(child(tree.json(MANIFEST), "server"), "entry_point")?.value === SERVER_ENTRY;
+/** Only a bundle that hostpack built has one. Another's manifest often lies in a repository whose server is not built yet. */
+function serverName(tree: FileTree): string | undefined {
+  return asText(child(child(child(tree.json(MANIFEST), "_meta"), "hostpack"), "server")?.value);
 }
 
 function read(files: PluginFiles): HostView | undefined {
   const tree = new FileTree(files);
-  if (!claimsManifest(tree)) return undefined;
+  const name = serverName(tree);
+  if (!name) return undefined;
   const manifest = tree.json(MANIFEST);
   const start = child(child(manifest, "server"), "mcp_config");
-  const name = asText(child(manifest, "name")?.value) ?? files.name;
   const servers = holdsObject(start) ? [toProcess(name, start)] : [];
   return toPlugin(tree, { host: "mcpb", layout: "mcpb", manifest, servers });
 }
@@ -50,7 +49,7 @@ const contextCost: ContextCost = {
 
 export const reader: HostReader = {
   read,
-  claimsManifest,
+  claimsManifest: (tree) => !!serverName(tree),
   manifestIsCommon: true,
   contextCost,
   checks: {
