@@ -5,11 +5,13 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { claude, marketplace, writeBox } from "../check/boxes";
 import { manySkills } from "../check/broken";
 import { launchChromium } from "../support/chromium";
+import { labKitForAll } from "../support/lab-kit-for-all";
 import { hostpack, REPOSITORY, tempFolder } from "../support/project";
 import { everyKind, MARKUP, oddText, UNSEEN_SPELLED } from "./plugins";
 
 const PLUGINS = {
   source: join(REPOSITORY, "examples/lab-kit"),
+  "every host": labKitForAll(),
   odd: writeBox(tempFolder(), oddText()),
   marketplace: writeBox(tempFolder(), marketplace({ kit: everyKind(), big: claude(manySkills(60), { name: "big" }) })),
 };
