@@ -26,5 +26,6 @@ export * from "./packing/settings";
 export * from "./packing/skills";
 export { toolsNeed } from "./packing/state";
 export * from "./packing/tools";
+export * from "./project-settings";
 export { type MarkdownDialect, ROOT_FROM_SKILL } from "./translate/dialect";
 export { toolLimit } from "./translate/tool-words";
