@@ -152,8 +152,8 @@ test("over HTTP, only the caller who was asked can answer", async () => {
   expect(textOf(await call("one", answer))).toBe("answer: yes");
 });
 
-test("the test kit answers questions", async () => {
-  const { call, dispose } = await testPlugin("codex", { dir: built.dir });
+test("the test kit answers questions and reads resources", async () => {
+  const { call, read, dispose } = await testPlugin("codex", { dir: built.dir });
   const wipe = (answers) => call("wipe", { what: "x" }, { answers });
   const texts = await Promise.all([["yes"], ["no"], ["unavailable"], undefined].map(wipe));
   expect(texts.map(({ text }) => text.slice(8))).toEqual(["yes", "no", "unavailable", "unavailable"]);
@@ -164,7 +164,13 @@ test("the test kit answers questions", async () => {
   ]);
   await expect(wipe([])).rejects.toThrow('asked "Wipe x?", and no answer was left');
   await expect(wipe(["yes", "yes"])).rejects.toThrow("used only 1 of the 2 answers");
+  expect(await read("kit://pages/guide")).toMatchObject({ text: "THE-GUIDE", mimeType: "text/markdown" });
+  expect((await read("kit://logo")).bytes).toEqual(new Uint8Array([1, 2, 3]));
+  await expect(read("kit://pages/none")).rejects.toThrow(/^Resource not found/);
   await dispose();
+  const copilot = await testPlugin("copilot", { dir: built.dir });
+  await expect(copilot.read("kit://logo")).rejects.toThrow("never asks a server for its resources");
+  await copilot.dispose();
 });
 
 test("a question that nobody answers ends its call after an hour, or when a thousand newer ones wait", async () => {

@@ -8,6 +8,7 @@ import { callTool } from "./call";
 import { PluginTestError } from "./errors";
 import { fireHooks, hooksOn } from "./fire";
 import { findPart } from "./parts";
+import { readResource } from "./read";
 import { type RunningServer, startServer } from "./server";
 import { openStage } from "./stage";
 import { storedState, storeStates } from "./state";
@@ -20,6 +21,7 @@ import type {
   HookLike,
   HookOutcome,
   ListedTool,
+  ResourceOutcome,
   SampleEvent,
   TestPluginOptions,
   ToolLike,
@@ -55,6 +57,8 @@ export interface TestPlugin {
   /** Calls a tool on the built server. An error result throws a `ToolCallError`. */
   call<Tool extends ToolLike | string>(tool: Tool, ...rest: CallArguments<Tool>): Promise<ToolOutcome<Tool>>;
   listTools(): Promise<ListedTool[]>;
+  /** Reads a resource from the built server. One that is missing or fails throws a `ToolCallError`. */
+  read(uri: string): Promise<ResourceOutcome>;
   /** A state's value now. Give what `defineState` returned, or the name. */
   readState<Value = unknown>(state: State<Value> | string, options?: { sessionId?: string }): Promise<Value>;
   /** The project's files as text, by relative path with forward slashes. `.git` is left out. */
@@ -122,6 +126,7 @@ export async function testPlugin(host: HostName, options: TestPluginOptions = {}
     listTools: async () => (await (await server()).client.listTools()).tools as ListedTool[],
     readState: async <Value>(state: State<Value> | string, { sessionId }: { sessionId?: string } = {}) =>
       storedState(stage, typeof state === "string" ? state : state.name, sessionId) as Value,
+    read: (uri) => readResource(stage, server, uri),
     readFiles: () => readFiles(stage.project),
     writeFiles: (files) => writeFiles(stage.project, files),
     restart,
