@@ -24,12 +24,14 @@ import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
   extrasLoader,
   HOOK_EXTRAS,
+  joinRuntime,
   linkHook,
   linkHooks,
   linkScript,
   programFiles,
   secretKeysOf,
   sharedCode,
+  sharedRuntime,
   textFile,
   toRoot,
   withFacts,
@@ -98,6 +100,17 @@ export class CodeFiles {
     return runtimes.map(({ code }) => code);
   }
 
+  /** The code that starts the entry at `path`: the runtime itself, unless the host has other entries to share it with. */
+  private async hookRuntime(host: Host, path: string): Promise<string> {
+    const runtime = joinRuntime(await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const entries = this.packed.hookPrograms.filter((each) => each.host.name === host.name);
+    // A script cannot import, as the codec of somebody's adapter might.
+    if (entries.length < 2 || /\bimport\(/.test(runtime)) return runtime;
+    const { file, call } = sharedRuntime(host.name, runtime, path);
+    if (!this.files.some((each) => each.path === file.path)) this.files.push(file);
+    return call;
+  }
+
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
     const job = hooks[0]?.hook.generated;
     const generated = job && (await generatedProgram(job));
@@ -109,10 +122,7 @@ export class CodeFiles {
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
     const facts = hookEntryFacts(host, boxFacts, members);
-    const head =
-      REFUSE_OLD_NODE +
-      extrasLoader(path) +
-      withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const head = REFUSE_OLD_NODE + extrasLoader(path) + withFacts(facts, await this.hookRuntime(host, path));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
     for (const [field, file] of members.flatMap(({ hook }) => readersOf(host, hook))) {
       if (this.files.some((each) => each.path === file)) continue;

@@ -21,9 +21,27 @@ export function secretKeysOf({ settings }: Plugin): BoxFacts["secretKeys"] {
 }
 
 /** `hosts` is the code of each host's runtime, which adds itself to `__hosts`. */
-export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly string[] = []): string {
+export function joinRuntime(runtime: string, hosts: readonly string[]): string {
   const scoped = [...hosts, runtime].map((code) => `(()=>{${code.trim()}})();`);
-  return `var __facts=${JSON.stringify(facts)}${hosts.length ? ",__hosts=[]" : ""};${scoped.join("")}\n`;
+  return (hosts.length ? "var __hosts=[];" : "") + scoped.join("");
+}
+
+export function withFacts(facts: BoxFacts, runtime: string, hosts: readonly string[] = []): string {
+  return `var __facts=${JSON.stringify(facts)};${joinRuntime(runtime, hosts)}\n`;
+}
+
+/** What a hook's runtime would see if it stood in the entry itself. */
+const ENTRY_SCOPE = "require,module,__filename,__dirname,__facts,__load,__extras";
+
+/**
+ * One host's hook runtime as a file that all its entries run, and the code with which the entry `from` does so. It
+ * is run as a script, which takes a fifth of a millisecond where `require` takes over one.
+ */
+export function sharedRuntime(host: string, runtime: string, from: string): { file: BoxFile; call: string } {
+  const file = textFile(`lib/hostpack/hook-runtime-${host}.cjs`, `(function(${ENTRY_SCOPE}){${runtime}})\n`);
+  const located = `__dirname+${JSON.stringify(`/${path.posix.join(toRoot(from), file.path)}`)}`;
+  const call = `require("node:vm").runInThisContext(require("node:fs").readFileSync(${located},"utf8"))(${ENTRY_SCOPE})`;
+  return { file, call };
 }
 
 /** Code for the program `file`: a function that loads another file of the box only when it is called. */
