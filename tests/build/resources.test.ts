@@ -65,6 +65,20 @@ test("resources alone make a server, in a record too, and a host that does not s
   }
 });
 
+test.each([
+  ["a BOM and CRLF", (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["CR alone", (text: string) => text.replaceAll("\n", "\r")],
+])("a resource's file with %s builds the same server as a clean one", async (_how, save) => {
+  const clean = `import { defineResource } from "hostpack";
+export default defineResource({ description: "The guide.", uri: "kit://guide", read: () => \`One.\nTwo.\` });\n`;
+  const plain = await buildProject({ "resources/guide.ts": clean });
+  const saved = await buildProject({ "resources/guide.ts": save(clean) });
+  expect(saved.diagnostics).toEqual(plain.diagnostics);
+  expect(saved.read("claude/kit/server/tools.json")).toBe(plain.read("claude/kit/server/tools.json"));
+  const { result } = await startStdio(saved.dist).ask("resources/read", { uri: "kit://guide" });
+  expect(result.contents[0].text).toBe("One.\nTwo.");
+});
+
 test("a URI that cannot be served is an error", async () => {
   const uris = ["no-scheme", "kit://a b", "kit://{a}{b}", "kit://{?q}", "kit://{+a}/{b}", "kit://{a}/{+a}"];
   const dir = makeProject(Object.fromEntries(uris.map((uri, index) => [`resources/bad${index}.ts`, at(uri)])));
