@@ -52,6 +52,16 @@ test("each part is native, emulated or absent in each host, and says why", () =>
   expect(plugin.brokenIn).toEqual([]);
 });
 
+test("a background hook is marked, and the hook that shares its entry is not", async () => {
+  const dir = makeProject({
+    "hooks/audit.ts": part("Hook", 'event: "PreToolUse", background: true, run() {}'),
+    "hooks/guard.ts": part("Hook", 'event: "PreToolUse", run: () => ({ deny: "No." })'),
+  });
+  const [{ code }] = (await inspect({ dir })).plugins;
+  const marked = code.filter(({ notes }) => notes.some((note) => note.includes("in the background")));
+  expect(marked).toMatchObject([{ name: "audit", uses: [] }]);
+});
+
 test("code is listed once for all hosts, under the author's files", () => {
   expect(plugin.code.map(({ name, file, launches }) => [name, file, launches.length]).sort()).toEqual([
     ["far", "hostpack.config.ts", 3],

@@ -40,6 +40,21 @@ test("a resource is known by its URI, and its code is code that runs", async () 
   ]);
 });
 
+test("it says which hooks run in the background", async () => {
+  const stop = (background: boolean) => part("Hook", `event: "Stop", background: ${background}, run() {}`);
+  const dir = makeRepository({ "hooks/leaves.ts": stop(false), "hooks/returns.ts": stop(true) });
+  expect(codesOf(await release({ dir }))).toEqual([]);
+  commit(dir, { "hooks/leaves.ts": stop(true), "hooks/returns.ts": stop(false), "hooks/audit.ts": stop(true) });
+  const [plugin] = (await diff({ dir })).plugins;
+  expect(lines(plugin, true).filter((line) => line.startsWith("minor"))).toEqual([
+    "minor: The hook leaves now runs in the background, and can outlast the session.",
+    "minor: Added the hook audit, which runs in the background on Stop.",
+  ]);
+  expect(lines(plugin, false)).toEqual([
+    "minor: The hook returns no longer runs in the background, so the host waits for it.",
+  ]);
+});
+
 test("it tells every kind of change in the user's terms, and sets apart what runs or sees more", async () => {
   const dir = makeRepository({
     "skills/hello/notes.md": "Notes.\n",

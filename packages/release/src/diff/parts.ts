@@ -41,11 +41,15 @@ function compareHook(before: PartSurface, after: PartSurface, name: string): Cha
       before.onError === "deny" &&
       after.onError !== "deny" &&
       "no longer denies when it fails",
+    after.background && !before.background && "now runs in the background, and can outlast the session",
   ];
-  const narrower = before.event === after.event && fewer.length > 0;
+  const narrower = [
+    before.event === after.event && fewer.length > 0 && `no longer runs for ${listed(fewer)}`,
+    before.background && !after.background && "no longer runs in the background, so the host waits for it",
+  ];
   return [
     ...wider.flatMap((clause) => (clause ? [trustChange("widened", "minor", `The ${name} ${clause}.`)] : [])),
-    ...(narrower ? [change("narrowed", "minor", `The ${name} no longer runs for ${listed(fewer)}.`)] : []),
+    ...narrower.flatMap((clause) => (clause ? [change("narrowed", "minor", `The ${name} ${clause}.`)] : [])),
   ];
 }
 
@@ -134,9 +138,9 @@ function comparePart(before: PartSurface, after: PartSurface, all: readonly stri
 }
 
 function describeAdded(part: PartSurface): Change {
-  const { kind, event, tools, effect, allowedTools, uri } = part;
+  const { kind, event, tools, effect, allowedTools, uri, background } = part;
   const details = [
-    event && `which runs on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
+    event && `which runs ${background ? "in the background " : ""}on ${event}${tools ? ` for ${listed(tools)}` : ""}`,
     effect && `whose effect is ${effect}`,
     kind === "rule" && `which ${reachOf(part)}`,
     uri && `at ${uri}`,

@@ -44,6 +44,7 @@ const partShape = z.object({
   matchers: z.optional(z.record(text, text)),
   results: texts,
   onError: z.optional(text),
+  background: z.optional(z.boolean()),
   effect: z.optional(text),
   openWorld: z.optional(z.boolean()),
   /** A resource's. */

@@ -77,6 +77,7 @@ function describeHook(hook: Hook, code: string): Omit<PartSurface, "kind" | "nam
     matchers: byHost(hook, "matcher"),
     results,
     onError: hook.onError,
+    background: hook.background,
   };
 }
 
