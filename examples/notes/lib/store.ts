@@ -1,15 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type Context, ToolError } from "hostpack";
 
 export interface Note {
@@ -33,11 +24,9 @@ export function idOf(text: string): string {
 export class Notebook {
   private readonly folder: string;
 
-  constructor(context: Context, given?: string) {
-    const project = given ?? context.projectDir;
-    if (!project || !isAbsolute(project) || !statSync(project, { throwIfNoEntry: false })?.isDirectory())
-      throw new ToolError("Call again with `project` set to the absolute path of the project's folder.");
-    this.folder = join(context.dataDir, "projects", digest(realpathSync(project), 16));
+  constructor({ dataDir, projectDir }: Context) {
+    if (!projectDir) throw new ToolError("The host did not say which project is open.");
+    this.folder = join(dataDir, "projects", digest(realpathSync(projectDir), 16));
     mkdirSync(this.folder, { recursive: true });
   }
 

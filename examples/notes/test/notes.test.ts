@@ -8,29 +8,20 @@ import remember from "../tools/remember";
 describe.each(allHosts)("as %s", (host) => {
   test("notes outlast the session, open the next one, and can be found and forgotten", async () => {
     const plugin = await testPlugin(host, { settings: { notesAtStart: 1, maxNotes: 2 } });
-    const project = plugin.projectDir;
-    const { output: port } = await plugin.call(remember, { text: "The API is on port 8123.", pinned: true, project });
-    const { output: tests } = await plugin.call(remember, { text: "API tests need Docker.", project });
-    await expect(plugin.call(remember, { text: "A third.", project })).rejects.toThrow("no room for more");
+    const { output: port } = await plugin.call(remember, { text: "The API is on port 8123.", pinned: true });
+    const { output: tests } = await plugin.call(remember, { text: "API tests need Docker." });
+    await expect(plugin.call(remember, { text: "A third." })).rejects.toThrow("no room for more");
     await plugin.restart();
 
     const { context } = await plugin.fire(showNotes);
-    expect(context).toContain(`The project is ${project}\n`);
     expect(context).toContain(`- ${port.id}: "The API is on port 8123."\n1 more`);
-    expect((await plugin.call(recall, { query: "docker api", project })).output.notes).toEqual([tests, port]);
-    expect((await plugin.call(recall, { query: "docker", project })).output.notes).toEqual([tests]);
-    expect((await plugin.call(recall, { project: plugin.home })).output.found).toBe(0);
+    expect((await plugin.call(recall, { query: "docker api" })).output.notes).toEqual([tests, port]);
+    expect((await plugin.call(recall, { query: "docker" })).output.notes).toEqual([tests]);
 
-    await plugin.call(forget, { id: port.id, project });
-    await expect(plugin.call(forget, { id: port.id, project })).rejects.toThrow("No note has the id");
-    expect((await plugin.call(recall, { project })).output.notes).toEqual([tests]);
+    await plugin.call(forget, { id: port.id });
+    await expect(plugin.call(forget, { id: port.id })).rejects.toThrow("No note has the id");
+    expect((await plugin.call(recall)).output.notes).toEqual([tests]);
     expect(plugin.readFiles()).toEqual({});
-  });
-
-  test("the project may be left out only where the host names it", async () => {
-    const answer = (await testPlugin(host)).call(recall);
-    if (host === "copilot") await expect(answer).rejects.toThrow("Call again with `project`");
-    else expect((await answer).output).toEqual({ notes: [], found: 0 });
   });
 });
 

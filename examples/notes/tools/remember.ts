@@ -1,6 +1,6 @@
 import { defineTool, ToolError } from "hostpack";
 import { z } from "zod";
-import { note, project } from "../lib/schemas";
+import { note } from "../lib/schemas";
 import { idOf, Notebook } from "../lib/store";
 import { settings } from "../settings";
 
@@ -11,14 +11,14 @@ export default defineTool({
   input: z.object({
     text: z.string().trim().min(1).max(500).describe("The fact, in 500 characters at most."),
     pinned: z.boolean().default(false).describe("Show it first at the start of every session."),
-    project,
   }),
   output: note,
   effect: "write",
   openWorld: false,
+  needs: ["projectDir"],
   idempotent: true,
-  run({ text, pinned, project }, context) {
-    const notebook = new Notebook(context, project);
+  run({ text, pinned }, context) {
+    const notebook = new Notebook(context);
     const others = notebook.list().filter(({ id }) => id !== idOf(text));
     if (others.length >= settings.maxNotes)
       throw new ToolError(`This project has ${others.length} notes, and no room for more. Forget a stale one first.`);
