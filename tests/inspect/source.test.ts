@@ -58,8 +58,10 @@ test("a background hook is marked, and the hook that shares its entry is not", a
     "hooks/guard.ts": part("Hook", 'event: "PreToolUse", run: () => ({ deny: "No." })'),
   });
   const [{ code }] = (await inspect({ dir })).plugins;
-  const marked = code.filter(({ notes }) => notes.some((note) => note.includes("in the background")));
-  expect(marked).toMatchObject([{ name: "audit", uses: [] }]);
+  expect(Object.fromEntries(code.map(({ name, starts }) => [name, starts]))).toEqual({
+    audit: "before a tool runs, in the background",
+    guard: "before a tool runs",
+  });
 });
 
 test("code is listed once for all hosts, under the author's files", () => {

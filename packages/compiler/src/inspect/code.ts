@@ -140,9 +140,11 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
     prompt: `a model, with the prompt: ${asText(value.prompt)}`,
     agent: `a subagent, with the prompt: ${asText(value.prompt)}`,
   };
+  const reach = hookReach(hook, view);
   return {
     ...{ key, kind: "hook", name, file, command, args },
-    ...hookReach(hook, view),
+    ...reach,
+    starts: source?.background ? `${reach.starts}, in the background` : reach.starts,
     runs: Object.hasOwn(others, type) ? others[type] : undefined,
     url: type === "http" ? asText(value.url) : undefined,
     notes: [
@@ -151,7 +153,7 @@ function hookSighting(hook: NamedHook, view: View): Sighting {
       found.launcher && "hostpack.sh or hostpack.ps1, beside it, starts it, and looks for a Node that is off the PATH.",
       isForModel && "No code of the plugin runs: a model decides.",
       resident && `Resident in ${view.host.title}: the running server answers, and no process starts.`,
-      source?.background && "It runs in the background: the host does not wait for it, and it can outlast the session.",
+      source?.background && "The host does not wait for it, and it can outlast the session.",
       (source ? source.onError === "deny" : value.onFailure === "block") &&
         "If this hook fails, the action is blocked.",
     ],
