@@ -38,7 +38,7 @@ test("Claude Code runs the script itself, and the others through one bridge", ()
   expect(built.read("codex/kit/lib/hostpack/claude-bridge.cjs").length).toBeLessThan(15_000);
 });
 
-describe.each(["codex", "copilot", "pi"])("as %s", (host) => {
+describe.each(["codex", "copilot", "gemini", "pi"])("as %s", (host) => {
   test("the script gets Claude Code's names and variables, and none that give the host away", async () => {
     const { fire, seen, projectDir, pluginRoot } = await open(host);
     await fire("before", shell("ls"));

@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { verify } from "../../packages/release/src";
 import { installUrl } from "../../packages/release/src/git/remote";
 import { qwenProject } from "../adapters/support";
-import { hostpack, tempFolder } from "../support/project";
+import { config, hostpack, tempFolder } from "../support/project";
 import {
   addRemote,
   cloneOf,
@@ -15,6 +15,7 @@ import {
   git,
   initRepository,
   KILL,
+  makeRepository,
   manifest,
   read,
   release,
@@ -211,4 +212,19 @@ test.each([
   ["https://git.example.invalid/a/kit", "https://git.example.invalid/a/kit"],
 ])("beside a branch, the remote %s is given as %s", (url, given) => {
   expect(installUrl({ name: "origin", url })).toBe(given);
+});
+
+test("the report has commands for each major version, and a clone for a host that cannot take the URL", async () => {
+  const dir = makeRepository({ "hostpack.config.ts": config('boxes: [{ name: "opencode" }, { name: "pi" }]') });
+  git(dir, "remote", "add", "origin", "http://127.0.0.1:9/kit.git");
+  const { stdout } = await hostpack(["release"], { cwd: dir });
+  expect(stdout.slice(stdout.indexOf("Install in")).trimEnd().split("\n")).toEqual([
+    "Install in OpenCode:",
+    "  opencode plugin 'git+http://127.0.0.1:9/kit.git#opencode/kit' --global",
+    "Install in OpenCode 2:",
+    "  opencode plugin add 'git+http://127.0.0.1:9/kit.git#opencode/kit'",
+    "Install in Pi:",
+    "  git clone http://127.0.0.1:9/kit.git ./kit",
+    "  pi install ./kit/releases/pi/kit",
+  ]);
 });

@@ -47,6 +47,10 @@ export interface HostFacts {
   installCommands(target: InstallTarget): string[][];
   /** Likewise, to get a newer release. */
   updateCommands?(target: InstallTarget): string[][];
+  /** Set when the host keeps only one plugin from each git repository. */
+  onePluginPerSource?: boolean;
+  /** Whether it can install from this whole git URL. Where it cannot, users install from a clone. Default: from any. */
+  takesGitUrl?(url: string): boolean;
   /** In a host with no command that installs a plugin: what a user does instead, as a sentence without its full stop. */
   installByHand?(target: InstallTarget): string;
   /** What a user does to switch a plugin off, as an order: "run `acme disable kit`". */

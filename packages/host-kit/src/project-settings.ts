@@ -30,8 +30,6 @@ export interface ProjectSettings {
   files: readonly [string, ...string[]];
   /** What the host does not read, although people save it. */
   rejects?: readonly ("comments or trailing commas" | "a byte-order mark")[];
-  /** Set when the host keeps only one plugin from each git repository. */
-  onePluginPerSource?: boolean;
   /** The plugin's own entry comes last. */
   entries(target: TeamTarget): SettingsEntry[];
   /** What each person must still do, as sentences. Approving hooks is added from `approveHooksWith`. */

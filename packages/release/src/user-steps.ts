@@ -14,17 +14,18 @@ export interface UserSteps {
 /** What users of a host do to get a released plugin, from a git server or else from a checkout's folder. */
 export function userSteps(
   hosts: BuildPlan["hosts"],
-  { box, command }: Host,
+  { box, command, onePluginPerSource, takesGitUrl = () => true }: Host,
   { installCommands, updateCommands, installByHand }: MajorVersion,
   from: Remote | string,
-  { marketplace, plugin }: Pick<InstallTarget, "marketplace" | "plugin">,
+  { marketplace, plugin, hasNeighbours }: Pick<InstallTarget, "marketplace" | "plugin"> & { hasNeighbours?: boolean },
 ): UserSteps {
   const [server, source] = typeof from === "string" ? [undefined, from] : [from, installSource(from)];
   const { catalogue, ownBranch } = hosts.box(box);
+  const byBranch = server && ownBranch && !(onePluginPerSource && hasNeighbours) && takesGitUrl(installUrl(server));
   // With neither to send the host to the box, users install its folder from a clone of their own.
-  const clone = server && !catalogue && !ownBranch ? cloneOf(server) : undefined;
+  const clone = server && !catalogue && !byBranch ? cloneOf(server) : undefined;
   const what = {
-    ...(server && ownBranch ? { source: installUrl(server), branch: boxBranch(box, plugin) } : { source }),
+    ...(byBranch ? { source: installUrl(server), branch: boxBranch(box, plugin) } : { source }),
     marketplace,
     plugin,
     folder: `${server ? cloneOf(server).folder : source}/${boxFolder(box, plugin)}`,

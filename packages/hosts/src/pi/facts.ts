@@ -28,6 +28,9 @@ export const facts: HostFacts = {
   installCommands: ({ source, folder, branch }) => [["install", branch ? `git:${source}@${branch}` : folder]],
   // A folder is used in place.
   updateCommands: ({ branch }) => (branch ? [["update", "--extensions"]] : []),
+  onePluginPerSource: true,
+  // The path must have an owner in it.
+  takesGitUrl: (url) => /:\/\/[^/]+\/[^/]+\/[^/]/.test(url),
   switchOff: () => "run `pi config`",
   // It runs npm in a package that it has cloned.
   ownFiles: /^(package-lock\.json$|node_modules\/)/,

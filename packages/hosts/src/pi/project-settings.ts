@@ -12,7 +12,6 @@ function readPackage(item: unknown): { url?: string; ref?: string } {
 export const projectSettings: ProjectSettings = {
   files: [".pi/settings.json"],
   rejects: ["comments or trailing commas"],
-  onePluginPerSource: true,
   entries: ({ source, branch, isSource, isBranch }) => [
     {
       section: "packages",

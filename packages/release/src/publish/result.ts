@@ -59,10 +59,12 @@ export function describePlugin({ plan, readers, target, marketplace }: Site, can
   const { planned, record, tag, isNew, diff } = candidate;
   // A remote that is a folder is a bare repository as a rule, from which hosts do not install.
   const from = target.remote && addressOf(target.remote.url) ? target.remote : target.repository.root;
+  const hasNeighbours = plan.isMarketplace || target.published.plugins().some((name) => name !== record.plugin);
   const hosts = planned.hosts.installing(Object.keys(record.boxes)).map((each) => {
     const names = {
       marketplace: publishedName(readers, target.catalogues, each.box) ?? marketplace.name,
       plugin: record.plugin,
+      hasNeighbours,
     };
     const stepsIn = (version: MajorVersion): UserSteps => userSteps(planned.hosts, each, version, from, names);
     const laterMajors = each.laterMajors?.map((version) => ({

@@ -13,8 +13,8 @@ export function fileOf(root: string, { files }: ProjectSettings): string {
 /** Adds each plugin whole or not at all, and returns those that the settings now have. */
 export function addPlugins(
   file: SettingsFile,
-  { title }: Host,
-  { entries, onePluginPerSource }: ProjectSettings,
+  { title, onePluginPerSource }: Host,
+  { entries }: ProjectSettings,
   targets: readonly TeamTarget[],
   diagnostics: Diagnostic[],
 ): TeamTarget[] {
