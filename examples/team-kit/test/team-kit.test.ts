@@ -15,11 +15,11 @@ const edit = (path: string, content = "", oldText?: string) =>
 
 describe.each(pluginHosts())("as %s", (host) => {
   test("the scanner denies a secret that an edit adds, and not one that it keeps or removes", async () => {
-    const { fire } = await testPlugin(host);
+    const { fire } = await testPlugin(host, { files: { "old.ts": `var key = ${KEY}` } });
     expect((await fire(scanSecrets, edit("a.ts", `const key = "${KEY}";`))).deny).toContain("an AWS access key");
     expect((await fire(scanSecrets, edit("a.ts", KEY, "TODO"))).deny).not.toContain(KEY);
-    expect(await fire(scanSecrets, edit("a.ts", `let key = ${KEY}`, `var key = ${KEY}`))).toEqual({});
-    expect(await fire(scanSecrets, edit("a.ts", "process.env.KEY", KEY))).toEqual({});
+    expect(await fire(scanSecrets, edit("old.ts", `let key = ${KEY}`, `var key = ${KEY}`))).toEqual({});
+    expect(await fire(scanSecrets, edit("old.ts", "process.env.KEY", KEY))).toEqual({});
   });
 
   test("the formatter gets a file's name as it is, and its failure reaches the model", async () => {

@@ -73,10 +73,17 @@ export function titleOf(name: string): string {
   return loadedHost(name)?.title ?? name;
 }
 
-export function incompleteAdapter({ title }: Host, member: string, effect: string, report = error): Diagnostic {
+export function incompleteAdapter(
+  { title, notRun, module }: Host,
+  member: string,
+  effect: string,
+  report = error,
+): Diagnostic {
   return report(
     "adapter-incomplete",
     `The adapter for ${title} has no ${member}, so ${effect}.`,
-    "Ask its author to add one.",
+    notRun && !module
+      ? `hostpack cannot run ${title}. Its page in hostpack's docs says what to do instead.`
+      : "Ask its author to add one.",
   );
 }
