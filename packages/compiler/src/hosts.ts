@@ -1,6 +1,6 @@
 import { type BoxName, type Diagnostic, error, type HostName } from "@hostpack/core";
 import type { Host, HostAdapter, LoadedBox } from "@hostpack/host-kit";
-import { BUILT_IN_ADAPTERS, DEFAULT_ADAPTERS } from "@hostpack/hosts";
+import { BUILT_IN_ADAPTERS, DEFAULT_ADAPTERS, SHIPPED_ADAPTERS } from "@hostpack/hosts";
 
 /** The hosts that one project knows, and their boxes, in the order in which reports list them. */
 export class HostSet {
@@ -61,6 +61,9 @@ export const DEFAULT_HOSTS = new HostSet(DEFAULT_ADAPTERS.map((adapter) => toHos
 /** For the commands that have no config to read. */
 export const BUILT_IN_HOSTS = DEFAULT_HOSTS.with(BUILT_IN_ADAPTERS.map((adapter) => toHost(adapter)));
 
+/** All that a config can import from `hostpack/<name>`. */
+export const SHIPPED_HOSTS = BUILT_IN_HOSTS.with(SHIPPED_ADAPTERS.map((adapter) => toHost(adapter)));
+
 /** For printing a result, which holds only names. A saved result may name a host that has not been loaded. */
 export function loadedHost(name: string): Host | undefined {
   return loaded.get(name);
@@ -70,10 +73,17 @@ export function titleOf(name: string): string {
   return loadedHost(name)?.title ?? name;
 }
 
-export function incompleteAdapter({ title }: Host, member: string, effect: string, report = error): Diagnostic {
+export function incompleteAdapter(
+  { title, notRun, module }: Host,
+  member: string,
+  effect: string,
+  report = error,
+): Diagnostic {
   return report(
     "adapter-incomplete",
     `The adapter for ${title} has no ${member}, so ${effect}.`,
-    "Ask its author to add one.",
+    notRun && !module
+      ? `hostpack cannot run ${title}. Its page in hostpack's docs says what to do instead.`
+      : "Ask its author to add one.",
   );
 }

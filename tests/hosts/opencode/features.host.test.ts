@@ -64,7 +64,7 @@ describe.each([
       },
       steps: [
         step.shell('node "${PATH##*:}/../../../bin/hello" Ada'),
-        step.shell("git push nowhere"),
+        step.shell("git push nowhere", { expect: "denied" }),
         step.read("db/1.sql"),
         step.write("a.txt", "a\n"),
         step.agent({ steps: [step.write("b.txt", "b\n"), count, step.read("db/1.sql")] }),
@@ -81,7 +81,7 @@ describe.each([
 
   test("a bin runs, as does a script that speaks Claude Code's format", () => {
     expect(run.steps[0].output).toContain("hello Ada bun=true undefined");
-    expect(run.steps[1]).toMatchObject({ outcome: "denied", text: expect.stringContaining("PUSH-REASON") });
+    expect(run.steps[1].text).toContain("PUSH-REASON");
   });
 
   test("a background hook runs, after the project's preload", () => {

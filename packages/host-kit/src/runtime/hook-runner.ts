@@ -26,7 +26,7 @@ export interface HookRunnerOptions {
 export interface HookRunner<Answer = JsonObject> {
   /** Whether any hook listens to this event, and to the tool that the host calls `tool`. */
   wants(event: string, tool?: string): boolean;
-  /** The codec's answer from each bundle that has an opinion. Unless their blocks differ, an event's hooks are one bundle. */
+  /** The codec's answer from each bundle that has an opinion. An event can have several, as when a hook sends rules. */
   call(event: string, payload: object, tool?: string): Promise<Answer[]>;
   /** Gets the hooks of these events ready, and does not wait for that. */
   warm(...events: string[]): void;
@@ -43,7 +43,9 @@ interface Connection {
 }
 
 function connect(root: string, { cwd, environment }: HookRunnerOptions, onEnd: () => void): Connection {
-  const child = spawn(process.execPath, [join(root, HOOK_RUNNER), cwd], {
+  // Bun 1.4 would load the project's .env into each thread, and fetch a package that is missing.
+  const flags = process.versions.bun ? ["--no-env-file", "--no-install"] : [];
+  const child = spawn(process.execPath, [...flags, join(root, HOOK_RUNNER), cwd], {
     // It moves to the project once it runs, since Bun would load the .env and bunfig.toml of the folder where it starts.
     cwd: root,
     env: { ...process.env, ...environment },

@@ -22,7 +22,11 @@ export const facts: HostFacts = {
     {
       testedVersion: "2.2.5",
       installCommands: (target) => (target.branch ? [["plugin", "add", specifier(target)]] : []),
-      updateCommands: (target) => [["plugin", "update", specifier(target)]],
+      // `update` knows only the plugins that the service has loaded, and `auth list` waits until it has.
+      updateCommands: (target) => [
+        ["auth", "list"],
+        ["plugin", "update", specifier(target)],
+      ],
       installByHand: ({ folder }) => `Add ${JSON.stringify(folder)} to "plugins" in ~/.config/opencode/opencode.json`,
     },
   ],

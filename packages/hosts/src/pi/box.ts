@@ -1,10 +1,10 @@
-import { type JsonObject, ROOT_MARK, unsupported } from "@hostpack/core";
+import { type JsonObject, type Rule, unsupported } from "@hostpack/core";
 import {
   addEntryModule,
   allServers,
   type Box,
-  binCommand,
   commonManifest,
+  deliverRules,
   inProcessHooks,
   type OtherServer,
   type Packing,
@@ -16,7 +16,7 @@ import {
   settingsFromEnvironment,
   toolListing,
 } from "@hostpack/host-kit";
-import { EXTENSION, type ExtensionData, MANIFEST, SERVERS_FILE } from "./layout";
+import { EXTENSION, type ExtensionData, MANIFEST, RULES_FOLDER, SERVERS_FILE } from "./layout";
 import { piName, proseEmitters } from "./pack-prose";
 
 function translateServer(server: OtherServer, packing: Packing, subject: SupportSubject): JsonObject | undefined {
@@ -31,6 +31,14 @@ function translateServer(server: OtherServer, packing: Packing, subject: Support
   return undefined;
 }
 
+function packRules(rules: readonly Rule[], packing: Packing): void {
+  deliverRules(rules, packing, {
+    addAlwaysOn: ({ name, file }, text) => packing.addText(`${RULES_FOLDER}/${name}.md`, `${text}\n`, file),
+    // There are no subagents that a rule could miss.
+    reachesSubagents: true,
+  });
+}
+
 /** Adds the extension, if the plugin has anything that needs one. */
 function packExtension(packing: Packing): boolean {
   const { plugin } = packing;
@@ -40,9 +48,10 @@ function packExtension(packing: Packing): boolean {
     hasBins: plugin.bins.length > 0,
     hasServers: !!mcpServers,
     // Pi 1.10.0 does not show the instructions of a server whose tools the model calls directly.
-    standingText: toolListing(plugin).instructions ?? "",
+    instructions: toolListing(plugin).instructions,
+    rules: packing.files.map(({ path }) => path).filter((path) => path.startsWith(`${RULES_FOLDER}/`)),
   };
-  const isNeeded = packing.inProcessHooks.length > 0 || Object.values(data).some(Boolean);
+  const isNeeded = packing.inProcessHooks.length + data.rules.length > 0 || data.hasBins || data.hasServers;
   if (isNeeded) addEntryModule(packing, EXTENSION, data);
   return isNeeded;
 }
@@ -54,10 +63,10 @@ export const piBox: Box = {
   ownBranch: true,
   rootInText: { agent: ROOT_FROM_SKILL },
   skillSigil: "/skill:",
-  runtimeName: (plugin, reference) =>
-    reference.to === "bin" ? binCommand(plugin, reference.name, ROOT_MARK) : piName(plugin, reference),
+  runtimeName: piName,
   emit: {
     ...proseEmitters,
+    rule: packRules,
     hook: inProcessHooks,
     tool: serveTools,
     resource: serveResources(),
