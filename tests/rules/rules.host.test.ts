@@ -13,6 +13,7 @@ beforeAll(async () => {
     "rules/long.md": `---\napply: always\n---\n${LONG.join("\n")}\n`,
     "rules/sql.md": `---\npaths: ["db/**/*.sql"]\n---\n${LONG_SQL.join("\n")}\n`,
     "rules/css.ts": `import { defineRule } from "hostpack"; export default defineRule({ paths: ["*.css"], body: "CSS-RULE" });`,
+    "hooks/welcome.ts": part("Hook", 'event: "SessionStart", run: () => ({ context: "OWN-WELCOME" })'),
     "tools/stamp.ts": part("Tool", 'description: "Stamps.", effect: "read-only", run: () => "ok"'),
   }));
 });
@@ -78,6 +79,7 @@ test.each(OWN_BOXES)(
     });
     const main = turns.filter(({ agent }) => !agent);
     expect(main.map(rulesIn).filter((found) => !found.startsWith("style 1, long 1,"))).toEqual([]);
+    expect(turns[0].text).toContain("OWN-WELCOME");
     expect(turns[0].text).toContain(`STYLE-RULE: call ${factsOf(host).mcpToolName("kit", "kit", "stamp")}.`);
   },
 );

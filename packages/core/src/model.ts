@@ -66,7 +66,7 @@ export interface Rule extends ProsePart {
 }
 
 /** What a hook that the build has added does: send one share of the rules, or note which session a call is from. */
-export type GeneratedJob = { job: "rules"; share: number } | { job: "calls"; field: string };
+export type GeneratedJob = { job: "rules"; share: number } | { job: "rules-lost" } | { job: "calls"; field: string };
 
 export interface Hook extends Part {
   kind: "hook";

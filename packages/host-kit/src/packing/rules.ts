@@ -26,6 +26,8 @@ export interface RuleDelivery {
   restartsSubagents?: boolean;
   /** The event on which a scoped rule is sent. A cap on its context must be for each entry. Default: PostToolUse. */
   toolEvent?: "PreToolUse" | "PostToolUse";
+  /** A resumed session has lost what was sent on `toolEvent`. */
+  forgetsOnResume?: boolean;
 }
 
 const TOUCHING: readonly ToolKind[] = ["read", "edit", "shell"];
@@ -85,7 +87,7 @@ function toShares(pieces: readonly RulePiece[], cap: number): RulePiece[][] {
  */
 export function deliverRules(rules: readonly Rule[], packing: Packing, delivery: RuleDelivery = {}): void {
   const { host, box, plugin } = packing;
-  const { addAlwaysOn, reachesSubagents, restartsSubagents, toolEvent = "PostToolUse" } = delivery;
+  const { addAlwaysOn, reachesSubagents, restartsSubagents, forgetsOnResume, toolEvent = "PostToolUse" } = delivery;
   const has = (event: EventName, kind?: ToolKind): boolean =>
     hookSupport(host, { event, kind, result: event === "PreCompact" ? undefined : "context" }).level !== "unsupported";
   const kinds = TOUCHING.filter((kind) => has(toolEvent, kind));
@@ -130,5 +132,8 @@ export function deliverRules(rules: readonly Rule[], packing: Packing, delivery:
     if (share.some(({ pattern }) => !pattern) && has("SubagentStart")) addHook("SubagentStart", index);
     if (share.some(needsTools) && kinds.length) addHook(toolEvent, index, kinds);
   }
-  if (pieces.some(needsTools) && has("PreCompact")) addHook("PreCompact", 0);
+  if (pieces.some(needsTools) && has("PreCompact"))
+    packing.addHook("_rules-PreCompact", "PreCompact", { job: "rules-lost" });
+  if (forgetsOnResume && pieces.some(({ pattern }) => pattern))
+    packing.addHook("_rules-resume", "SessionStart", { job: "rules-lost" });
 }

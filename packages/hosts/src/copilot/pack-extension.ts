@@ -122,7 +122,8 @@ export const extensionEmitters: Emitters = {
       packing.addText(`${COPILOT_FOLDER}/rules/${flatName(name)}.mdc`, writeMarkdown(frontmatter, `${text}\n`), file);
     };
     // Its cap after a tool is for all hooks together. Before a tool it has none, and sends the text even if the call is denied.
-    deliverRules(rules, packing, { addAlwaysOn, toolEvent: "PreToolUse" });
+    // It does not save that text with the session.
+    deliverRules(rules, packing, { addAlwaysOn, toolEvent: "PreToolUse", forgetsOnResume: true });
   },
   hook: packHooks,
 };

@@ -1,4 +1,4 @@
 export { defineState } from "./define-state";
 export { noteCall } from "./folders";
-export { sendRules } from "./rules";
+export { noteRulesLost, sendRules } from "./rules";
 export { readState, updateState } from "./store";

@@ -11,7 +11,7 @@ import {
 } from "@hostpack/core";
 import { readState, updateState } from "./store";
 
-/** By a piece's id. It is `due` when a compaction has taken it away. */
+/** By a piece's id. It is `due` when a compaction or a resume has taken it away. */
 type Marks = Record<string, "sent" | "due">;
 
 /** By the subagent's id. No author's state has a name that starts so. */
@@ -41,6 +41,14 @@ function isWanted(piece: RulePiece, mark: Marks[string] | undefined, event: Deco
   return files.some((file) => pattern.test(file));
 }
 
+/** The hook on an event that takes from an agent the rules that it was sent. */
+export async function noteRulesLost(event: DecodedEvent, context: HookContext): Promise<void> {
+  if (event.event === "SessionStart" && event.source !== "resume") return;
+  const agent = event.agent?.id ?? MAIN;
+  const allDue = (marks: Marks = {}): Marks => Object.fromEntries(Object.keys(marks).map((id) => [id, "due"]));
+  await updateState(MARKS, { context, caller: event }, (all) => ({ ...all, [agent]: allDue(all[agent]) }));
+}
+
 /** The hook that delivers one share of a plugin's rules. It sends each agent what that agent does not have. */
 export async function sendRules(
   event: DecodedEvent,
@@ -49,11 +57,6 @@ export async function sendRules(
 ): Promise<{ context: string } | undefined> {
   const place = { context, caller: event };
   const agent = event.agent?.id ?? MAIN;
-  if (event.event === "PreCompact") {
-    const allDue = (marks: Marks = {}): Marks => Object.fromEntries(Object.keys(marks).map((id) => [id, "due"]));
-    await updateState(MARKS, place, (all) => ({ ...all, [agent]: allDue(all[agent]) }));
-    return undefined;
-  }
   const { shares }: RuleFile = JSON.parse(readFileSync(join(context.pluginRoot, ruleFilePath(context.host)), "utf8"));
   const pieces = shares[share] ?? [];
   const files = touched(event, context.projectDir);
