@@ -41,12 +41,18 @@ export interface HostFacts {
   notRun?: string;
   /** Later major versions that read the same box, and have commands of their own. */
   laterMajors?: readonly MajorVersion[];
+  /** Its own program runs the code in its box. */
+  needsNoNode?: boolean;
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
   oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */
   installCommands(target: InstallTarget): string[][];
   /** Likewise, to get a newer release. */
   updateCommands?(target: InstallTarget): string[][];
+  /** Set when the host keeps only one plugin from each git repository. */
+  onePluginPerSource?: boolean;
+  /** Whether it can install from this whole git URL. Where it cannot, users install from a clone. Default: from any. */
+  takesGitUrl?(url: string): boolean;
   /** In a host with no command that installs a plugin: what a user does instead, as a sentence without its full stop. */
   installByHand?(target: InstallTarget): string;
   /** What a user does to switch a plugin off, as an order: "run `acme disable kit`". */
@@ -109,6 +115,8 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** For a host that takes a question even when nobody can answer: a variable with which the server asks none. */
+  noQuestionsVariable?: string;
   /** Why no resource of a server reaches its model or its user, as a clause. */
   ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */
@@ -119,4 +127,6 @@ export interface HostFacts {
   callIdField?: string;
   /** Whether a local server inherits all the host's environment variables. */
   serverInheritsEnvironment: boolean;
+  /** Whether it runs the server with a `process.stdin` and `process.stdout` of its own, which have no pipes behind them. */
+  replacesStdio?: boolean;
 }
