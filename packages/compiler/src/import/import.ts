@@ -17,6 +17,7 @@ import { BUILT_IN_HOSTS } from "../hosts";
 import { findConfig, inFolder } from "../load/load-workspace";
 import { realFolder } from "../open/read-folder";
 import { type BuildPlan, type PlannedPlugin, planBuild } from "../plan/plan-build";
+import { withProgress } from "../progress";
 import { compareWithBox } from "./compare";
 import { convertPlugin } from "./convert";
 import { CONFIG_FILE, type Original } from "./draft";
@@ -161,7 +162,7 @@ export async function importPlugins({ from, to, hosts, addShell }: ImportOptions
   const { candidates, marketplace, diagnostics } = findPlugins(original);
   const asked = hosts?.map((host) => BUILT_IN_HOSTS.host(host).box);
   const [converted, refused]: [Converted[], string[]] = [[], []];
-  for (const candidate of candidates) {
+  for (const candidate of withProgress("Importing plugins", candidates)) {
     try {
       converted.push(convert(candidate, marketplace !== undefined, converted, asked));
     } catch (thrown) {

@@ -1,4 +1,4 @@
-import type { BoxName, HostName } from "@hostpack/core";
+import type { BoxName, Diagnostic, HostName } from "@hostpack/core";
 import type { HostReader, LayoutImporter, PluginFiles } from "@hostpack/host-kit/read";
 import { BUILT_IN_HOSTS, DEFAULT_HOSTS } from "../hosts";
 import { Readers } from "../open/readers";
@@ -10,10 +10,10 @@ export const readers: Readers = await Readers.load(DEFAULT_HOSTS);
 export const allReaders: Readers = await Readers.load(BUILT_IN_HOSTS);
 
 /** For a box that a project can get, and that is not read as an original. Only what concerns a new box is ever asked. */
-function targetOnly(box: BoxName, { read, generatedPaths = /^$/ }: HostReader): LayoutImporter {
+function targetOnly(box: BoxName, { read }: HostReader): LayoutImporter {
   return {
     read: (files) => [read(files) ?? []].flat(),
-    ownPaths: generatedPaths,
+    ownPaths: /^$/,
     partPath: (kind, name) => `${kind}s/${name}`,
     fit: () => ({}),
     manifest: () => ({ options: {}, rest: {} }),
@@ -30,6 +30,11 @@ export function importerOf(box: BoxName): LayoutImporter {
   return reader.importer ?? targetOnly(box, reader);
 }
 
+/** Whether a box has this path for itself, so that a file of the original cannot be there. */
+export function isGeneratedIn(box: BoxName, path: string): boolean {
+  return !!allReaders.ownerOf(box)?.reader.generatedPaths?.test(path);
+}
+
 export function ownerOf(box: BoxName): HostName {
   return BUILT_IN_HOSTS.box(box).readers[0].name;
 }
@@ -40,14 +45,25 @@ export function manifestOf(box: BoxName): string {
 
 export const LAYOUTS: readonly BoxName[] = DEFAULT_HOSTS.boxNames;
 export const IMPORTERS: readonly LayoutImporter[] = LAYOUTS.map(importerOf);
-/** Every layout that can be read as an original, the default ones first. */
+/** Every layout that an original shows by its manifest, the default ones first. */
 export const READ_LAYOUTS: readonly BoxName[] = BUILT_IN_HOSTS.boxNames.filter(
-  (box) => allReaders.ownerOf(box)?.reader.importer,
+  (box) => allReaders.ownerOf(box)?.reader.importer && !importerOf(box).adopt,
 );
 
 /** The layouts beyond the default ones that these files have a manifest for, and that can be imported. */
 export function addedLayouts({ files }: PluginFiles): BoxName[] {
   return READ_LAYOUTS.filter((box) => !LAYOUTS.includes(box) && files.some(({ path }) => path === manifestOf(box)));
+}
+
+/** The layout beyond the default ones that these files are written for, with the files in that layout. */
+export function addedLayout(given: PluginFiles, diagnostics: Diagnostic[]): [BoxName, PluginFiles] | undefined {
+  const [named] = addedLayouts(given);
+  if (named) return [named, given];
+  for (const box of BUILT_IN_HOSTS.boxNames) {
+    const files = importerOf(box).adopt?.(given, diagnostics);
+    if (files) return [box, files];
+  }
+  return undefined;
 }
 
 /** The layout that needs no manifest, in which bare skills and parts are read. */

@@ -7,7 +7,7 @@ import { BUILT_IN_HOSTS } from "../hosts";
 import { ROOT_DOCUMENT } from "../load/load-config";
 import { CODE_EXTENSION, isHelper } from "../source/paths";
 import { type Draft, UNUSED } from "./draft";
-import { importerOf, LAYOUTS, manifestOf, ownerOf } from "./layouts";
+import { importerOf, isGeneratedIn, LAYOUTS, manifestOf, ownerOf } from "./layouts";
 import { keepModuleTypes, PACKAGE_FILE } from "./module-types";
 import { isNamedFromRoot } from "./side-files";
 
@@ -45,8 +45,8 @@ function hookBoxes(draft: Draft): readonly BoxName[] {
 }
 
 function boxesOf(draft: Draft, path: string, brokenSkills: readonly string[]): readonly BoxName[] {
-  const claimants = draft.layouts.filter((box) => importerOf(box).ownPaths.test(path));
-  const homes = claimants.filter((box) => draft.homes.includes(box));
+  const claimants = draft.layouts.filter((box) => importerOf(box).ownPaths.test(path) || isGeneratedIn(box, path));
+  const homes = claimants.filter((box) => draft.homes.includes(box) && !isGeneratedIn(box, path));
   if (homes.length) return homes;
   // Manifests for other programs describe the original's layout, and no other.
   const isForeign = /^(?:\.[\w-]*plugin\/|gemini-extension\.json$)/.test(path);
@@ -143,7 +143,8 @@ function keepRunFiles(draft: Draft): void {
   const loadable = /(?:^|\/)SKILL\.md$|^(?:agents|commands|rules)\/.*\.(?:mdc?|toml)$/;
   for (const file of draft.runFiles) {
     if (loadable.test(file.path) || file.path === PACKAGE_FILE) continue;
-    const isLayoutsOwn = (box: BoxName): boolean => importerOf(box).ownPaths.test(file.path);
+    const isLayoutsOwn = (box: BoxName): boolean =>
+      importerOf(box).ownPaths.test(file.path) || isGeneratedIn(box, file.path);
     const isConfig = file.path.endsWith(".json") && draft.layouts.some(isLayoutsOwn);
     if (!isConfig) draft.keepInPlace(file, (box) => file.path.includes("/") || !isLayoutsOwn(box));
     const boxes = draft.lacking(file.path).filter((box) => !draft.homes.includes(box) && !draft.twins.has(box));

@@ -17,6 +17,7 @@ import { credentialsFile } from "../source/secrets";
 import { LITTER } from "../source/source-tree";
 import type { Given, Original, Twin } from "./draft";
 import {
+  addedLayout,
   addedLayouts,
   allReaders,
   IMPORTERS,
@@ -159,7 +160,9 @@ export function readOriginal(
   const isUsual =
     readers.catalogues.includes(files.entry?.file.replace(/^(?:\.\.\/)+/, "") ?? "") ||
     files.files.some(({ path }) => readers.manifests.includes(path));
-  const added = isUsual ? [] : addedLayouts(files).slice(0, 1);
+  const [addedBox, addedFiles = files] = (!isUsual && !projectRules && addedLayout(files, diagnostics)) || [];
+  const added = addedBox ? [addedBox] : [];
+  files = addedFiles;
   const manifests = files.files.filter(({ path }) => [...readers.manifests, ...added.map(manifestOf)].includes(path));
   if (!manifests.length && !files.entry && !projectRules) files = asBareSkills(files, diagnostics);
   const all = (added.length ? added : projectRules ? [LENIENT_LAYOUT] : readers.layoutsOf(files)).flatMap((layout) =>

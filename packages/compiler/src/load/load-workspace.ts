@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import {
   type CheckOptions,
@@ -11,6 +10,7 @@ import {
   type Person,
 } from "@hostpack/core";
 import { didYouMean } from "@hostpack/text";
+import { reportProgress } from "../progress";
 import { toPerson } from "../source/package-facts";
 import { CONFIG_FILES } from "../source/paths";
 import { SourceTree } from "../source/source-tree";
@@ -32,6 +32,9 @@ export interface Workspace {
   /** Those that are about no single plugin. */
   diagnostics: Diagnostic[];
 }
+
+/** Plugins that start to load at the same moment share the runs of the bundler, whose memory grows with their number. */
+const BUNDLED_TOGETHER = 16;
 
 export function findConfig(dir: string): string | undefined {
   return CONFIG_FILES.find((name) => fs.existsSync(path.join(dir, name)));
@@ -55,28 +58,30 @@ function requireConfig(dir: string): string {
 }
 
 async function loadMembers(
-  dir: string,
+  root: SourceTree,
   folders: readonly string[],
   diagnostics: Diagnostic[],
   how: LoadOptions,
 ): Promise<Workspace["plugins"]> {
   const plugins: Workspace["plugins"] = [];
   const queue = [...folders];
-  const work = async (): Promise<void> => {
-    for (let folder = queue.shift(); folder !== undefined; folder = queue.shift()) {
-      const pluginDir = fs.realpathSync(path.join(dir, folder));
-      try {
-        plugins.push({
-          ...(await loadPlugin(await evaluateFolder(new SourceTree(pluginDir, dir), requireConfig(pluginDir), how))),
-          folder,
-        });
-      } catch (thrown) {
-        if (!(thrown instanceof DiagnosticError)) throw thrown;
-        diagnostics.push(...inFolder(folder, thrown.diagnostics));
-      }
+  let done = 0;
+  const load = async (folder: string): Promise<void> => {
+    const pluginDir = fs.realpathSync(root.absolute(folder));
+    try {
+      const evaluated = await evaluateFolder(root.member(pluginDir), requireConfig(pluginDir), how);
+      plugins.push({ ...(await loadPlugin(evaluated)), folder });
+    } catch (thrown) {
+      if (!(thrown instanceof DiagnosticError)) throw thrown;
+      diagnostics.push(...inFolder(folder, thrown.diagnostics));
     }
+    reportProgress({ stage: "Loading plugins", done: ++done, total: folders.length });
   };
-  await Promise.all(Array.from({ length: Math.min(os.availableParallelism(), 8) }, work));
+  const work = async (): Promise<void> => {
+    while (queue.length) await Promise.all(queue.splice(0, BUNDLED_TOGETHER).map(load));
+  };
+  // One group is bundled while the other is evaluated.
+  await Promise.all([work(), work()]);
   return plugins.sort((a, b) => compareText(a.folder, b.folder));
 }
 
@@ -93,7 +98,7 @@ async function loadMarketplace(
   diagnostics.push(...partsAtRoot(discovery, evaluation.definitions));
   const where = { file: configFile, line: originOf(loading, configFile).lineOf(["plugins"]) };
   const folders = await findPluginFolders(tree.dir, options.plugins, where, diagnostics);
-  const plugins = await loadMembers(tree.dir, folders, diagnostics, how);
+  const plugins = await loadMembers(tree, folders, diagnostics, how);
   for (const { plugin, folder } of plugins) {
     const first = plugins.find((other) => other.plugin.name === plugin.name);
     // A plugin whose config failed has a stand-in's name and no description.

@@ -26,12 +26,14 @@ import { hookEntryFacts, readersOf } from "./hook-facts";
 import {
   extrasLoader,
   HOOK_EXTRAS,
+  joinRuntime,
   linkHook,
   linkHooks,
   linkScript,
   programFiles,
   secretKeysOf,
   sharedCode,
+  sharedRuntime,
   textFile,
   toRoot,
   withFacts,
@@ -102,6 +104,17 @@ export class CodeFiles {
     return runtimes.map(({ code }) => code);
   }
 
+  /** The code that starts the entry at `path`: the runtime itself, unless the host has other entries to share it with. */
+  private async hookRuntime(host: Host, path: string): Promise<string> {
+    const runtime = joinRuntime(await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const entries = this.packed.hookPrograms.filter((each) => each.host.name === host.name);
+    // A script cannot import, as the codec of somebody's adapter might.
+    if (entries.length < 2 || /\bimport\(/.test(runtime)) return runtime;
+    const { file, call } = sharedRuntime(host.name, runtime, path);
+    if (!this.files.some((each) => each.path === file.path)) this.files.push(file);
+    return call;
+  }
+
   private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
     const generated = await Promise.all(hooks.map(({ hook }) => generatedProgram(hook)));
     const members = hooks.flatMap(({ hook, filter }, index) => {
@@ -112,10 +125,7 @@ export class CodeFiles {
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
     const facts = hookEntryFacts(host, boxFacts, members);
-    const head =
-      REFUSE_OLD_NODE +
-      extrasLoader(path) +
-      withFacts(facts, await shipped("hook"), await this.runtimesOf([host], "codec"));
+    const head = REFUSE_OLD_NODE + extrasLoader(path) + withFacts(facts, await this.hookRuntime(host, path));
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
     for (const { hook } of members) {
       for (const [field, file] of readersOf(host, hook)) await this.addExport(file, host, field);
@@ -168,10 +178,13 @@ export class CodeFiles {
           )
         : undefined,
     };
+    const hosts = await this.runtimesOf(this.box.readers, "server");
+    if (facts.asks && owner.noQuestionsVariable)
+      hosts.push(`if(process.env[${JSON.stringify(owner.noQuestionsVariable)}])delete __facts.asks`);
     this.files.push(
       textFile(
         SERVER_ENTRY,
-        withFacts(facts, await shipped("server"), await this.runtimesOf(this.box.readers, "server")),
+        withFacts(facts, await shipped(owner.replacesStdio ? "server-on-streams" : "server"), hosts),
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),

@@ -68,6 +68,8 @@ export interface ProjectLayout {
 export interface LayoutImporter {
   /** One reading for each host that the layout is made for; the first is the box's owner's. */
   read(files: PluginFiles): HostView[];
+  /** For a host whose users do not write its box's layout: their files in that layout, or nothing if they are not for it. */
+  adopt?(files: PluginFiles, diagnostics: Diagnostic[]): PluginFiles | undefined;
   /** What its host read before this layout. That has the folders of the layout that needs no manifest. */
   older?: {
     manifests: readonly string[];

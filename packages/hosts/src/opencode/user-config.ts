@@ -55,9 +55,11 @@ export function configuredPlugins(configFolder: string): ConfiguredPlugin[] {
 
 /** Keeps the file's comments and layout, and writes through a link to it. */
 function edit(file: string, place: (string | number)[], value: unknown): void {
-  const text = fs.existsSync(file) ? decodeText(fs.readFileSync(file), file) : "";
+  const data = fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
+  const text = decodeText(data, file);
+  const edited = editJsonc(text.trim() ? text : "{}\n", place, value);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, editJsonc(text.trim() ? text : "{}\n", place, value));
+  fs.writeFileSync(file, data.includes("\r") ? edited.replaceAll("\n", "\r\n") : edited);
 }
 
 export function fileForNewPlugin(configFolder: string): string {
