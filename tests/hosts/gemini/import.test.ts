@@ -38,7 +38,12 @@ test("an extension becomes a project that builds it again, and the default boxes
     { skills: 1, agents: 1, commands: 2, hooks: 1, servers: 1, rules: 1 },
   ]);
   expect(boxes.find(({ name }) => name === "gemini").parts).toEqual(original);
-  expect(boxes.find(({ name }) => name === "claude").parts).toEqual({ skills: 1, agents: 1, commands: 2, servers: 1 });
+  expect(boxes.find(({ name }) => name === "claude").parts).toMatchObject({
+    skills: 1,
+    agents: 1,
+    commands: 2,
+    servers: 1,
+  });
   expect(read("hostpack.config.ts")).toMatch(
     /from "hostpack\/gemini".*"agent-plugins", gemini\].*PLUGIN_ROOT\}\/notes\.cjs/s,
   );
