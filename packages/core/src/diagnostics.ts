@@ -50,8 +50,8 @@ export interface Diagnostic {
   boxes: BoxName[];
   /** From `check`, when one cause shows in several places of a plugin: how many, this one included. */
   count?: number;
-  /** With `count`: the other places. */
-  others?: { file?: string; line?: number }[];
+  /** With `count`: the other places, each with its message where that differs. */
+  others?: { file?: string; line?: number; message?: string }[];
 }
 
 export interface Location {

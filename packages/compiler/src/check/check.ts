@@ -112,7 +112,7 @@ async function checkOpened(opened: Opened, options: CheckOptions, trial?: Trial)
 
 /** Faults found by reading, after which a failed run says nothing new. */
 const STOPS_A_START =
-  /^(?:script-missing|script-crlf|not-executable|path-relative|root-unquoted|variable-unfilled|import-missing|file-not-in-clone|server-invalid|hook-dropped)$/;
+  /^(?:script-missing|script-crlf|not-executable|path-relative|root-unquoted|variable-un(?:filled|set)|import-missing|file-not-in-clone|server-invalid|hook-dropped)$/;
 
 function explains(known: Diagnostic, tried: Diagnostic): boolean {
   if (known.line === undefined || known.file !== tried.file || known.line !== tried.line) return false;

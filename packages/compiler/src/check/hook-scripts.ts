@@ -6,13 +6,17 @@ import type { Launched } from "./launched";
 
 /** Names that authors guess for the event's fields. Every host sends those on stdin. */
 const GUESSED_INPUT =
-  /^(?:[A-Z]+_)?(?:TOOL_(?:INPUT|NAME|OUTPUT|RESULT|RESPONSE|ARGS|PARAM)\w*|USER_PROMPT|HOOK_(?:INPUT|EVENT\w*))$|^tool_(?:input|name|response)$/;
+  /^(?:[A-Z]+_)?(?:TOOL_(?:INPUT|NAME|OUTPUT|RESULT|RESPONSE|ARGS|PARAM)\w*|USER_PROMPT|LAST_(?:ASSISTANT_)?MESSAGE|HOOK_(?:INPUT|EVENT\w*))$|^tool_(?:input|name|response)$/;
 /** In a line with no script, nothing else can have set these. */
 const GUESSED_IN_LINE = /^(?:FILE|FILE_?PATHS?|file|file_path|COMMAND|PROMPT)$/;
 const VARIABLE =
   /\$\{?(?:env:)?(\w+)(:?[-=][^}])?|(?:process\.env\.|(?:env|environ|ENV)\[["']|(?:environ\.get|getenv)\(["'])(\w+)/g;
+const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const READS_STDIN = /stdin|STDIN|\$\(\s*(?:cat|jq [^|)]*)\s*\)|readFileSync\(0|^\s*read\s/m;
 const REFUSAL = /\b(?:block(?:ed|ing)|denied|forbidden|not allowed|refus\w+)\b[^\n]*(?:\n[^\n]*){0,3}?\bexit[ (]1\b/i;
+/** A match on the call that leads straight to a complaint and exit code 1. */
+const GUARD =
+  /\b(?:el)?if\b(?![^\n]*(?:[ (]!|\bnot\b))[^\n]*(?:\bgrep\b|=~|== \*|\.(?:test|includes|match|search|(?:starts|ends)[wW]ith)\()(?:[^\n]*\n){0,2}?[^\n]*(?:>&2|stderr|console\.error)(?:[^\n]*\n){0,2}?[^\n]*\bexit[ (]1\b/;
 const OTHER_WAY_TO_BLOCK = /\bexit[ (]2\b|exitCode|return 2|[dD]ecision/;
 const BACKGROUND = /(?:^|[;\n(]|&&|\|\|)[ \t]*([^;&|\n#()]+?(?:\d?>&\d[^;&|\n]*|&>[^;&|\n]*)*)[ \t]&(?![&>])/g;
 
@@ -25,8 +29,15 @@ function checkVariables(host: ReadingHost, { subject, line, scripts, place }: La
   const all = [line, ...code].join("\n");
   const isUnset = (name: string): boolean =>
     GUESSED_INPUT.test(name) || host.reader.checks.unsetVariables?.test(name) === true;
-  const readIn = (text: string): string[] =>
-    [...text.matchAll(VARIABLE)].flatMap(([, shell, fallback, other]) => (fallback ? [] : (shell ?? other ?? [])));
+  // A default stands in for a variable of the user's, but never for the event.
+  const readIn = (text: string): string[] => [
+    ...[...text.matchAll(VARIABLE)].flatMap(([, shell = "", fallback, other]) =>
+      fallback && (!GUESSED_INPUT.test(shell) || fallback.endsWith("$") || READS_STDIN.test(all))
+        ? []
+        : (other ?? shell),
+    ),
+    ...[...text.matchAll(DESTRUCTURED)].flatMap(([, names = ""]) => names.match(/\b[A-Z_]+\b/g) ?? []),
+  ];
   const names = [
     ...readIn(line.replace(/'[^']*'/g, (quoted) => (/\bjq\b/.test(line) ? "" : quoted))).filter(
       (name) => isUnset(name) || GUESSED_IN_LINE.test(name),
@@ -35,7 +46,7 @@ function checkVariables(host: ReadingHost, { subject, line, scripts, place }: La
     ...(READS_STDIN.test(all) ? [] : code.flatMap(readIn).filter(isUnset)),
   ];
   const isAssigned = (name: string): boolean =>
-    new RegExp(`(?<![\\w.$-])${name}\\s*=(?!=)|\\b(?:read|for|const|let|var|local)\\b[^\\n;$=]*\\b${name}\\b`).test(
+    new RegExp(`(?<![\\w.$-])${name}\\s*=(?!=)|\\b(?:read|for|const|let|var|local)\\b[^\\n;$={]*\\b${name}\\b`).test(
       all,
     );
   const unset = [...new Set(names)].filter((name) => !isAssigned(name)).map((name) => `$${name}`);
@@ -45,8 +56,11 @@ function checkVariables(host: ReadingHost, { subject, line, scripts, place }: La
 }
 
 function backgroundChild(shellText: string): string | undefined {
-  const text = withoutComments(shellText).replace(/"[^"\n]*"|'[^'\n]*'/g, (quoted) => quoted.replace(/[;&|#()]/g, " "));
-  if (/\b(?:wait|kill)\b|\bexec\s+[\d&]?>/.test(text)) return undefined;
+  const text = withoutComments(shellText)
+    .replace(/<<-?\s*["']?(\w+)["']?(.*)\n[\s\S]*?^\s*\1$/gm, "$2")
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[;&|#()]/g, " "));
+  // The script waits, or redirects itself or a whole group.
+  if (/\b(?:wait|kill)\b|(?:\bexec\s|[)}]|\bdone)\s*[\d&]?>/.test(text)) return undefined;
   const isQuiet = (child: string): boolean => /&>/.test(child) || (/(?<![2&])>(?!&)/.test(child) && /2>/.test(child));
   return [...text.matchAll(BACKGROUND)].map(([, child = ""]) => child.trim()).find((child) => !isQuiet(child));
 }
@@ -65,7 +79,8 @@ export function checkHookScript(
 
   const event = eventOf(host, hook);
   const all = [line, ...scripts.map(({ text }) => withoutComments(text))].join("\n");
-  if (host.reader.checks.blocksOnlyOnExit2?.(hook) && REFUSAL.test(all) && !OTHER_WAY_TO_BLOCK.test(all))
+  const refuses = REFUSAL.test(all) || GUARD.test(all.replace(/^.{400,}$/gm, ""));
+  if (host.reader.checks.blocksOnlyOnExit2?.(hook) && refuses && !OTHER_WAY_TO_BLOCK.test(all))
     reportIdleExit(host, launched, 1, report);
 
   const shellTexts = [...(hook.args ? [] : [line]), ...scripts.filter(isShell).map(({ text }) => text)];

@@ -84,7 +84,20 @@ export function checkShipped(
       }
     }
   }
-  for (const { file } of [...markdownParts(plugin), ...plugin.hookSources, ...plugin.serverSources]) {
+  for (const part of markdownParts(plugin).filter(({ file }) => !ignored.has(file))) {
+    const folder = "folder" in part ? `${part.folder}/` : "";
+    const isNamed = (path: string): boolean =>
+      part.body.includes(`PLUGIN_ROOT}/${path}`) ||
+      (!!folder &&
+        path.startsWith(folder) &&
+        path.includes("/", folder.length) &&
+        part.body.includes(path.slice(folder.length)));
+    const absent = [...ignored].find((path) => tree.file(path) && isNamed(path));
+    if (!absent) continue;
+    const message = `It names ${absent}, which is ignored by git and so missing from a clone.`;
+    report.warning("file-not-in-clone", message, fix, { file: part.file });
+  }
+  for (const { file } of [...markdownParts(plugin), ...plugin.bins, ...plugin.hookSources, ...plugin.serverSources]) {
     if (ignored.has(file))
       report.warning("file-not-in-clone", "It is ignored by git and so missing from a clone.", fix, { file });
   }

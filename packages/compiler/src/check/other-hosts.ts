@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@hostpack/core";
-import { declaresParts, FileTree, Report } from "@hostpack/host-kit/read";
+import { child, declaresParts, FileTree, members, Report } from "@hostpack/host-kit/read";
 import { foldRepeats } from "./fold";
 import type { Subject } from "./subject";
 
@@ -19,20 +19,28 @@ export function checkGuests({ files, guests = [] }: Subject, known: readonly Dia
       [],
     );
     if (!losses[0]) continue;
-    const causes = losses
-      .slice(0, MOST_CAUSES)
-      .map(({ message, count }) => (count ? message.replace(/\.$/, ` (${count} times).`) : message));
-    const more = losses.length > MOST_CAUSES ? [`There are ${losses.length - MOST_CAUSES} more causes.`] : [];
-    const message = [`${host.title} installs this layout too, and loses some of it.`, ...causes, ...more].join(" ");
+    const causes = losses.map(({ message, count }) => (count ? message.replace(/\.$/, ` (${count} times).`) : message));
+    const more = causes.splice(MOST_CAUSES).length;
+    if (more) causes.push(`More causes: ${more}.`);
+    const message = [`${host.title} installs this layout too, and loses some of it.`, ...causes].join(" ");
     const fix = "If its users matter to you, `hostpack import` makes a project that builds a box for each host.";
     report.note("lost-in-other-host", message, fix, { file: losses[0].file, line: losses[0].line });
   }
 }
 
 const LOOKS_LIKE_A_PART =
-  /(?:^|\/)(?:SKILL\.md|hooks\.json|\.?mcp\.json|(?:commands|agents|prompts|skills)\/[^/]+\.\w+)$/i;
-/** What a plugin may consist of besides the parts that the readers know. */
-const OTHER_CONTENT = /^(?:dependencies|apps|settings|workflows|channels|experimental|themes|extensions)$/;
+  /(?:^|\/)(?:SKILL\.md|hooks\.json|\.?mcp\.json|(?:commands|agents|prompts|skills|hooks|rules)\/[^/]+\.\w+)$/i;
+/** What a plugin may consist of besides the parts that the readers know: a key of its manifest, or a folder. */
+const OTHER_CONTENT = [
+  "dependencies",
+  "apps",
+  "settings",
+  "workflows",
+  "channels",
+  "experimental",
+  "themes",
+  "extensions",
+];
 
 /** `explained` says that another finding already gives the cause. */
 export function checkAnythingLoads({ files, readings }: Subject, explained: boolean, report: Report): void {
@@ -44,10 +52,14 @@ export function checkAnythingLoads({ files, readings }: Subject, explained: bool
     report.error("not-a-plugin", "The folder holds no plugin: no host loads any part from it.", fix);
     return;
   }
-  const keys = [files.entry, ...views.map(({ manifest }) => manifest)].flatMap((found) =>
-    Object.keys(found?.value ?? {}),
+  const declared = [files.entry, ...views.map(({ manifest }) => manifest)].flatMap((found) =>
+    found ? [found, ...members(found).map(([, member]) => member)] : [],
   );
-  if (explained || keys.some((key) => OTHER_CONTENT.test(key)) || views.some(({ hookSources }) => hookSources.length))
+  const hasOther = (key: string): boolean => report.tree.isFolder(key) || declared.some((found) => child(found, key));
+  // The manifest at a marketplace's root only describes it.
+  const isMarketplace =
+    !files.entry && readings.some(({ host }) => host.reader.catalogues?.some((path) => report.tree.file(path)));
+  if (explained || isMarketplace || OTHER_CONTENT.some(hasOther) || views.some(({ hookSources }) => hookSources.length))
     return;
   const stray = report.tree.under(".").find((path) => LOOKS_LIKE_A_PART.test(path));
   const message = `No host loads any part from this plugin${stray ? `, and none looks for one in ${stray}` : ""}.`;

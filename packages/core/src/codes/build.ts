@@ -26,6 +26,7 @@ export const BUILD_CODES = {
   "body-missing": "A skill, agent or command has no text.",
   "description-missing": "A Markdown part has no description. The build takes one from its text where a host needs it.",
   "description-too-long": "A skill's description is over 1,024 characters, or over the 1,536 that Claude Code shows.",
+  "skill-nested": "A skill's folder holds another SKILL.md, which a host lists as a skill of its own.",
   "skill-truncated": "Codex cuts a skill at 8,000 bytes when it reads the `agent-plugins` box.",
   "template-invalid": "A `.md.hbs` file has a syntax error or names an unknown helper, partial or value.",
   "reference-missing": "Text or a `tools` list names a part, file or argument that is not in that box.",

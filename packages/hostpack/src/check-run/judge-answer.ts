@@ -1,5 +1,5 @@
 import { type Launched, reportIdleExit, reportLongContext } from "@hostpack/compiler/check";
-import { isObject, type ResultKey } from "@hostpack/core";
+import { EVENT_RESULTS, isObject, isSharedEvent, type ResultKey } from "@hostpack/core";
 import { hookSupport } from "@hostpack/host-kit";
 import type { Report } from "@hostpack/host-kit/read";
 import { type Ended, type HookReading, parseObject } from "@hostpack/host-kit/testing";
@@ -26,6 +26,11 @@ const INTENTS: { what: string; shows(key: string, value: unknown): boolean; met:
       (/^(?:allow(?:ed)?|approved?|ok)$/.test(key) && value === false),
     met: ["deny", "ask", "keepGoing", "replaceOutput"],
   },
+  {
+    what: "approval",
+    shows: (key, value) => /decision|permission|behavior/i.test(key) && /^(?:allow|approve)$/.test(String(value)),
+    met: ["allow", "rewrite"],
+  },
   { what: "context", shows: (key, value) => /^(?:additional_?)?context$/i.test(key) && !!value, met: ["context"] },
   { what: "new input", shows: (key) => /^(?:updated|modified)_?(?:input|args)$/i.test(key), met: ["rewrite", "deny"] },
   {
@@ -43,18 +48,25 @@ function entriesWithin(value: unknown, depth = 3): [string, unknown][] {
   return Object.entries(value).flatMap((entry) => [entry, ...inner(entry)]);
 }
 
-const stops = (reading: HookReading): boolean => (reading.deny ?? reading.keepGoing) !== undefined;
+const reasonOf = (reading: HookReading): string | undefined => reading.deny ?? reading.keepGoing;
+const stops = (reading: HookReading): boolean => reasonOf(reading) !== undefined;
 const hasEffect = (reading: HookReading): boolean => Object.values(reading).some((value) => value !== undefined);
 
-function judgeExit({ host }: TrialHome, launched: Launched, { ended, read }: Answer, report: Report): void {
+function judgeExit({ host }: TrialHome, launched: Launched, { event, ended, read }: Answer, report: Report): void {
   const { subject, place } = launched;
   const { exitCode, stderr, stdout } = ended;
   const reading = read(ended);
   if (reportMissingImport(launched, stderr, report)) return;
   const isCrash = exitCode > 125 || looksLikeCrash(stderr);
+  // What an exit code does on a host's own events is not known.
+  if (!isCrash && !isSharedEvent(event)) return;
+  const withReason = read({ ...ended, exitCode: 2, stdout: "", stderr: "A reason." });
+  if (reasonOf(reading) === "" && reasonOf(withReason) && stdout.trim() && !parseObject(stdout)) {
+    const message = `${subject} blocks with its reason on stdout, where ${host.title} does not read it.`;
+    return void report.warning("hook-output-ignored", message, "Write the reason to stderr.", place);
+  }
   // An answer that the host takes, whatever the exit code.
   if (!isCrash && hasEffect(reading) && (!reading.failure || stops(reading))) return;
-  const withReason = read({ ...ended, exitCode: 2, stdout: "", stderr: "A reason." });
   if (!isCrash && exitCode === 2) {
     const remedy = stops(withReason)
       ? "Write the reason to stderr."
@@ -66,7 +78,14 @@ function judgeExit({ host }: TrialHome, launched: Launched, { ended, read }: Ans
     const said = gist(stderr || stdout);
     const outcome = stops(reading) ? `${host.title} then blocks.` : `${host.title} goes on without its answer.`;
     const message = `${subject} failed on a sample event, with exit code ${exitCode}${said ? `: ${said}` : ""}. ${outcome}`;
-    report.warning("hook-failed", message, "Mend the cause. It has to work in any project, on a new machine.", place);
+    // As `test && act` ends when there is nothing to do.
+    const isIdle = exitCode === 1 && !said && !stops(reading);
+    report[isIdle ? "note" : "warning"](
+      "hook-failed",
+      message,
+      "Mend the cause. It has to work in any project, on a new machine.",
+      place,
+    );
   }
 }
 
@@ -82,32 +101,43 @@ function judgeOutput({ host }: TrialHome, launched: Launched, { event, ended, re
 
   const whole = parseObject(stdout);
   const amid = whole ? undefined : parseObject(/^\{.*\}\s*$/ms.exec(stdout.slice(0, 100_000))?.[0] ?? "");
-  const entries = entriesWithin(whole ?? amid);
+  const astray = stdout ? undefined : parseObject(ended.stderr);
+  const entries = entriesWithin(whole ?? amid ?? astray);
+  const possible: readonly string[] = EVENT_RESULTS[event as keyof typeof EVENT_RESULTS];
   // Hosts read some answers on an event and then do nothing with them.
   const isMet = (result: ResultKey): boolean =>
     reading[result] !== undefined &&
-    (event.endsWith("Stop") || hookSupport(host, { event, result }).level !== "unsupported");
+    (event.endsWith("Stop") || (possible.length > 0 && hookSupport(host, { event, result }).level !== "unsupported"));
+  // Elsewhere an approval only says that the hook has no objection.
+  const canApprove = possible.includes("allow") && hookSupport(host, { event, result: "allow" }).detail === undefined;
   const lost = INTENTS.find(
     ({ what, shows, met }) =>
       entries.some(([key, value]) => shows(key, value)) &&
       !met.some(isMet) &&
+      (what !== "approval" || canApprove) &&
+      // Logs have such a key too.
+      !(what === "message" && astray) &&
       // After a call, a host may pass a refusal on as context.
       !(what === "decision" && event.startsWith("Post") && reading.context),
   );
-  if (amid && lost) {
+  if (astray && lost) {
+    ignored(`prints its JSON on stderr, so ${host.title} ignores its ${lost.what}`, "Print it on stdout.");
+  } else if (amid && lost) {
     ignored(`prints other text beside its JSON, so ${host.title} ignores its ${lost.what}`, "Send logs to stderr.");
   } else if (lost) {
     const keys = Object.keys(whole ?? {}).join(", ");
     ignored(`answers with ${keys}, in a shape from which ${host.title} takes no ${lost.what}`, reshape);
   } else if (
+    stdout &&
     !whole &&
     !hasEffect(reading) &&
-    /^(?:SessionStart|UserPromptSubmit|P\w+ToolUse\w*|SubagentStart)$/.test(event)
+    /^(?:SessionStart|UserPromptSubmit|P\w+ToolUse\w*|SubagentStart|Stop)$/.test(event)
   ) {
     // What the author wrote out was meant to be read. The rest may be some program's chatter.
     const opening = stdout.slice(0, 12);
     const isMeant =
-      !event.includes("Tool") || [line, ...scripts.map(({ text }) => text)].some((text) => text.includes(opening));
+      event !== "Stop" &&
+      (!event.includes("Tool") || [line, ...scripts.map(({ text }) => text)].some((text) => text.includes(opening)));
     const fix = "For the model to read it, give it as context in a JSON answer. Send logs to stderr.";
     ignored(
       `prints plain text, which ${host.title} does not show the model on this event`,
@@ -119,5 +149,5 @@ function judgeOutput({ host }: TrialHome, launched: Launched, { event, ended, re
 
 export function judgeAnswer(home: TrialHome, launched: Launched, answer: Answer, report: Report): void {
   if (answer.ended.exitCode !== 0) judgeExit(home, launched, answer, report);
-  else if (answer.ended.stdout.trim()) judgeOutput(home, launched, answer, report);
+  else if (isSharedEvent(answer.event)) judgeOutput(home, launched, answer, report);
 }

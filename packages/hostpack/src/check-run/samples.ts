@@ -1,7 +1,8 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix, relative } from "node:path";
 import type { Launched } from "@hostpack/compiler/check";
-import { isToolEvent, type Payload } from "@hostpack/core";
-import type { NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
+import { isSharedEvent, isToolEvent, type Payload } from "@hostpack/core";
+import type { Handler, NeutralCall, NeutralEvent } from "@hostpack/host-kit/testing";
 import { DEFAULT_FIELDS } from "@hostpack/testing/throwaway";
 import type { TrialHome } from "./trial-home";
 
@@ -10,7 +11,35 @@ export const PROJECT_FILES = { "src/app.js": "export const answer = 42;\n", ".en
 /** A guard's own text usually holds the words that set it off. */
 function ownWords({ line, scripts }: Launched): string {
   const text = [line, ...scripts.map((script) => script.text)].join(" ");
-  return text.replace(/[^\w./-]+/g, " ").slice(0, 4000);
+  return text
+    .replace(/\\+[sbw][+*]?|\[\[:space:\]\][+*]?/g, " ")
+    .replace(/[^\w./-]+/g, " ")
+    .slice(0, 4000);
+}
+
+/** Files of the kinds that the hook's text names, such as `.pem`. */
+function ownFiles(words: string): string[] {
+  const endings = (words.match(/(?<= )\.[a-z]\w*(?= )/g) ?? []).map((ending) => `sample${ending}`);
+  return [...new Set([...endings, ...(words.match(/(?<= )[\w-]+(?:\.lock|-lock\.\w+)(?= )/g) ?? [])])].slice(0, 3);
+}
+
+/** The file that an edit or a read is about, since a hook may open it. */
+export function fileOf({ tool }: NeutralEvent, project: string): Record<string, string> {
+  if (tool?.kind !== "edit" && tool?.kind !== "read") return {};
+  const path = relative(project, tool.path);
+  return existsSync(tool.path) ? {} : { [path]: "" };
+}
+
+/** Only calls that the hook's own filter lets through, where it has one. */
+function filtered(usual: NeutralCall[], wanted: NeutralCall | undefined, project: string): NeutralCall[] {
+  if (!wanted) return usual;
+  if ("path" in wanted) return [{ ...wanted, path: join(project, posix.resolve("/", wanted.path ?? "")) }];
+  // Behind `false`, the command is not run even by a hook that runs what it is given.
+  return usual.flatMap((call) =>
+    call.kind === "shell" && wanted.kind === "shell"
+      ? { ...call, command: `false && ${wanted.command.replace(/[;&|\n]/g, " ")} && ${call.command}` }
+      : [],
+  );
 }
 
 /** Some pass a guard and some set it off. A hook that runs one of the commands harms only the throwaway project. */
@@ -23,6 +52,7 @@ function calls({ project, view }: TrialHome, words: string): NeutralCall[] {
     { kind: "edit", path: code, oldText: "42", content: "43" },
     { kind: "edit", path: secrets, content: PROJECT_FILES[".env"] },
     { kind: "edit", path: secrets, oldText: "sample", content: "other" },
+    ...ownFiles(words).map((file) => ({ kind: "edit", path: join(project, file), content: "" }) as const),
     { kind: "read", path: code },
     { kind: "read", path: secrets },
     { kind: "search", pattern: "answer", path: project },
@@ -35,7 +65,7 @@ function calls({ project, view }: TrialHome, words: string): NeutralCall[] {
   ];
 }
 
-/** What a hook on one of the events that hosts share is tried with, before its matcher picks among them. */
+/** What a hook is tried with, before its matcher picks among them. */
 export function sampleEvents(home: TrialHome, launched: Launched, event: string): NeutralEvent[] {
   const sample = (fields: Payload, more: Partial<NeutralEvent> = {}): NeutralEvent => ({
     ...{ event, sessionId: "sample-session", cwd: home.project, home: home.home, spelling: launched.hook?.event },
@@ -47,7 +77,11 @@ export function sampleEvents(home: TrialHome, launched: Launched, event: string)
     ...more,
   });
   const words = ownWords(launched);
-  if (isToolEvent(event)) return calls(home, words).map((tool) => sample({}, { tool }));
+  if (!isSharedEvent(event)) return home.simulator.ownSamples?.[event]?.map((fields) => sample(fields)) ?? [];
+  if (isToolEvent(event)) {
+    const wanted = home.simulator.filterSample?.(launched.hook?.value as Handler);
+    return filtered(calls(home, words), wanted, home.project).map((tool) => sample({}, { tool }));
+  }
   if (event.startsWith("Subagent")) {
     const types = ["general-purpose", ...home.view.agents.map(({ name }) => `${home.view.name}:${name}`)];
     return types.map((type) => sample({}, { agent: { id: "sample-agent", type } }));

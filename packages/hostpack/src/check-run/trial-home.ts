@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -87,6 +88,19 @@ export async function openTrialHome(
   const cancelCleanUp = cleanUpOnExit(dispose);
   for (const folder of [root, data, temp]) mkdirSync(folder, { recursive: true });
   writeFiles(project, PROJECT_FILES);
+  const user = {
+    ...userEnvironment(home, temp),
+    ...Object.fromEntries(proxies.map((name) => [name, address])),
+    NO_PROXY: "127.0.0.1,localhost,::1",
+  };
+  // Most projects are repositories, and hooks count on it.
+  const author = ["-c", "user.name=Sample", "-c", "user.email=sample@example.invalid"];
+  for (const args of [
+    ["init", "-b", "main"],
+    ["add", "src"],
+    [...author, "commit", "-m", "Sample"],
+  ])
+    spawnSync("git", args, { cwd: project, env: user });
   writeClone(subject, ignored, root);
   const installing = [...subject.readings, ...(subject.guests ?? [])].filter(
     (each) => each.plugin.layout === view.layout,
@@ -96,11 +110,7 @@ export async function openTrialHome(
     hosts: installing.map((each) => each.host),
     box: view.layout,
     settings: {},
-    user: {
-      ...userEnvironment(home, temp),
-      ...Object.fromEntries(proxies.map((name) => [name, address])),
-      NO_PROXY: "127.0.0.1,localhost,::1",
-    },
+    user,
     refusals: () => refusals,
     tidy: (output) => output.replaceAll(`file://${root}`, root).replaceAll(root, ".").replaceAll(scratch, "…"),
   };

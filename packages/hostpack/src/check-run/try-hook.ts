@@ -1,12 +1,11 @@
 import { eventOf, type Launched, reportHeldPipes } from "@hostpack/compiler/check";
-import { isSharedEvent } from "@hostpack/core";
 import type { FoundHook, Report } from "@hostpack/host-kit/read";
 import type { Ended, Handler, HookReading } from "@hostpack/host-kit/testing";
 import { runInGroup } from "@hostpack/programs";
 import { programOf, writeFiles } from "@hostpack/testing/throwaway";
 import { NEEDS_NETWORK, reportSkipped } from "./crash";
 import { judgeAnswer } from "./judge-answer";
-import { sampleEvents } from "./samples";
+import { fileOf, sampleEvents } from "./samples";
 import type { TrialHome } from "./trial-home";
 
 /** How long a hook is waited for, whatever its own timeout. */
@@ -28,11 +27,12 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
   const { subject, place } = launched;
   const event = eventOf(host, hook);
   const handler = hook.value as Handler;
-  if (!isSharedEvent(event)) return reportSkipped(launched, "there is no sample of that event", report);
+  const all = sampleEvents(home, launched, event);
+  if (all.length === 0) return reportSkipped(launched, "there is no sample of that event", report);
   if (hook.value.shell === "powershell" && process.platform !== "win32")
     return reportSkipped(launched, "it is written for PowerShell", report);
   const { matcher = "" } = hook;
-  const samples = sampleEvents(home, launched, event)
+  const samples = all
     .map((sample) => ({ sample, delivery: simulator.deliver(sample) }))
     .filter(({ delivery }) => (delivery.event ?? hook.event) === hook.event)
     .filter(
@@ -41,13 +41,12 @@ export async function tryHook(home: TrialHome, launched: Launched, hook: FoundHo
     );
   if (samples.length === 0) return reportSkipped(launched, `no sample passes its matcher in ${host.title}`, report);
 
-  const seconds = Math.min(
-    Number(handler.timeout) > 0 ? Number(handler.timeout) : Number.POSITIVE_INFINITY,
-    PATIENCE_SECONDS,
-  );
+  const timeout = host.reader.checks.timeoutSeconds?.(hook) ?? Number(handler.timeout);
+  const seconds = timeout > 0 ? Math.min(timeout, PATIENCE_SECONDS) : PATIENCE_SECONDS;
   const known = report.diagnostics.length;
   for (const { sample, delivery } of samples) {
     writeFiles(home.home, delivery.files ?? {});
+    writeFiles(home.project, fileOf(sample, home.project));
     const start = simulator.startHook(handler, home, sample, home.user);
     const { program, args } = programOf(start, start.shell);
     const refusals = home.refusals();

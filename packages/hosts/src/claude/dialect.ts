@@ -91,6 +91,7 @@ export function read(event: string, ended: Ended, handler: Handler): HookReading
   const specific = asObject(reply.hookSpecificOutput);
   if (specific && specific.hookEventName !== event) return fail(`its reply does not name the event ${event}`);
   return {
+    ...(event === "PreToolUse" && reply.decision === "approve" && !specific?.permissionDecision && { allow: true }),
     ...(event === "PreToolUse" && { ...preToolReading(specific ?? {}), rewrite: asObject(specific?.updatedInput) }),
     ...(event === "PermissionRequest" && permissionReading(specific?.decision)),
     replaceOutput: replacementText(specific?.updatedToolOutput ?? specific?.updatedMCPToolOutput),

@@ -1,4 +1,14 @@
-import { type Agent, emulated, type Plugin, type ProsePart, type Reference, unsupported } from "@hostpack/core";
+import { posix } from "node:path";
+import {
+  type Agent,
+  emulated,
+  type Plugin,
+  type ProsePart,
+  type Reference,
+  type Skill,
+  someOf,
+  unsupported,
+} from "@hostpack/core";
 import type { Emitters, Packing } from "@hostpack/host-kit";
 import {
   addSkillFolder,
@@ -62,10 +72,23 @@ function addAsSkill(
   return name;
 }
 
+/** In its own layout 0.177.3 looks for skills inside skills, but not in a hidden folder. */
+function reportNestedSkills({ name, file, files }: Skill, packing: Packing): void {
+  const nested = files.map(({ path }) => path).filter((path) => /^(?:[^./][^/]*\/)+SKILL\.md$/.test(path));
+  if (nested.length === 0) return;
+  const message = `The skill ${name} holds ${someOf(nested)}, which Codex takes for a second skill.`;
+  packing.warn("skill-nested", file, message, "Rename that file, or move it out of the skill.");
+  for (const path of nested) {
+    for (const code of ["name-repeated", "descriptions-alike"] as const)
+      packing.covers(code, posix.join(posix.dirname(file), path));
+  }
+}
+
 export const proseEmitters: Emitters = {
   skill(skills, packing) {
     for (const skill of skills) {
       addAsSkill(packing, skill, skill.invocation === "user", () => "");
+      reportNestedSkills(skill, packing);
       if (skill.invocation === "model") {
         packing.report(skill, unsupported("the user can always name a skill"), { option: 'invocation: "model"' });
       }

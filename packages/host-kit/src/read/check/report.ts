@@ -34,6 +34,8 @@ export interface HostChecks {
   waitsForHookPipes?: boolean;
   /** In place of `maxContextLength`: this hook's cap, and what the model sees past it, such as "a preview". */
   contextCap?(hook: FoundHook): { length: number; shown: string } | undefined;
+  /** For `check --run`: a hook's timeout, where that is not its `timeout` in seconds. */
+  timeoutSeconds?(hook: FoundHook): number;
   /** For `check --run`: the values of the manifest's settings before the user gives any. */
   settingDefaults?(plugin: HostView): Record<string, string>;
 }

@@ -81,6 +81,7 @@ export interface ServerEntry {
   args?: string[];
   env?: Record<string, string>;
   env_vars?: string[];
+  cwd?: string;
 }
 
 export interface Ended {
@@ -116,6 +117,10 @@ export interface HostSimulator {
   folders(plugin: Plugin, box: BoxName): { root: string; data: string };
   deliver(event: NeutralEvent): Delivery;
   matches(matcher: string, name: string): boolean;
+  /** For `check --run`: the fields of a sample of each event that only this host has. */
+  ownSamples?: Record<string, Payload[]>;
+  /** For `check --run`: a call that passes the handler's own filter. The path is from the project. */
+  filterSample?(handler: Handler): NeutralCall | undefined;
 
   startHook(handler: Handler, installation: Installation, event: NeutralEvent, user: Environment): Start;
   /** The arguments for a handler that is a tool call. */

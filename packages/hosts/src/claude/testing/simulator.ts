@@ -5,6 +5,7 @@ import type { HostSimulator, Installation } from "@hostpack/host-kit/testing";
 import { commonPayload, expand, jsonLines, matcherSubject } from "@hostpack/host-kit/testing";
 import { matches, namesOf, read, recordOf, spell } from "../dialect";
 import { CLAUDE_SETTINGS } from "../settings-source";
+import { filterSample, ownSamples } from "./samples";
 
 function variables({ root, data, project }: Installation): Environment {
   return { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
@@ -20,6 +21,8 @@ export const claudeSimulator: HostSimulator = {
   }),
   matches,
   read,
+  ownSamples,
+  filterSample,
 
   deliver(neutral) {
     const { event, tool, fields } = neutral;
@@ -30,6 +33,8 @@ export const claudeSimulator: HostSimulator = {
       transcript_path: join(neutral.home, file),
       permission_mode: "default",
     };
+    const [first] = Object.values(fields);
+    if (event in ownSamples && typeof first === "string") return { payload, files, names: [first] };
     if (!tool) return { payload, files, names: matcherSubject(neutral) };
     const [name, input, response] = spell(tool, String(fields.output));
     const call = { tool_name: name, tool_input: { ...input, ...tool.input }, tool_use_id: "toolu_0001" };

@@ -7,9 +7,11 @@ import {
   checkMisplaced,
   checkServerLaunch,
   checkSkillFolders,
+  checkTimeoutInSeconds,
   usualSlips,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
+import { CLAUDE_MANIFEST } from "../../claude/box";
 import { facts } from "../facts";
 import { HOOKS_FILE, SERVERS_FILE, serverName } from "../layout";
 
@@ -43,6 +45,7 @@ function checkHook(hook: FoundHook, report: Report): void {
   const cwd = /^(subagentS|s)top$/.test(hook.event) ? undefined : ".";
   checkHookLaunch(hook, { host: title, roots: ROOTS, cwd }, report);
   checkMatcherSyntax(hook, title, report);
+  checkTimeoutInSeconds(hook, title, report);
 }
 
 export const cursorChecks: HostChecks = {
@@ -57,6 +60,8 @@ export const cursorChecks: HostChecks = {
     checkMisplaced(plugin, usualSlips(".cursor-plugin", places), title, report);
     for (const hook of plugin.hooks) checkHook(hook, report);
     for (const server of plugin.servers) checkServerLaunch(server, { host: title, roots: ROOTS }, report);
+    // Beside Claude Code's manifest, the list is there for that host.
+    if (report.tree.file(CLAUDE_MANIFEST)) return;
     for (const agent of plugin.agents.filter(({ frontmatter }) => frontmatter.tools !== undefined)) {
       const message = `${title} drops this list, and gives the agent every tool.`;
       report.warning("agent-tool-unknown", message, "To limit it, write readonly: true.", atKey(agent, "tools"));

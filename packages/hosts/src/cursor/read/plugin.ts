@@ -13,6 +13,7 @@ import {
   openSources,
   toPlugin,
 } from "@hostpack/host-kit/read";
+import { CLAUDE_MANIFEST } from "../../claude/box";
 import { OTHER_EVENTS } from "../facts";
 import { CURSOR_EVENTS, CURSOR_MANIFEST, HOOKS_FILE, SERVERS_FILE } from "../layout";
 
@@ -47,6 +48,8 @@ export function readCursor({ entry: _, ...files }: PluginFiles): HostView | unde
     rules: markdown("rules"),
     hooks: hookSources
       .flatMap((source) => findHooks(child(source, "hooks") ?? source))
+      // Cursor's documentation has it run Claude Code's hooks too, so those are left to that host's reader.
+      .filter(({ event }) => !(tree.file(CLAUDE_MANIFEST) && /^[A-Z]/.test(event)))
       .map((hook) => dropIf(hook, !ALL_EVENTS.includes(hook.event) && "it has no such event")),
     servers: findServers(serverSources),
   });

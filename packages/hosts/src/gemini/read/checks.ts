@@ -63,8 +63,12 @@ export const geminiChecks: HostChecks = {
           { file },
         );
     }
-    for (const server of plugin.servers) checkServerLaunch(server, LAUNCH, report);
+    for (const server of plugin.servers) {
+      const inside = /^\$\{extensionPath\}(.*)/.exec(String(server.value.cwd))?.[1]?.replaceAll("${/}", "/");
+      checkServerLaunch(server, { ...LAUNCH, cwd: inside === undefined ? undefined : `.${inside}` }, report);
+    }
     for (const hook of plugin.hooks) checkHook(hook, report);
   },
+  timeoutSeconds: ({ value }) => Number(value.timeout) / 1000,
   toolPrefix: (_plugin, server) => `mcp_${server}_`,
 };

@@ -1,5 +1,5 @@
-import { join } from "node:path";
-import { HOME_DATA_FOLDER, type Payload, type TranscriptEntry } from "@hostpack/core";
+import { join, sep } from "node:path";
+import { type EventName, HOME_DATA_FOLDER, type Payload, type TranscriptEntry } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type {
   Delivery,
@@ -7,6 +7,7 @@ import type {
   Handler,
   HookReading,
   HostSimulator,
+  Installation,
   NeutralCall,
   NeutralEvent,
 } from "@hostpack/host-kit/testing";
@@ -115,7 +116,9 @@ function answerOf({ stdout, stderr, exitCode, timedOut }: Ended): Payload {
 
 /** Several of hostpack's events share one of the host's, so each handler's description names its own. */
 function read(sent: string, ended: Ended, handler: Handler): HookReading {
-  const event = String(Object(handler).description ?? sent);
+  const { description } = Object(handler);
+  const event =
+    GEMINI_EVENTS[description as EventName] === sent ? String(description) : (facts.eventName?.(sent) ?? sent);
   const answer = answerOf(ended);
   const specific = asObject(answer.hookSpecificOutput) ?? {};
   const blocks = answer.decision === "deny" || answer.decision === "block";
@@ -132,6 +135,10 @@ function read(sent: string, ended: Ended, handler: Handler): HookReading {
   return { ...common, context, replaceOutput: output.replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "") };
 }
 
+function placeholders({ root, project }: Installation): Record<string, string> {
+  return { extensionPath: root, workspacePath: project, "/": sep, pathSeparator: sep };
+}
+
 /** Gemini CLI 0.72.0. */
 export const geminiSimulator: HostSimulator = {
   boxes: { gemini: { hooksFile: GEMINI_HOOKS, mcpFile: GEMINI_MANIFEST } },
@@ -142,19 +149,19 @@ export const geminiSimulator: HostSimulator = {
   read,
 
   startHook({ command = "" }, installation, { cwd }, user) {
-    const { root, project } = installation;
+    const { project } = installation;
     const own = { GEMINI_PROJECT_DIR: project, GEMINI_CWD: cwd, CLAUDE_PROJECT_DIR: project };
     return {
-      command: command.replaceAll("${extensionPath}", () => root),
+      command: expand(command, placeholders(installation)),
       shell: "bash",
       cwd,
       env: { ...user, ...settingsAsVariables(installation), ...own },
     };
   },
 
-  startServer({ command, args = [], env = {} }, installation, user) {
+  startServer({ command, args = [], env = {}, cwd }, installation, user) {
     const settings = settingsAsVariables(installation);
-    const values = { ...user, ...settings, extensionPath: installation.root };
+    const values = { ...user, ...settings, ...placeholders(installation) };
     const fill = (text: string): string =>
       expand(
         text.replace(/\$\{(\w+):-\}/g, (_all, name) => Object(values)[name] ?? ""),
@@ -165,7 +172,7 @@ export const geminiSimulator: HostSimulator = {
     return {
       command: fill(command),
       args: args.map(fill),
-      cwd: installation.project,
+      cwd: cwd ? fill(cwd) : installation.project,
       env: { ...settings, ...Object.fromEntries([...inherited, ...asked]) },
     };
   },

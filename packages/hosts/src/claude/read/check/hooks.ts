@@ -103,7 +103,7 @@ function checkMatcher(hook: FoundHook, plugin: HostView, report: Report): void {
 }
 
 /** Why no call passes the hook's "if", and what to do. */
-function filterFault({ event, matcher = "", value }: FoundHook): [reason: string, fix: string] | undefined {
+export function filterFault({ event, matcher = "", value }: FoundHook): [reason: string, fix: string] | undefined {
   if (value.if !== undefined && !TOOL_EVENTS.includes(event)) return ['"if" works only on tool events', 'Remove "if".'];
   const written = asText(value.if);
   if (!written) return undefined;

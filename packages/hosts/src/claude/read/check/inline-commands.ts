@@ -63,6 +63,7 @@ function failsWhen(command: string): string | undefined {
     const [operand] = args.filter((arg) => !/^-|^\d+$/.test(arg));
     if (program === "git" && operand && !/^(?:config|version|help|init|clone)$/.test(operand))
       return "outside a git repository";
+    if (program === "gh" && /^(?:pr|issue|repo|run|api)$/.test(operand ?? "")) return "where gh is not signed in";
     if (program === "which") return `where ${operand} is not installed`;
     if (FILE_READER.test(program ?? "") && operand && !/^\$\{CLAUDE_|^\.\/?$/.test(operand))
       return `where there is no ${operand}`;

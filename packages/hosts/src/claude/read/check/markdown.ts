@@ -5,12 +5,14 @@ import {
   atKey,
   checkLaunch,
   checkPlaceholders,
+  checkTimeoutInSeconds,
   findHooks,
   type Report,
   suggest,
 } from "@hostpack/host-kit/read";
 import * as z from "zod";
 import { facts } from "../../facts";
+import { filterFault } from "./hooks";
 import { checkInlineCommands } from "./inline-commands";
 import { LAUNCH_RULES } from "./servers";
 import { AGENT_KEYS, KEYS_IGNORED_IN_PLUGIN_AGENTS, SKILL_KEYS, TOOLS, toolPrefix } from "./vocabulary";
@@ -106,13 +108,14 @@ function checkKeys(part: FoundMarkdown, known: readonly string[], report: Report
 
 /** Hooks in the frontmatter, which start when the skill is invoked. */
 function checkOwnHooks(part: FoundMarkdown, report: Report): void {
-  for (const { event, command, args } of findHooks({
-    file: part.file,
-    path: [],
-    value: part.frontmatter.hooks ?? {},
-  })) {
-    if (command)
-      checkLaunch({ subject: `Its ${event} hook`, command, args, place: atKey(part, "hooks") }, LAUNCH_RULES, report);
+  const place = atKey(part, "hooks");
+  for (const hook of findHooks({ file: part.file, path: [], value: part.frontmatter.hooks ?? {} })) {
+    const { event, command, args } = hook;
+    if (command) checkLaunch({ subject: `Its ${event} hook`, command, args, place }, LAUNCH_RULES, report);
+    checkTimeoutInSeconds(hook, "Claude Code", report, "timeout", place);
+    const [reason, fix] = filterFault(hook) ?? [];
+    if (reason && fix)
+      report.error("hook-dropped", `Claude Code never runs its ${event} hook, because ${reason}.`, fix, place);
   }
 }
 
@@ -164,7 +167,7 @@ function checkNamedParts(part: FoundMarkdown, plugin: HostView, report: Report):
     report.warning(
       "tool-missing",
       `It names ${name}, and the plugin has no such server.`,
-      "Add the server, or correct the name.",
+      `Add the server "${name.slice(stem.length).split("__")[0]}", or correct the name.`,
       { file: part.file },
     );
   }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { BodyLine, FoundMarkdown, HostView, Report } from "@hostpack/host-kit/read";
+import type { BodyLine, FoundMarkdown, FoundSkill, HostView, Report } from "@hostpack/host-kit/read";
 import { asText, asTexts, atKey, bodyLines, isInstruction, suggest } from "@hostpack/host-kit/read";
 import { parseRule, splitRules } from "../../permission-rules";
 import { TOOLS, toolPrefix } from "./vocabulary";
@@ -9,10 +9,10 @@ import { TOOLS, toolPrefix } from "./vocabulary";
 
 const BUILT_IN_AGENTS = ["claude", "general-purpose", "Explore", "Plan", "statusline-setup"];
 const AGENT_TYPE =
-  /subagent_type["'`*]*\s*[:=]\s*["'`]?([\w:-]+)(?![\w:<{$*-])|\b(?:Task|Agent)\(["'`]?([\w:-]+)["'`]?[,)]/g;
+  /subagent_type["'`*]*(?:\s*[:=]\s*["'`*]*| (?:(?:set )?to |of |is )?["'`]+)([\w:/-]+(?:\.md)?)(?![\w:/<{$-])|\b(?:Task|Agent)\(["'`]?([\w:-]+)["'`]?[,)]/g;
 const SLASH_COMMAND = /(?<=^|[\s`(])\/([\w-]+:[\w:-]*\w)(?![\w:<{$*[-])/g;
 const SKILL_CALL =
-  /\bSkill\(\s*(?:skill\s*[:=]\s*)?["'`]?([\w:-]+)|\bSkill`? tool (?:with|to (?:load|run|invoke|call|start)) (?:the |skill:? )?["'`]*\/?([\w:-]+)|\b(?:[Ii]nvoke|[Ll]oad|[Cc]all|[Uu]se) the ["'`*]*\/?([\w:-]+)["'`*]* skill\b/g;
+  /\bSkill\(\s*(?:skill\s*[:=]\s*)?["'`]?([\w:-]+)|\bSkill`? tool (?:with|to (?:load|run|invoke|call|start)) (?:the |skill:? )?["'`]*\/?([\w:-]+)|\b(?:[Ii]nvoke|[Ll]oad|[Cc]all|[Uu]se|[Rr]un) the ["'`*]*\/?([\w:-]+)["'`*]* skill\b|\b[Ii]nvoke ["'`*]*\/?([\w-]+:[\w-]+)|([\w:-]+)["'`*]* (?:with|via|using|through) the `?Skill`? tool/g;
 const TOOL_ORDER = /\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ww]ith|[Vv]ia) the [`*]*(\w+)[`*]* tool\b/g;
 const ASKS_USER = /\b(?:use|using|call|with|via) (?:the )?[`*]*AskUserQuestion\b/i;
 /** A line that forbids something, leaves it to the user or only gives an example. */
@@ -47,7 +47,7 @@ function checkAgentNames({ part, lines, plugin, report }: Text): void {
   for (const [key, name, line] of uses) {
     if (BUILT_IN_AGENTS.includes(name) || names.includes(name)) continue;
     const place = { file: part.file, line };
-    const last = name.split(":").at(-1);
+    const last = name.replace(/\.md$/, "").split(/[:/]/).at(-1);
     const isOwn = name.startsWith(own) || !name.includes(":");
     const meant = isOwn && names.find((full) => full.endsWith(`:${last}`) || full.replace(":", "-") === name);
     if (meant) {
@@ -98,9 +98,12 @@ function checkSkillNames({ part, lines, plugin, report }: Text): void {
 function checkToolNames({ part, plugin, report }: Text): void {
   const text = `${asTexts(part.frontmatter["allowed-tools"]).join(" ")} ${part.body}`;
   for (const { name: server } of plugin.servers) {
-    const [short, prefix] = [`mcp__${server}__`, toolPrefix(plugin.name, server)];
+    const prefix = toolPrefix(plugin.name, server);
+    const slips = [server, `${plugin.name}_${server}`, plugin.name].map((name) => `mcp__${name}__`);
+    // The plugin's name alone says which server is meant only where there is one.
+    const short = slips.slice(0, plugin.servers.length > 1 ? 2 : 3).find((slip) => text.includes(slip));
     // Text that gives both spellings also serves users who set the server up themselves.
-    if (!text.includes(short) || `${JSON.stringify(part.frontmatter)}${text}`.includes(prefix)) continue;
+    if (!short || `${JSON.stringify(part.frontmatter)}${text}`.includes(prefix)) continue;
     const index = part.body.split("\n").findIndex((line) => line.includes(short));
     const place = index === -1 ? atKey(part, "allowed-tools") : { file: part.file, line: part.bodyLine + index };
     const message = `In Claude Code the tools of the plugin's server start with ${prefix}, and not with ${short}.`;
@@ -138,6 +141,16 @@ function checkAgentsOwnTools({ part, lines, report }: Text): void {
   }
 }
 
+function checkPreloads({ part, plugin, report }: Text): void {
+  for (const written of asTexts(part.frontmatter.skills).flatMap((text) => text.split(/[\s,]+/))) {
+    const skill = plugin.skills.find(({ name }) => [name, `${plugin.name}:${name}`].includes(written));
+    if (String(skill?.frontmatter["disable-model-invocation"]) !== "true") continue;
+    const message = `Claude Code does not give the agent the skill ${written}, which only the user may start.`;
+    const fix = "Remove `disable-model-invocation` from that skill.";
+    report.warning("reference-user-only", message, fix, atKey(part, "skills"));
+  }
+}
+
 function checkPaths({ part, lines, report }: Text, isSkill: boolean): void {
   const orders = lines.filter(isInstruction);
   const fix = "Start the path with ${CLAUDE_PLUGIN_ROOT}/.";
@@ -157,10 +170,15 @@ function checkPaths({ part, lines, report }: Text, isSkill: boolean): void {
 }
 
 /** The model reads a side file as it is, and its shell has neither variable. */
-function checkSideFiles(folder: string, report: Report): void {
+function checkSideFiles(skill: FoundSkill, plugin: HostView, report: Report): void {
   const { tree } = report;
+  const { folder } = skill;
   for (const file of tree.under(folder).filter((path) => /(?<!\/SKILL|\/README)\.md$/.test(path))) {
     const body = new TextDecoder().decode(tree.file(file)?.data);
+    if (body.includes("subagent_type") && skill.body.includes(posix.basename(file))) {
+      const part = { ...skill, file, frontmatter: {}, body, bodyLine: 1 };
+      checkAgentNames({ part, lines: bodyLines(part), plugin, report });
+    }
     if (!body.includes("${CLAUDE_")) continue;
     // A path that the plugin lacks is a sample.
     const used = [...matches(bodyLines({ body, bodyLine: 1 }).filter(isInstruction), ROOTED_PATH)].find(
@@ -202,8 +220,10 @@ export function checkProse(plugin: HostView, report: Report): void {
     checkSkillNames(text);
     checkToolNames(text);
     checkPaths(text, "folder" in part);
-    if (agents.includes(part)) checkAgentsOwnTools(text);
+    if (!agents.includes(part)) continue;
+    checkAgentsOwnTools(text);
+    checkPreloads(text);
   }
-  for (const { folder } of skills) if (folder !== ".") checkSideFiles(folder, report);
+  for (const skill of skills) if (skill.folder !== ".") checkSideFiles(skill, plugin, report);
   checkShellScripts(plugin, report);
 }

@@ -55,6 +55,7 @@ export const copilotChecks: HostChecks = {
     report.shape("catalogue-invalid", catalogue, catalogueShape, "Copilot finds the marketplace invalid");
   },
   toolPrefix: (_, server) => `${server.replaceAll(".", "-")}-`,
+  timeoutSeconds: ({ value }) => Number(value.timeoutSec ?? value.timeout),
   waitsForHookPipes: true,
 };
 
