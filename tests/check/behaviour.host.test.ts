@@ -3,7 +3,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createHostSandbox, step } from "../../packages/testing/src/index";
-import { FILTERS, INLINE, inlineSkill, NEEDS_TOKEN, SORTER, serving, setting, withServer } from "./behaviour";
+import {
+  APPROVALS,
+  BEFORE_COMPACTION,
+  FILTERS,
+  INLINE,
+  inlineSkill,
+  NEEDS_TOKEN,
+  ownHook,
+  SORTER,
+  serving,
+  setting,
+  USER_ONLY,
+  withServer,
+  withText,
+} from "./behaviour";
 import { claude, codex, hooks, marketplace, ROOT, skill, standard, writeBox } from "./boxes";
 
 // What the findings of behaviour.test.ts and run.test.ts claim, in the real hosts.
@@ -117,6 +131,45 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   expect(reader.requests[0].body.tools.map(({ name }) => name)).toEqual(["Read"]);
   const servers = run.events.find(({ subtype }) => subtype === "init").mcp_servers;
   expect(servers.map(({ name }) => name)).toEqual(["plugin:kit:shelf"]);
+});
+
+test("Claude Code: approvals, a reason on stdout, a skill's own filter, and skills that an agent preloads", async () => {
+  const on = (file, command) => ({ command, if: `Bash(touch ${file})` });
+  const approving = (event) =>
+    APPROVALS.flatMap(([own, command], at) => (own === event ? on(`approved-${at}`, command) : []));
+  const kit = claude({
+    ...USER_ONLY,
+    ...withText("TIDY-TEXT", ownHook({ command: "touch joined", if: "Bash(touch *)|Bash(ls *)" })),
+    "agents/loader.md": skill("loader", "skills: [ship, tidy]"),
+    "hooks/hooks.json": {
+      hooks: {
+        PreToolUse: commands(...approving("PreToolUse"), on("refused", "echo BECAUSE | tr A-Z a-z; exit 2")),
+        PermissionRequest: commands(...approving("PermissionRequest")),
+        Stop: commands({ command: "echo STOP-TEXT" }),
+      },
+    },
+  });
+  const steps = [
+    load("kit:tidy"),
+    ...APPROVALS.map((_, at) => step.shell(`touch approved-${at}`)),
+    step.shell("touch refused"),
+    step.agent({ name: "loader", steps: [step.say("Loaded.")] }),
+  ];
+  const run = await session("claude", { kit }, { steps, permissions: "ask", args: ["--allowedTools", "Skill,Agent"] });
+  const [refused, loader] = run.steps.slice(-2);
+
+  expect(APPROVALS.map(([event, command], at) => [event, command, `approved-${at}` in run.files])).toEqual(APPROVALS);
+  expect(refused).toMatchObject({ status: "denied", output: expect.not.stringContaining("because") });
+  expect(run.files).not.toHaveProperty("joined");
+  expect(loader.requests[0].text).toContain("TIDY-TEXT");
+  expect(run.received).not.toMatch(/SHIP-TEXT|STOP-TEXT/);
+});
+
+test.each(BEFORE_COMPACTION)("Claude Code, before a compaction: %s", async (command, heeded) => {
+  const events = { PreCompact: commands({ command }), PostCompact: commands({ command: "touch compacted" }) };
+  const kit = claude({ "hooks/hooks.json": { hooks: events } });
+  const run = await session("claude", { kit }, { steps: [step.compact(), step.say("Done.")] });
+  expect(run.received.includes("KEEP-THIS") || !("compacted" in run.files)).toBe(heeded);
 });
 
 // The child writes after the hook has exited, so only a host that is still reading can pass its words on.

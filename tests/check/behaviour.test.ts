@@ -6,13 +6,16 @@ import { afterAll, expect, test } from "vitest";
 import { check } from "../../packages/compiler/src/check/check";
 import {
   FILTERS,
+  gemini,
   INLINE,
   inlineSkill,
   MISBEHAVING,
   NEEDS_TOKEN,
+  ownHook,
   SORTER,
   serving,
   setting,
+  USER_ONLY,
   withHook,
   withServer,
   withText,
@@ -76,7 +79,21 @@ test.each([
   ["variable-unset", claude({ "bin/tidy": `#!/bin/sh\nnode "${ROOT}/a.js"\n` })],
   ["variable-unfilled", claude(withServer(serving(), { env: { KEY: "$SHELF_KEY" } }))],
   ["tool-withheld", claude({ "agents/a.md": skill("a", "", "Confirm it with `AskUserQuestion`.") })],
-  ["not-a-plugin,manifest-missing", { "commands/go.txt": "Go." }],
+  ["not-a-plugin", { "commands/go.txt": "Go." }],
+  ["nothing-loads", claude({ "hooks/hooks.json": { hooks: {} } })],
+  ["nothing-loads", gemini({ "commands/go.md": "Go." })],
+  ["name-unreachable", claude({ ...SORTER, ...withText("Use the Agent tool with subagent_type `sorter`.") })],
+  ["name-unreachable", claude({ ...SORTER, ...withText('subagent_type: "kit/sorter"') })],
+  ["name-unreachable", claude({ ...SORTER, ...withText("See a.md."), "skills/tidy/a.md": "subagent_type: sorter" })],
+  ["name-unreachable", claude({ ...withServer(serving()), ...withText("Call mcp__kit__list.") })],
+  ["reference-user-only", claude({ ...USER_ONLY, ...withText("Run /kit:ship with the Skill tool.") })],
+  ["reference-user-only", claude({ ...USER_ONLY, ...withText("Then invoke `kit:ship`.") })],
+  ["reference-user-only", claude({ ...USER_ONLY, "agents/a.md": skill("a", "skills: ship") })],
+  ["hook-dropped", claude(withText("Tidy.", ownHook({ command: "true", if: "Bash(a *)|Bash(b *)" })))],
+  ["option-doubtful", claude(withText("Tidy.", ownHook({ command: "true", timeout: 30_000 })))],
+  ["variable-unset", claude(script("const { TOOL_INPUT } = process.env;", "a.js", "node"))],
+  ["variable-unset", claude(script('case "${TOOL_NAME:-none}" in Bash) exit 2;; esac'))],
+  ["hook-exit-ignored", claude(script("if grep -Eq 'DROP\\s+TABLE'; then\n  echo No >&2\n  exit 1\nfi"))],
 ])("case %# gives %s", async (expected, contents) => {
   expect((await codes(contents)).join()).toBe(expected);
 });
@@ -104,12 +121,46 @@ test.each([
   ],
   ["a child with its own output", script('sleep 9 >/dev/null 2>&1 &\nsleep 9 &>log &\necho "a & b" >&2 && true')],
   ["exit 1 beside a real block", script("command -v jq || { echo refusing; exit 1; }\nexit 2")],
+  ["a failed precondition", script("if ! grep -q tool_input; then\n  echo Bad input >&2\n  exit 1\nfi")],
+  ["an ampersand in a here-document", script("cat >&2 <<EOF\nQ & A\nEOF\n")],
+  ["a child in a group with its own output", script("(sleep 9 &) >/dev/null 2>&1")],
+  [
+    "a manifest for Cursor beside it",
+    { ...script("true"), "agents/a.md": skill("a", "tools: Read"), ".cursor-plugin/plugin.json": { name: "kit" } },
+  ],
+  ["a manifest for Gemini CLI beside it", gemini(script("true"))],
   ["a workflow", { ...withText("Run `/kit:sweep`."), "workflows/sweep.js": "" }],
   ["ten minutes", withHook("Stop", { command: "true", timeout: 600 })],
   ["packages with a lockfile", { ...withServer('import "left-pad";'), "package-lock.json": {} }],
   ["packages that are there", { ...withServer('import "left-pad";'), "node_modules/left-pad/index.js": "" }],
 ])("no wolf is cried at %s", async (_, contents) => {
   expect(await codes(claude(contents))).toEqual([]);
+});
+
+test.each([
+  ["a Gemini extension", gemini({ "commands/go.toml": 'prompt = "Go."' })],
+  ["a Pi package with only code", { "package.json": { name: "kit", keywords: ["pi-package"] }, "extensions/a.ts": "" }],
+  [
+    "the manifest at a marketplace's root",
+    {
+      ...marketplace({ kit: claude(withText("Tidy.")) }),
+      ".cursor-plugin/plugin.json": { name: "lab" },
+    },
+  ],
+])("something loads from %s", async (_, contents) => {
+  expect(await all(contents)).toEqual([]);
+});
+
+test("a script that a skill names is missing from a clone when git ignores it", async () => {
+  const dir = folder(claude({ ...withText("Run lib/a.py."), "skills/tidy/lib/a.py": "", ".gitignore": "lib/\n" }));
+  execFileSync("git", ["init", "-q"], { cwd: dir });
+  expect(await faults(dir)).toMatchObject([{ code: "file-not-in-clone", file: "skills/tidy/SKILL.md" }]);
+});
+
+test("the tools of one absent server are one finding, which keeps each name", async () => {
+  expect(await faults(claude(withText("Call mcp__plugin_kit_far__a and mcp__plugin_kit_far__b.")))).toMatchObject([
+    { code: "tool-missing", count: 2, others: [{ message: expect.stringContaining("far__b") }] },
+  ]);
 });
 
 test("a required setting with a default drops no server", async () => {

@@ -59,6 +59,9 @@ export const INLINE: [command: string, allowed: string, code?: string][] = [
   ['sh "${CLAUDE_SKILL_DIR}/own.sh"', "Bash(sh *)"],
   ["sh own.sh", "Bash(sh *)", "path-relative"],
   ["echo $(pwd)", "Bash"],
+  ['sh "${SKILL_DIR}/own.sh"', "Bash", "variable-unfilled"],
+  ["sh {baseDir}/own.sh", "Bash", "variable-unfilled"],
+  ["gh pr view", "Bash", "inline-command-fails"],
 ];
 
 export const inlineSkill = (name: string, command: string, allowed: string): Contents => ({
@@ -82,6 +85,37 @@ export const FILTERS: [rule: string, runs: boolean][] = [
   ["echo *", false],
   ["*", false],
 ];
+
+export const saying = (answer: object): string => `echo '${JSON.stringify(answer)}'`;
+const specific = (hookEventName: string, keys: object): string =>
+  saying({ hookSpecificOutput: { hookEventName, ...keys } });
+
+/** Ways to approve a command, and whether Claude Code then runs it. */
+export const APPROVALS: [event: string, command: string, works: boolean][] = [
+  ["PreToolUse", saying({ decision: "approve" }), true],
+  ["PreToolUse", saying({ decision: "allow" }), false],
+  ["PreToolUse", saying({ permissionDecision: "allow" }), false],
+  ["PreToolUse", `${saying({ decision: "approve" })} >&2`, false],
+  ["PermissionRequest", specific("PermissionRequest", { decision: { behavior: "allow" } }), true],
+  ["PermissionRequest", specific("PermissionRequest", { permissionDecision: "allow" }), false],
+];
+
+/** Answers before a compaction, and whether Claude Code heeds them. */
+export const BEFORE_COMPACTION: [command: string, heeded: boolean][] = [
+  [specific("PreCompact", { additionalContext: "KEEP-THIS" }), false],
+  [saying({ decision: "block", reason: "Not now." }), true],
+  ["echo Not now. >&2; exit 2", true],
+];
+
+/** A skill's frontmatter with one hook for commands. */
+export const ownHook = (handler: object): string =>
+  `hooks: ${JSON.stringify({ PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", ...handler }] }] })}`;
+export const USER_ONLY = { "skills/ship/SKILL.md": skill("ship", "disable-model-invocation: true", "SHIP-TEXT") };
+
+export const gemini = (contents: Contents, manifest = {}): Contents => ({
+  "gemini-extension.json": { name: "kit", version: "1.0.0", ...manifest },
+  ...contents,
+});
 
 /** For each code that is found by reading, a box with that fault alone. */
 export const MISBEHAVING = {

@@ -4,7 +4,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
 import { check } from "../../packages/hostpack/src/check";
-import { MISBEHAVING, NEEDS_TOKEN, serving, setting, withHook, withServer, withText } from "./behaviour";
+import {
+  APPROVALS,
+  BEFORE_COMPACTION,
+  gemini,
+  MISBEHAVING,
+  NEEDS_TOKEN,
+  saying,
+  serving,
+  setting,
+  withHook,
+  withServer,
+  withText,
+} from "./behaviour";
 import { claude, codex, hooks, ROOT, standard, writeBox } from "./boxes";
 
 const scratch = mkdtempSync(join(tmpdir(), "hostpack run-"));
@@ -62,6 +74,16 @@ test.each([
     /12,000 characters.*2 KB preview/,
     claude(node("UserPromptSubmit", 'console.log("a".repeat(12000))')),
   ],
+  ["hook-output-ignored", /reason on stdout/, claude(withHook("PreToolUse", "echo Because; exit 2"))],
+  ["hook-failed", /Notification hook failed/, claude(withHook("Notification", "absent-program", {}, "idle_prompt"))],
+  ["hook-exit-ignored", /exits 1/, claude(withHook("PreToolUse", { command: "exit 1", if: "Write(*.pem)" }))],
+  [
+    "hook-exit-ignored",
+    /exits 1/,
+    claude(node("PreToolUse", "/\\.pem$/.test(event.tool_input.file_path) && process.exit(1)", "Write")),
+  ],
+  ["hook-exit-ignored", /Gemini CLI: only a higher code/, gemini(withHook("BeforeTool", "echo No >&2; exit 1"))],
+  ["hook-failed", /no answer .* in 0.5 s/, gemini(withHook("AfterAgent", { command: "sleep 600", timeout: 500 }))],
   ["server-failed", /ended with 1 before it answered.*Error: Broken/, claude(withServer('throw new Error("Broken")'))],
   ["import-missing", /needs left-pad/, claude(withServer('await import("left-pad")'))],
   ["server-tool-lost", /full name is over 128/, claude(withServer(serving([{ name: "a".repeat(120) }])))],
@@ -85,6 +107,22 @@ test.each([
   ["a camelCase hook", camel(`grep -q '"toolArgs":{"command"' && echo '{"permissionDecision":"deny"}'`)],
   ["a hook that is written for bash", codex(withHook("Stop", "[[ -n $HOME ]]"))],
   ["variables for later commands", claude(withHook("SessionStart", 'echo "export A=1" >> "$CLAUDE_ENV_FILE"'))],
+  ["a hook that asks git", claude(withHook("SessionStart", "git log -1"))],
+  ["a hook with nothing to do", claude(withHook("PostToolUse", "grep -q tsconfig && true", {}, "Read"))],
+  [
+    "a hook that counts on its filter",
+    claude(withHook("PreToolUse", { command: "grep -q 'npm publish' || exit 1", if: "Bash(npm publish*)" })),
+  ],
+  ["a refusal for Gemini CLI", gemini(withHook("BeforeTool", saying({ decision: "deny", reason: "No." })))],
+  ["no objection in Gemini CLI", gemini(withHook("BeforeTool", saying({ decision: "allow" })))],
+  ["Gemini CLI's separator", gemini(withHook("AfterAgent", 'node "${extensionPath}${/}a.cjs"', { "a.cjs": "" }))],
+  [
+    "a server that starts in its extension",
+    gemini(
+      { "a.mjs": serving() },
+      { mcpServers: { a: { command: "node", args: ["a.mjs"], cwd: "${extensionPath}" } } },
+    ),
+  ],
   ["a server", claude(withServer(serving()))],
   ["a Codex server", codex(withServer(serving(), { args: ["./main.mjs"], cwd: "." }))],
   [
@@ -101,6 +139,16 @@ test.each([
 ])("no wolf is cried at %s", async (_, contents) => {
   expect(await faults(folder(contents))).toEqual([]);
 });
+
+test.each([...APPROVALS, ...BEFORE_COMPACTION.map((row) => ["PreCompact", ...row])])(
+  "on %s, the answer of %s",
+  async (event, command, works) => {
+    const found = await faults(
+      folder(claude(withHook(event, command, {}, event === "PreCompact" ? undefined : "Bash"))),
+    );
+    expect(found.map(({ code }) => code)).toEqual(works ? [] : ["hook-output-ignored"]);
+  },
+);
 
 test.each(["import-missing", "hook-exit-ignored", "hook-output-cut", "hook-holds-pipes"])(
   "%s is said once when reading finds it too",

@@ -31,7 +31,13 @@ export function reportHeldPipes(
   report.warning("hook-holds-pipes", message, "Send the child's output elsewhere: `>/dev/null 2>&1 &`.", place);
 }
 
-export function reportIdleExit(host: ReadingHost, { subject, place }: Launched, code: number, report: Report): void {
-  const message = `${subject} exits ${code}, which does not block in ${host.title}: only 2 does.`;
+export function reportIdleExit(
+  host: ReadingHost,
+  { subject, place }: Launched,
+  code: number,
+  report: Report,
+  blocking = "2",
+): void {
+  const message = `${subject} exits ${code}, which does not block in ${host.title}: only ${blocking} does.`;
   report.warning("hook-exit-ignored", message, "To block, write the reason to stderr and exit 2.", place);
 }

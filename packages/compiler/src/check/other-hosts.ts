@@ -59,10 +59,11 @@ export function checkAnythingLoads({ files, readings }: Subject, explained: bool
   // The manifest at a marketplace's root only describes it.
   const isMarketplace =
     !files.entry && readings.some(({ host }) => host.reader.catalogues?.some((path) => report.tree.file(path)));
-  if (explained || isMarketplace || OTHER_CONTENT.some(hasOther) || views.some(({ hookSources }) => hookSources.length))
-    return;
-  const stray = report.tree.under(".").find((path) => LOOKS_LIKE_A_PART.test(path));
+  const hasModules = views.some(({ hookSources }) => hookSources.some((source) => child(source, "modules")));
+  if (explained || isMarketplace || hasModules || OTHER_CONTENT.some(hasOther)) return;
+  const read = views.flatMap((view) => [...view.hookSources, ...view.serverSources]).map(({ file }) => file);
+  const stray = report.tree.under(".").find((path) => LOOKS_LIKE_A_PART.test(path) && !read.includes(path));
   const message = `No host loads any part from this plugin${stray ? `, and none looks for one in ${stray}` : ""}.`;
   const fix = "Put skills in skills/<name>/SKILL.md, and the other parts where the layout has them.";
-  report[stray ? "warning" : "note"]("nothing-loads", message, fix, { file: stray });
+  report.warning("nothing-loads", message, fix, { file: stray });
 }

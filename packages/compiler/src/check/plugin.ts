@@ -64,5 +64,6 @@ export function checkPlugin(subject: Subject, { hosts }: Readers, level: CheckLe
   );
   if (dir) checkAnythingLoads(subject, explained, report);
   report.diagnostics.push(...tree.problems);
-  return [...found, ...relocated(subject, report)];
+  const isPlugin = !report.diagnostics.some(({ code }) => code === "not-a-plugin");
+  return [...(isPlugin ? found : []), ...relocated(subject, report)];
 }

@@ -50,6 +50,8 @@ function entriesWithin(value: unknown, depth = 3): [string, unknown][] {
 
 const reasonOf = (reading: HookReading): string | undefined => reading.deny ?? reading.keepGoing;
 const stops = (reading: HookReading): boolean => reasonOf(reading) !== undefined;
+/** A host may let a hook stop a compaction, for which a reading has no word. */
+const mayBlockUnseen = (event: string): boolean => event === "PreCompact";
 const hasEffect = (reading: HookReading): boolean => Object.values(reading).some((value) => value !== undefined);
 
 function judgeExit({ host }: TrialHome, launched: Launched, { event, ended, read }: Answer, report: Report): void {
@@ -59,7 +61,7 @@ function judgeExit({ host }: TrialHome, launched: Launched, { event, ended, read
   if (reportMissingImport(launched, stderr, report)) return;
   const isCrash = exitCode > 125 || looksLikeCrash(stderr);
   // What an exit code does on a host's own events is not known.
-  if (!isCrash && !isSharedEvent(event)) return;
+  if (!isCrash && (!isSharedEvent(event) || mayBlockUnseen(event))) return;
   const withReason = read({ ...ended, exitCode: 2, stdout: "", stderr: "A reason." });
   if (reasonOf(reading) === "" && reasonOf(withReason) && stdout.trim() && !parseObject(stdout)) {
     const message = `${subject} blocks with its reason on stdout, where ${host.title} does not read it.`;
@@ -73,8 +75,10 @@ function judgeExit({ host }: TrialHome, launched: Launched, { event, ended, read
       : "Answer with exit code 0 and JSON, or use an event that can block.";
     const message = `${subject} exits 2, which blocks nothing in ${host.title}${reading.failure ? `: ${reading.failure}` : " on this event"}.`;
     report.warning("hook-exit-ignored", message, remedy, place);
-  } else if (!isCrash && stops(withReason)) reportIdleExit(host, launched, exitCode, report);
-  else {
+  } else if (!isCrash && stops(withReason)) {
+    const higherBlocks = stops(read({ ...ended, exitCode: 3, stdout: "", stderr: "A reason." }));
+    reportIdleExit(host, launched, exitCode, report, higherBlocks ? "a higher code" : undefined);
+  } else {
     const said = gist(stderr || stdout);
     const outcome = stops(reading) ? `${host.title} then blocks.` : `${host.title} goes on without its answer.`;
     const message = `${subject} failed on a sample event, with exit code ${exitCode}${said ? `: ${said}` : ""}. ${outcome}`;
@@ -115,6 +119,7 @@ function judgeOutput({ host }: TrialHome, launched: Launched, { event, ended, re
       entries.some(([key, value]) => shows(key, value)) &&
       !met.some(isMet) &&
       (what !== "approval" || canApprove) &&
+      !(what === "decision" && mayBlockUnseen(event)) &&
       // Logs have such a key too.
       !(what === "message" && astray) &&
       // After a call, a host may pass a refusal on as context.

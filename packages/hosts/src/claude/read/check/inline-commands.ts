@@ -23,6 +23,7 @@ const SIMPLE_COMMAND = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[<>]&|&>|[^"'\\;&|\n])+
 const REDIRECTION = /\s*(?:\d|&)?>>?\s*\S+/g;
 const FILE_READER = /^(?:cat|head|tail|ls|wc)$/;
 const OUTSIDE_PROJECT = /^(?:\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|SKILL_DIR)\}|~\/|\$HOME\/)/;
+const GUESSED_FOLDER = /(\{baseDir\}|\$\{?(?:SKILL_(?:DIR|ROOT|PATH)|PLUGIN_DIR)\}?)"?\/([\w./-]+)/g;
 const LONGEST_COMMAND = 8000;
 
 const shown = (command: string): string => `\`${command.trim().split("\n", 1)[0]?.slice(0, 80)}\``;
@@ -80,6 +81,12 @@ function checkPaths(command: string, folder: string | undefined, place: Place, r
     // These are reported for the text as a whole.
     .replace(/\$CLAUDE_PLUGIN_ROOT|\$\{PLUGIN_ROOT\}/g, "$$UNFILLED");
   checkLaunch({ subject, command: rooted, place }, LAUNCH_RULES, report);
+  for (const [, written, path = ""] of command.matchAll(GUESSED_FOLDER)) {
+    if (command.includes(`${/\w+/.exec(written ?? "")?.[0]}=`)) continue;
+    if (!report.tree.file(posix.join(folder ?? ".", path)) && !report.tree.file(path)) continue;
+    const message = `${subject} uses ${written}, which Claude Code does not fill in.`;
+    report.warning("variable-unfilled", message, "Write ${CLAUDE_SKILL_DIR} or ${CLAUDE_PLUGIN_ROOT}.", place);
+  }
   if (folder === undefined || folder === "." || /\bcd\s/.test(command)) return;
   const started = (words: Word[]): Word[] => [scriptOf(words), words[0]].flatMap((word) => word ?? []);
   for (const { text } of splitCommands(command).flatMap(started)) {
