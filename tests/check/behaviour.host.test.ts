@@ -7,6 +7,7 @@ import {
   APPROVALS,
   BEFORE_COMPACTION,
   FILTERS,
+  gemini,
   INLINE,
   inlineSkill,
   NEEDS_TOKEN,
@@ -182,8 +183,10 @@ test.each([
   expect(requests[0].text).toContain("LATE-WORDS");
 });
 
-test("Codex installs Claude Code's layout, cuts long context, and loses a server that uses the root variable", async () => {
+test("Codex installs Claude Code's layout, lists a nested skill, cuts long context, and loses a server", async () => {
   const kit = claude({
+    ...withText("Tidy."),
+    "skills/tidy/upstream/SKILL.md": skill("nested-copy"),
     ...withServer(`import { writeFileSync } from "node:fs"; writeFileSync("started", "");${serving()}`),
     "long.md": `THE-START ${"Be brief. ".repeat(600)}THE-MIDDLE ${"Be brief. ".repeat(600)}`,
     "hooks/hooks.json": hooks("SessionStart", { command: `cat "${ROOT}/long.md"` }),
@@ -194,7 +197,40 @@ test("Codex installs Claude Code's layout, cuts long context, and loses a server
     { steps: [step.say("Done.")] },
     { ".agents/plugins/marketplace.json": { name: "lab", plugins: [{ name: "kit", source: "./kit" }] } },
   );
+  expect(run.received).toContain("nested-copy");
   expect(run.received).toContain("THE-START");
   expect(run.received).not.toContain("THE-MIDDLE");
   expect(run.files).not.toHaveProperty("started");
+});
+
+test("Gemini CLI fills in its separator, starts a server in its cwd, and blocks on a code above 1", async () => {
+  const guard = (word, code) => ({ command: `if grep -q ${word}; then echo No >&2; exit ${code}; fi` });
+  const kit = gemini(
+    {
+      "a.mjs": serving([{ name: "from_extension" }]),
+      "a.sh": "touch separated",
+      "hooks/hooks.json": {
+        hooks: {
+          BeforeTool: commands(
+            { command: 'sh "${extensionPath}${/}a.sh"' },
+            guard("exit-one", 1),
+            guard("exit-three", 3),
+          ),
+        },
+      },
+    },
+    { mcpServers: { a: { command: "node", args: ["a.mjs"], cwd: "${extensionPath}" } } },
+  );
+  const dist = writeBox(mkdtempSync(join(scratch, "dist-")), {});
+  writeBox(join(dist, "gemini", "kit"), kit);
+  const sandbox = await createHostSandbox("gemini");
+  try {
+    await sandbox.install({ dist, plugin: "kit" });
+    const steps = [step.shell("touch exit-one"), step.shell("touch exit-three")];
+    const run = await sandbox.run({ plugin: "kit", allow: "all", steps });
+    expect(Object.keys(run.files).sort()).toEqual(["exit-one", "separated"]);
+    expect(JSON.stringify(run.requests[0].body)).toContain("from_extension");
+  } finally {
+    await sandbox.dispose();
+  }
 });

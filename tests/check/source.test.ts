@@ -76,10 +76,12 @@ test("findings point at the author's files, once for all boxes, and nothing is w
     "native/claude/.lsp.json": '{\n"go": { "command": "gopls" }\n}',
   });
   const result = await check({ dir });
+  expect(result.diagnostics.find(({ code }) => code === "description-lacks-trigger")).toMatchObject({
+    others: [{ file: "skills/helper/skill.ts", line: 3 }],
+  });
   expect(brief(result).sort()).toEqual([
     "component-invalid native/claude/.lsp.json:2",
     "description-lacks-trigger skills/greet/SKILL.md:4",
-    "description-lacks-trigger skills/helper/skill.ts:3",
     "link-broken skills/greet/SKILL.md:7",
     "manifest-incomplete package.json",
     "package-unpinned hooks/lint.ts",
@@ -169,4 +171,15 @@ test("the command line: exit codes, JSON, and a plugin's text kept as text", asy
   expect(plain.stderr).toContain('"\\u001b[2J"');
   expect(JSON.parse(strict.stdout)).toMatchObject({ ok: false, diagnostics: [{}, { code: "package-unpinned" }] });
   expect(wrong.stderr).toContain('Write "package-unpinned".');
+});
+
+test("the build warns of a skill inside a skill, which Codex lists too, and check does not repeat it", async () => {
+  const dir = makeProject({
+    "hostpack.config.ts": config(),
+    "skills/tidy/SKILL.md": skill("tidy"),
+    "skills/tidy/upstream/SKILL.md": skill("tidy"),
+  });
+  const nested = { code: "skill-nested", boxes: ["codex"], message: expect.stringContaining("upstream/SKILL.md") };
+  expect(problems(await planBuild({ dir }))).toMatchObject([nested]);
+  expect(problems(await check({ dir })).filter(({ file }) => file?.startsWith("skills/"))).toMatchObject([nested]);
 });

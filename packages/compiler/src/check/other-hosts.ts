@@ -60,10 +60,11 @@ export function checkAnythingLoads({ files, readings }: Subject, explained: bool
   const isMarketplace =
     !files.entry && readings.some(({ host }) => host.reader.catalogues?.some((path) => report.tree.file(path)));
   const hasModules = views.some(({ hookSources }) => hookSources.some((source) => child(source, "modules")));
-  if (explained || isMarketplace || hasModules || OTHER_CONTENT.some(hasOther)) return;
+  const isSourceTree = report.tree.file("hostpack.config.ts");
+  if (explained || isMarketplace || isSourceTree || hasModules || OTHER_CONTENT.some(hasOther)) return;
   const read = views.flatMap((view) => [...view.hookSources, ...view.serverSources]).map(({ file }) => file);
   const stray = report.tree.under(".").find((path) => LOOKS_LIKE_A_PART.test(path) && !read.includes(path));
   const message = `No host loads any part from this plugin${stray ? `, and none looks for one in ${stray}` : ""}.`;
   const fix = "Put skills in skills/<name>/SKILL.md, and the other parts where the layout has them.";
-  report.warning("nothing-loads", message, fix, { file: stray });
+  report[stray || read.length > 0 ? "warning" : "note"]("nothing-loads", message, fix, { file: stray });
 }
