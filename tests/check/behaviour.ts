@@ -61,6 +61,7 @@ export const INLINE: [command: string, allowed: string, code?: string][] = [
   ["echo $(pwd)", "Bash"],
   ['sh "${SKILL_DIR}/own.sh"', "Bash", "variable-unfilled"],
   ["sh {baseDir}/own.sh", "Bash", "variable-unfilled"],
+  [`"${ROOT}/bin/absent" 2>/dev/null`, "Bash", "script-missing"],
   ["gh pr view", "Bash", "inline-command-fails"],
 ];
 
