@@ -102,10 +102,7 @@ describe.each([
     });
 
     test("its own program runs the server and the hooks, and loads no .env or bunfig.toml of the project", () => {
-      // Version 2 loads .env for itself, and passes it on to all that it starts.
-      const dotenv = `dotenv=${major === 1 ? "undefined" : "yes"}`;
-      expect(run.steps[2].output).toContain(dotenv);
-      const report = `bun=true ${dotenv} preload=undefined in ${project}`;
+      const report = `bun=true dotenv=undefined preload=undefined in ${project}`;
       expect(run.steps[1].output).toBe(report);
       expect(run.requests[0].text).toContain(`startup ${report}`);
       expect(run.requests.at(-1).text).toContain(`resume ${report}`);

@@ -43,7 +43,9 @@ interface Connection {
 }
 
 function connect(root: string, { cwd, environment }: HookRunnerOptions, onEnd: () => void): Connection {
-  const child = spawn(process.execPath, [join(root, HOOK_RUNNER), cwd], {
+  // Bun 1.4 would load the project's .env into each thread, and fetch a package that is missing.
+  const flags = process.versions.bun ? ["--no-env-file", "--no-install"] : [];
+  const child = spawn(process.execPath, [...flags, join(root, HOOK_RUNNER), cwd], {
     // It moves to the project once it runs, since Bun would load the .env and bunfig.toml of the folder where it starts.
     cwd: root,
     env: { ...process.env, ...environment },

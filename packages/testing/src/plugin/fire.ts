@@ -13,7 +13,8 @@ import type { RunningServer } from "./server";
 import type { Stage } from "./stage";
 import type { FireOptions, HookOutcome, SampleEvent } from "./types";
 
-type HookGroup = { matcher?: string; hooks: Handler[] };
+/** In a flat list, an entry is its own handler. */
+type HookGroup = Handler & { matcher?: string; hooks?: Handler[] };
 type Hooks = readonly [Hook, ...Hook[]];
 
 function requireSupport({ host }: Stage, hook: Hook, cell: HookCell): void {
@@ -38,11 +39,11 @@ function findHandlers(
     !matcher || matcher === "*" || (names?.some((name) => simulator.matches(matcher, name)) ?? true);
   return new Map(
     hooks.flatMap((hook): [Handler, Hook][] => {
-      const handler = origins
+      const group = origins
         .filter(({ name, path }) => name === hook.name && path.includes(event))
         .map(({ path }) => path.reduce((parent: unknown, step) => Object(parent)[step], json) as HookGroup)
-        .find(isSelected)?.hooks[0];
-      return handler ? [[handler, hook]] : [];
+        .find(isSelected);
+      return group ? [[group.hooks?.[0] ?? group, hook]] : [];
     }),
   );
 }
@@ -139,8 +140,11 @@ export async function fireHooks(
     const run = handler.tool
       ? await runInServer(stage, await server(), handler, payload)
       : await runAsProcess(stage, handler, event, payload, observe);
-    const reading = simulator.read(delivery.event ?? first.event, run, handler);
-    const own = Object.values(run.outcomes).flatMap((outcome) => outcome.failure ?? []);
+    const outcomes = Object.values(run.outcomes);
+    // The call reached the entry for another of its hooks, which was kept from answering. A host may take that for a failure.
+    const isForOthers = !second && outcomes.length > 1 && outcomes.every(({ skipped }) => skipped);
+    const reading = isForOthers ? {} : simulator.read(delivery.event ?? first.event, run, handler);
+    const own = outcomes.flatMap((outcome) => outcome.failure ?? []);
     const failure =
       run.failure ??
       (own.join("\n").trim() ||
