@@ -50,7 +50,6 @@ test("an extension becomes a project that builds it again, and the default boxes
   expect(read("commands/git/ship.md")).toContain("Ship $ARGUMENTS.");
   expect(read("agents/judge.md")).toMatch(/tools: Read\n.*mcp_notes_find.*maxTurns: 5/s);
   expect(listFiles(path.join(to, "native/gemini"))).toEqual([
-    "GEMINI.md",
     "commands/status.toml",
     "gemini-extension.json",
     "hooks/guard.sh",
