@@ -11,7 +11,7 @@ function bridgedHooks({ source }: Subject): (string | undefined)[] {
   return texts.filter((text) => /\bspeaks: "/.test(text)).map((text) => /\bhosts: \[([^\]]*)\]/.exec(text)?.[1]);
 }
 
-/** How many of the Claude Code plugins' hooks are built for each other host. A host's own hooks do not count. */
+/** How many of the Claude Code plugins' hooks get a bridge to each other host. A host that has hooks of its own gets none. */
 export function hookReach(subjects: readonly Subject[], hosts: readonly string[]): Record<string, number> {
   const bridged = subjects.flatMap(bridgedHooks);
   const reach = hosts.map((host) => [host, bridged.filter((list) => list?.includes(`"${host}"`) ?? true).length]);

@@ -137,6 +137,7 @@ describe("Cursor", () => {
       { name: "away", source: "https://example.com/away.git" },
     ];
     const market = await imported({
+      ".cursor-plugin/plugin.json": manifest({ name: "shop" }),
       ".cursor-plugin/marketplace.json": json({ name: "shop", owner: { name: "Test" }, plugins }),
       ...Object.fromEntries(Object.entries(PLUGIN).map(([file, data]) => [`kit/${file}`, data])),
     });

@@ -47,6 +47,7 @@ test("an extension becomes a project that builds it again, and the default boxes
   expect(read("hostpack.config.ts")).toMatch(
     /from "hostpack\/gemini".*"agent-plugins", gemini\].*PLUGIN_ROOT\}\/notes\.cjs/s,
   );
+  expect(read("rules/gemini.md")).toContain("apply: always");
   expect(read("commands/git/ship.md")).toContain("Ship $ARGUMENTS.");
   expect(read("agents/judge.md")).toMatch(/tools: Read\n.*mcp_notes_find.*maxTurns: 5/s);
   expect(listFiles(path.join(to, "native/gemini"))).toEqual([

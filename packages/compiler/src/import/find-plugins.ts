@@ -17,7 +17,7 @@ import { toPerson } from "../source/package-facts";
 import { toPosix } from "../source/paths";
 import { type Given, UNUSED } from "./draft";
 import { joinTwins } from "./join-twins";
-import { allReaders, IMPORTERS, manifestOf, READ_LAYOUTS, readers } from "./layouts";
+import { allReaders, IMPORTERS, LAYOUTS, manifestOf, READ_LAYOUTS, readers } from "./layouts";
 import { findProjectFolder, readProjectFolder } from "./project-folder";
 import { ownShare } from "./shared-folder";
 
@@ -42,9 +42,9 @@ export interface Finding {
   diagnostics: Diagnostic[];
 }
 
-function hasManifest(dir: string): boolean {
+function hasManifest(dir: string, layouts = READ_LAYOUTS): boolean {
   const older = IMPORTERS.flatMap((importer) => importer.older?.manifests ?? []);
-  return [...READ_LAYOUTS.map(manifestOf), ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
+  return [...layouts.map(manifestOf), ...older].some((manifest) => fs.existsSync(path.join(dir, manifest)));
 }
 
 function pluginsBelow(dir: string, parent: string): string[] {
@@ -217,8 +217,12 @@ export function findPlugins(dir: string): Finding {
   const strays = [...parents]
     .flatMap((parent) => pluginsBelow(dir, parent))
     .filter((folder) => !all.some((each) => each.folder === folder));
+  // Some marketplaces describe themselves in a manifest beside Cursor's catalogue.
+  const isRootPlugin = hasManifest(dir, LAYOUTS) || (isPlugin && holdsParts(dir));
   const root: ListedPlugin[] =
-    isPlugin && !all.some(({ folder }) => folder === ".") ? [{ name: own, folder: ".", hosts: [], entries: [] }] : [];
+    isRootPlugin && !all.some(({ folder }) => folder === ".")
+      ? [{ name: own, folder: ".", hosts: [], entries: [] }]
+      : [];
   const candidates = joinTwins(dir, [
     ...[...all, ...root].map((plugin) => ({ ...fromCatalogue(found, plugin, all), isListed: !root.includes(plugin) })),
     ...strays.map((folder) => unlisted(dir, folder, false)),
