@@ -85,12 +85,16 @@ async function setUp(template: string, manager: string) {
 const changeset = (name: string) => `---\n"${name}": patch\n---\n\nReword it.\n`;
 
 test("a plugin is released through pull requests, and an empty changeset stalls nothing", async () => {
-  const site = await setUp("skills", "npm");
+  const site = await setUp("tools", "npm");
   const { dir, bare, hub } = site;
   const refused = await attempt(dir, ["git", "push", "origin", ":main"], BOT);
   expect(refused.output).toContain("through a pull request");
 
-  site.change({ ".changeset/empty.md": "---\n---\n" });
+  const config = read(dir, "hostpack.config.ts").replace("gemini]", "gemini, mcpb]");
+  site.change({
+    "hostpack.config.ts": `import { mcpb } from "hostpack/mcpb";\n${config}`,
+    ".changeset/empty.md": "---\n---\n",
+  });
   await site.workflow();
   expect([site.pullRequest(), git(bare, "tag"), site.releases()]).toEqual(["Release kit 0.1.0", "", []]);
 
@@ -103,12 +107,12 @@ test("a plugin is released through pull requests, and an empty changeset stalls 
   expect(git(bare, "rev-parse", "kit--v0.1.0^{commit}")).toBe(git(bare, "rev-parse", "main"));
   expect(git(bare, "rev-parse", "gemini/kit^{tree}")).toBe(git(bare, "rev-parse", "main:releases/gemini/kit"));
   expect(await run(path.join(hub, "releases/kit--v0.1.0"), ["sha256sum", "--check", "SHA256SUMS"])).toBe(
-    "kit-0.1.0-claude.zip: OK\nkit-0.1.0-gemini.zip: OK\n",
+    "kit-0.1.0-claude.zip: OK\nkit-0.1.0-gemini.zip: OK\nkit-0.1.0.mcpb: OK\n",
   );
 
-  const file = "skills/commit-message/SKILL.md";
+  const file = "tools/save-note.ts";
   const text = read(dir, file);
-  site.change({ [file]: `${text}\nNEW-TEXT\n` });
+  site.change({ [file]: text.replace('description: "', "$&NEW-TEXT ") });
   await expect(site.workflow()).rejects.toThrow("[version-reused]");
   site.change({ ".changeset/reword.md": changeset("kit") });
   await site.workflow();
