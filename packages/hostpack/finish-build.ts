@@ -1,11 +1,15 @@
 // Runs after tsup, and adds to the package what is not compiled from src/.
 import fs from "node:fs";
 import { distinctPackages, NOTICES_FILE, noticesText, packagesOf } from "@hostpack/compiler";
+import { everyUse, formName } from "@hostpack/compiler/features";
 import { bundleShipped, SHIPPED_NAMES } from "@hostpack/compiler/shipped-sources";
 import { copyDocs } from "./copy-docs";
 
 fs.mkdirSync("dist/shipped", { recursive: true });
-for (const name of SHIPPED_NAMES) fs.writeFileSync(`dist/shipped/${name}.js`, await bundleShipped(name));
+for (const name of SHIPPED_NAMES) {
+  for (const use of everyUse(name))
+    fs.writeFileSync(`dist/shipped/${formName(name, use)}.js`, await bundleShipped(name, use));
+}
 
 const METAFILE = "dist/metafile-esm.json";
 const bundled = Object.keys(JSON.parse(fs.readFileSync(METAFILE, "utf8")).inputs);

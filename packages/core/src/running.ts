@@ -32,7 +32,8 @@ export interface Running extends BoxFacts {
   environmentOnly?: boolean;
   /** The values to blank; present once any text has been blanked or any secret read. */
   secrets?: Set<string>;
-  blanksStderr?: boolean;
+  /** Left by the code that first reads a secret, for a runtime that was built without its own. */
+  blankSecrets?(text: string): string;
 }
 
 /** Stands for the plugin's root in `BoxFacts.names`, since only the running box knows where it is. */

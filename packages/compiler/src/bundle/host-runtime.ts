@@ -4,6 +4,7 @@ import type { Host } from "@hostpack/host-kit";
 import type { BuildFailure, Plugin } from "esbuild";
 import { toPosix } from "../source/paths";
 import { bundleWithEsbuild } from "./esbuild";
+import type { FeatureUse } from "./features";
 import { type LicensedPackage, packagesOf } from "./packages";
 import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { shipped } from "./shipped";
@@ -60,8 +61,8 @@ async function bundleRuntime(host: Host, folder: string, wanted: RuntimeExport):
 const bundled = new WeakMap<Host, Partial<Record<RuntimeExport, Promise<HostRuntime>>>>();
 
 /** One export of a host's runtime module, or its entry, as code for a box. The built-in hosts' are bundled in advance. */
-export async function hostRuntime(host: Host, wanted: RuntimeExport): Promise<HostRuntime> {
-  if (!host.module) return { code: await shipped(`${wanted}-of-${host.name}`), packages: [] };
+export async function hostRuntime(host: Host, wanted: RuntimeExport, use?: FeatureUse): Promise<HostRuntime> {
+  if (!host.module) return { code: await shipped(`${wanted}-of-${host.name}`, use), packages: [] };
   const known = bundled.get(host) ?? {};
   bundled.set(host, known);
   known[wanted] ??= bundleRuntime(host, path.dirname(host.module), wanted);

@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { SHIPPED_ADAPTERS } from "@hostpack/hosts";
 import { type BuildOptions, build } from "esbuild";
+import { type FeatureUse, unusedFeatures } from "./features";
 import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
 import { bundleShell, SHELL_NAMES } from "./shipped-shell";
@@ -53,7 +54,7 @@ function entryOf(name: ShippedName): string {
 }
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
-export async function bundleShipped(name: ShippedName): Promise<string> {
+export async function bundleShipped(name: ShippedName, use: FeatureUse = {}): Promise<string> {
   const http = HTTP_NAMES.find((each) => each === name);
   if (http) return bundleHttp(http);
   const shell = SHELL_NAMES.find((each) => each === name);
@@ -67,7 +68,7 @@ export async function bundleShipped(name: ShippedName): Promise<string> {
     ...form,
     stdin: { contents: entryOf(name), resolveDir: folder },
     absWorkingDir: folder,
-
+    dropLabels: unusedFeatures(name, use),
     bundle: true,
     write: false,
     platform: "node",

@@ -13,6 +13,7 @@ import type { HookProgram, Host, LoadedBox, PackedBox } from "@hostpack/host-kit
 import { REFUSE_OLD_NODE, referenceProblem, SERVER_ENTRY, toolListing } from "@hostpack/host-kit";
 import { type EntryFacts, HOOK_RUNNER } from "@hostpack/host-kit/runtime";
 import type { Program } from "../bundle/bundle-programs";
+import type { FeatureUse } from "../bundle/features";
 import { bridgeFile, generatedProgram } from "../bundle/generated-hook";
 import { hostRuntime } from "../bundle/host-runtime";
 import type { LicensedPackage } from "../bundle/packages";
@@ -38,6 +39,7 @@ import {
   toRoot,
   withFacts,
 } from "./link";
+import { usedByCodec, usedByHooks, usedByServer, usedInBox } from "./used-features";
 
 /** Adds to a packed box the code that its manifests name. A program that failed to bundle has been reported already. */
 export class CodeFiles {
@@ -54,8 +56,7 @@ export class CodeFiles {
 
   async addAll(): Promise<this> {
     const { plugin, hookPrograms, hasServer } = this.packed;
-    for (const program of hookPrograms) await this.addHooks(program);
-    if (hookPrograms.length) this.files.push(textFile(HOOK_EXTRAS, await shipped("hook-extras")));
+    if (hookPrograms.length) await this.addAllHooks();
     if (this.packed.inProcessHooks.length) this.files.push(textFile(HOOK_RUNNER, await shipped("hook-runner")));
     for (const module of this.packed.entryModules) await this.addEntry(module);
     if (hookPrograms.some(({ hooks }) => hooks.some(({ hook }) => hook.background)))
@@ -98,34 +99,55 @@ export class CodeFiles {
     };
   }
 
-  private async runtimesOf(hosts: readonly Host[], wanted: RuntimeExport): Promise<string[]> {
-    const runtimes = await Promise.all(hosts.map((host) => hostRuntime(host, wanted)));
+  private async runtimesOf(hosts: readonly Host[], wanted: RuntimeExport, use?: FeatureUse): Promise<string[]> {
+    const runtimes = await Promise.all(hosts.map((host) => hostRuntime(host, wanted, use)));
     this.packages.push(...runtimes.flatMap(({ packages }) => packages));
     return runtimes.map(({ code }) => code);
   }
 
-  /** The code that starts the entry at `path`: the runtime itself, unless the host has other entries to share it with. */
-  private async hookRuntime(host: Host, path: string): Promise<string> {
-    const runtime = joinRuntime(await shipped("hook"), await this.runtimesOf([host], "codec"));
-    const entries = this.packed.hookPrograms.filter((each) => each.host.name === host.name);
+  private async programsOf({ hooks }: HookProgram): Promise<(Program | undefined)[]> {
+    return Promise.all(
+      hooks.map(async ({ hook }) => (await generatedProgram(hook)) ?? this.loaded.programs.get(hook.file)),
+    );
+  }
+
+  private async addAllHooks(): Promise<void> {
+    const { hookPrograms } = this.packed;
+    let isCoordinated = false;
+    for (const name of new Set(hookPrograms.map(({ host }) => host.name))) {
+      const entries = hookPrograms.filter(({ host }) => host.name === name);
+      const programs = await Promise.all(entries.map((entry) => this.programsOf(entry)));
+      const [codec = ""] = await this.runtimesOf([(entries[0] as HookProgram).host], "codec", usedByCodec(entries));
+      const use = usedByHooks(this.packed, entries, programs.flat(), codec);
+      const runtime = joinRuntime(await shipped("hook", use), [codec]);
+      for (const entry of entries) await this.addHooks(entry, this.hookStart(entry, runtime, entries.length));
+      isCoordinated ||= !!use.COORDINATION;
+    }
+    const extras = await shipped("hook-extras", { ...usedInBox(this.packed), COORDINATION: isCoordinated });
+    this.files.push(textFile(HOOK_EXTRAS, extras));
+  }
+
+  /** The code that starts an entry: the runtime itself, unless the host has other entries to share it with. */
+  private hookStart({ host, path }: HookProgram, runtime: string, entryCount: number): string {
     // A script cannot import, as the codec of somebody's adapter might.
-    if (entries.length < 2 || /\bimport\(/.test(runtime)) return runtime;
+    if (entryCount < 2 || /\bimport\(/.test(runtime)) return runtime;
     const { file, call } = sharedRuntime(host.name, runtime, path);
     if (!this.files.some((each) => each.path === file.path)) this.files.push(file);
     return call;
   }
 
-  private async addHooks({ hooks, host, path }: HookProgram): Promise<void> {
-    const generated = await Promise.all(hooks.map(({ hook }) => generatedProgram(hook)));
+  private async addHooks(entry: HookProgram, start: string): Promise<void> {
+    const { hooks, host, path } = entry;
+    const programs = await this.programsOf(entry);
     const members = hooks.flatMap(({ hook, filter }, index) => {
-      const program = generated[index] ?? this.loaded.programs.get(hook.file);
+      const program = programs[index];
       return program ? [{ hook, filter, program, name: hook.name, source: hook.file }] : [];
     });
     const [first, second] = members;
     if (!first) return;
     const boxFacts = members.map(({ hook, program }) => this.factsFor(path, program, hook, host));
     const facts = hookEntryFacts(host, boxFacts, members);
-    const head = REFUSE_OLD_NODE + extrasLoader(path) + withFacts(facts, await this.hookRuntime(host, path));
+    const head = REFUSE_OLD_NODE + extrasLoader(path) + withFacts(facts, start);
     this.files.push(...(second ? linkHooks(path, head, members) : linkHook(path, head, first.program, first.source)));
     for (const { hook } of members) {
       for (const [field, file] of readersOf(host, hook)) await this.addExport(file, host, field);
@@ -184,7 +206,11 @@ export class CodeFiles {
     this.files.push(
       textFile(
         SERVER_ENTRY,
-        withFacts(facts, await shipped(owner.replacesStdio ? "server-on-streams" : "server"), hosts),
+        withFacts(
+          facts,
+          await shipped(owner.replacesStdio ? "server-on-streams" : "server", usedByServer(this.packed, facts)),
+          hosts,
+        ),
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),
@@ -209,7 +235,12 @@ export class CodeFiles {
     const program = this.loaded.programs.get(source);
     if (program)
       this.files.push(
-        ...linkScript(file, withFacts(this.factsFor(file, program, part), await shipped("script")), program, source),
+        ...linkScript(
+          file,
+          withFacts(this.factsFor(file, program, part), await shipped("script", usedInBox(this.packed))),
+          program,
+          source,
+        ),
       );
   }
 }

@@ -108,7 +108,7 @@ export function decodeEvent(facts: HookFacts, payload: Payload, toolCall: ToolCa
     const input = isObject(payload.tool_input) ? payload.tool_input : unreadable("tool_input");
     decoded.tool = toolCall(facts, requiredText(payload, "tool_name"), input, cwd);
   }
-  if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
+  TOOL_OUTPUT: if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
   if (event === "PostToolUseFailure") decoded.error = text("error") ?? "";
   Object.assign(decoded, otherFields(event, payload));
   return decoded;

@@ -58,7 +58,8 @@ function cursorOutput(text: unknown): unknown {
 export function fromGuest(payload: Payload): Payload | undefined {
   // Qwen Code also fires UserPromptSubmit after each tool result.
   if (payload.prompt === "" && payload.timestamp) return undefined;
-  if (isQwenOutput(payload.tool_response)) return { ...payload, tool_response: payload.tool_response.llmContent };
+  TOOL_OUTPUT: if (isQwenOutput(payload.tool_response))
+    return { ...payload, tool_response: payload.tool_response.llmContent };
   if (!isCursor(payload)) return payload;
   // On Windows a root is spelt as in a URL: /c:/project.
   const root = optionalText(Object(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "");
@@ -79,7 +80,7 @@ export function withoutQuestion({ ask, ...result }: CheckedResult): CheckedResul
 /** What a guest needs beside Claude Code's form of the answer. */
 export function guestFields(event: string, result: CheckedResult, decoded: DecodedEvent | undefined): JsonObject {
   const { deny, rewrite, replaceOutput, keepGoing, context } = result;
-  if (replaceOutput !== undefined && isQwenOutput(decoded?.raw.tool_response))
+  TOOL_OUTPUT: if (replaceOutput !== undefined && isQwenOutput(decoded?.raw.tool_response))
     return { continue: false, stopReason: replaceOutput || " " };
   if (!isCursor(decoded?.raw)) return {};
   return {

@@ -59,7 +59,7 @@ function answer(event: string, result: CheckedResult, decoded?: DecodedEvent): J
   if (event === "PermissionRequest") {
     return withSpecificOutput(event, result, { decision: permissionAnswer(result) }, undefined);
   }
-  if (replaceOutput !== undefined) {
+  TOOL_OUTPUT: if (replaceOutput !== undefined) {
     return withSpecificOutput(
       event,
       result,
@@ -86,7 +86,7 @@ export const codec: HookCodec = {
     event.raw = raw;
     // The events that only this host has keep their fields as it spells them.
     if (facts.results.includes("raw")) return { ...payload, ...event };
-    if (event.tool && isObject(payload.tool_response)) {
+    TOOL_OUTPUT: if (event.tool && isObject(payload.tool_response)) {
       event.output = outputOf(event.tool, payload.tool_response) ?? event.output;
     }
     return event;

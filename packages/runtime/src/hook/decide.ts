@@ -135,9 +135,8 @@ export function decide(setup: HookSetup, shell: Shell): void {
       hasRun ||= !outcome?.skipped;
     }
     if (!hasRun) return { stdout: "", stderr: "", exitCode: 0 };
-    const result = isAlone
-      ? (outcome?.result ?? {})
-      : { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
+    let result = outcome?.result ?? {};
+    COORDINATION: if (!isAlone) result = { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
     const { context } = result;
     if (context && context.length > (facts.maxContextLength ?? context.length)) extras().traceContext(facts, context);
     const written = writeReply(codec, facts, result, ownEvent ?? readOriginal(codec, facts, input));
@@ -211,7 +210,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
         settle(turn, { result: {}, skipped: true });
         return;
       }
-      if (facts.background && !shell.isBackground) {
+      COORDINATION: if (facts.background && !shell.isBackground) {
         (require(`${setup.running.root}/${BACKGROUND_FILE}`) as typeof startInBackground)(setup, facts, input, turns);
         settle(turn, { result: {} });
         return;

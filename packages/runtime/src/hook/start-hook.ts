@@ -48,11 +48,33 @@ function allBut({ hooks }: HookEntryFacts, only: string): Shell["settled"] {
   return Object.fromEntries(others.map(({ hook }) => [hook, { result: {}, skipped: true }]));
 }
 
+/** From the moment that a hook waits, a second thread can answer in place of this one. */
+function underWatchdog(setup: HookSetup, shell: Shell, input: string): Shell {
+  let watched: { watchdog: Watchdog; turns: readonly Turn[] } | undefined;
+  const onProgress = (): void => watched?.watchdog.report(outcomesOf(watched.turns));
+  return {
+    ...shell,
+    onProgress,
+    onWait(turns): void {
+      if (watched) return;
+      watched = { watchdog: setup.extras().startWatchdog([setup.file, RESUME_FLAG], input, turns), turns };
+      trackOwners();
+      watchHolder(watched.watchdog.noteHolder);
+      onProgress();
+    },
+    done(reply): void {
+      watched?.watchdog.claimAnswer();
+      shell.done(reply);
+    },
+  };
+}
+
 function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
-  const { codec, facts, file } = setup;
+  const { codec, facts } = setup;
   const isBackground = process.argv.includes(BACKGROUND_FLAG);
-  const resumed: Resumption | undefined =
-    isBackground || process.argv.includes(RESUME_FLAG) ? JSON.parse(readStdin(Number.POSITIVE_INFINITY)) : undefined;
+  let resumed: Resumption | undefined;
+  COORDINATION: if (isBackground || process.argv.includes(RESUME_FLAG))
+    resumed = JSON.parse(readStdin(Number.POSITIVE_INFINITY));
   let input = resumed?.input;
   let unreadable: unknown;
   try {
@@ -60,33 +82,16 @@ function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
   } catch (thrown) {
     unreadable = thrown;
   }
-  const isShared = facts.hooks.length > 1;
-  // Otherwise the host's own timeout settles a stuck hook as its onError would.
-  const needsWatching = isShared || (codec.timeoutFailsOpen && facts.hooks[0]?.onFailure);
   // The test kit, or a hook's own file that was started by hand, can name the one hook that is to run.
   const only = (globalThis as { __hostpackOnly?: string }).__hostpackOnly;
-  let watched: { watchdog: Watchdog; turns: readonly Turn[] } | undefined;
-  const onProgress = (): void => watched?.watchdog.report(outcomesOf(watched.turns));
-  const startWatching = (turns: readonly Turn[]): void => {
-    if (watched) return;
-    watched = { watchdog: setup.extras().startWatchdog([file, RESUME_FLAG], input ?? "", turns), turns };
-    trackOwners();
-    watchHolder(watched.watchdog.noteHolder);
-    onProgress();
-  };
-  // To end without an answer is to fail.
-  process.exitCode = 1;
-  decide(setup, {
+  let shell: Shell = {
     readInput(): string {
       if (input === undefined) throw unreadable;
       return input;
     },
     settled: resumed?.settled ?? (only ? allBut(facts, only) : undefined),
     isBackground,
-    onWait: needsWatching && !isBackground ? startWatching : undefined,
-    onProgress,
     done({ stdout, stderr, exitCode }: HookReply): void {
-      watched?.watchdog.claimAnswer();
       try {
         writeAll(1, stdout);
         writeAll(2, stderr);
@@ -97,7 +102,15 @@ function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
         exit(exitCode);
       }
     },
-  });
+  };
+  COORDINATION: {
+    // Otherwise the host's own timeout settles a stuck hook as its onError would.
+    const needsWatching = facts.hooks.length > 1 || (codec.timeoutFailsOpen && facts.hooks[0]?.onFailure);
+    if (needsWatching && !isBackground) shell = underWatchdog(setup, shell, input ?? "");
+  }
+  // To end without an answer is to fail.
+  process.exitCode = 1;
+  decide(setup, shell);
 }
 
 /** The entry of every hook bundle. `file` is the bundle's own. */
@@ -112,8 +125,8 @@ export function startHooks(given: Omit<HookSetup, "running" | "file">, file: str
   const print = (...values: unknown[]): void =>
     (facts.secretKeys ? extras().printLine : printUnredacted)(format(values));
   for (const method of ["log", "info", "debug", "warn", "error"] as const) console[method] = print;
-  if (facts.startsProcesses) limitWaitsForChildren(() => (runningTurn()?.deadline ?? 0) - now());
-  if (facts.hooks.length > 1 || residence.__hostpackResident) trackOwners();
+  PROCESSES: if (facts.startsProcesses) limitWaitsForChildren(() => (runningTurn()?.deadline ?? 0) - now());
+  COORDINATION: if (facts.hooks.length > 1 || residence.__hostpackResident) trackOwners();
   const exit = process.exit;
   catchStrayEnds(setup);
   if (residence.__hostpackResident) residence.__hostpackResident(setup, decide);

@@ -64,12 +64,15 @@ export function watchHolder(listener: (turn: Turn) => void): void {
 }
 
 export function runAs<T>(turn: Turn, work: () => T): T {
-  const previous = handTo(turn);
-  try {
-    return owners ? owners.run(turn, work) : work();
-  } finally {
-    handTo(previous);
+  COORDINATION: if (owners) {
+    const previous = handTo(turn);
+    try {
+      return owners.run(turn, work);
+    } finally {
+      handTo(previous);
+    }
   }
+  return work();
 }
 
 /** The hook whose code is running, or left this callback behind. */

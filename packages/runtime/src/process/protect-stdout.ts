@@ -8,5 +8,5 @@ export function protectStdout(startsProcesses?: boolean): void {
     target === 1 || target === "/dev/stdout" ? 2 : target,
     ...rest,
   ]);
-  if (startsProcesses) keepPipesFromChildren();
+  PROCESSES: if (startsProcesses) keepPipesFromChildren();
 }

@@ -48,10 +48,7 @@ function unreadSecrets(running: Running): string[] {
   );
 }
 
-/** Blanks the values of the plugin's secret settings. */
-export function redact(text: string): string {
-  const running = shared.__hostpack;
-  if (!running) return text;
+function blankSecrets(running: Running, text: string): string {
   running.secrets ??= new Set(unreadSecrets(running));
   const secrets = [...running.secrets].filter((secret) => secret.trim()).sort((a, b) => b.length - a.length);
   try {
@@ -65,12 +62,19 @@ export function redact(text: string): string {
   }
 }
 
+/** Blanks the values of the plugin's secret settings. */
+export function redact(text: string): string {
+  const running = shared.__hostpack;
+  SECRETS: if (running?.secretKeys) return blankSecrets(running, text);
+  return running?.blankSecrets?.(text) ?? text;
+}
+
 /** Blanks `secret` from now on, also in what the author's code writes to stderr by itself. */
 export function hideFromLogs(running: Running, secret: string): void {
   running.secrets ??= new Set(unreadSecrets(running));
   running.secrets.add(secret);
-  if (running.blanksStderr) return;
-  running.blanksStderr = true;
+  if (running.blankSecrets) return;
+  running.blankSecrets = (text) => blankSecrets(running, text);
   const write = process.stderr.write.bind(process.stderr) as (...values: unknown[]) => boolean;
   process.stderr.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean =>
     write(redact(Buffer.from(chunk).toString()), ...rest);

@@ -1,5 +1,5 @@
-import fs from "node:fs";
-import path from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   isObject,
   type Payload,
@@ -59,7 +59,7 @@ export function createMethods(
   folder: string,
   send: (message: object) => void,
 ): Methods {
-  const listing: ToolListing = JSON.parse(fs.readFileSync(path.join(folder, "tools.json"), "utf8"));
+  const listing: ToolListing = JSON.parse(readFileSync(join(folder, "tools.json"), "utf8"));
   const { instructions, tools } = listing;
   const toolNames = new Set(tools.map(({ name }) => name));
   const serverInfo = { name: facts.server, version: facts.version };
@@ -83,7 +83,7 @@ export function createMethods(
   const capabilities = (): object => ({ tools: {}, resources: listing.resources && {}, ...host?.capabilities });
   let legacyCapabilities: unknown;
 
-  const toolsFile = path.join(folder, facts.toolsFile);
+  const toolsFile = join(folder, facts.toolsFile);
   async function loadTools(): Promise<ToolLoaders> {
     if (toolsFile.endsWith(".cjs")) return require(toolsFile).tools;
     const { pathToFileURL } = require("node:url") as typeof import("node:url");
@@ -109,7 +109,7 @@ export function createMethods(
   function startCall(params: Payload, meta: Payload, modern: boolean, call: Call): Promise<object> {
     const { name, arguments: input = {} } = params;
     if (!isObject(input)) throw new ProtocolError(INVALID_PARAMS, "arguments must be an object.");
-    if (name === RESIDENT_TOOL && facts.resident) return callResidentHook(facts, running.root, input);
+    BEYOND_TOOLS: if (name === RESIDENT_TOOL && facts.resident) return callResidentHook(facts, running.root, input);
     if (typeof name !== "string") throw new ProtocolError(INVALID_PARAMS, "name must be a string.");
     if (!toolNames.has(name)) throw new ProtocolError(INVALID_PARAMS, `Unknown tool: ${name}`);
     const { progressToken } = meta;
@@ -124,16 +124,18 @@ export function createMethods(
         traceLength(name, result),
       );
     };
-    if (!facts.asks) return start(call, report);
-    methods.desk ??= (require(path.join(folder, "questions.cjs")).createDesk as typeof createDesk)(refuse);
-    const capabilities = modern ? meta[`${META}clientCapabilities`] : legacyCapabilities;
-    return methods.desk.call({ params, modern, capabilities, signal: call.signal, report, send }, start);
+    BEYOND_TOOLS: if (facts.asks) {
+      methods.desk ??= (require(join(folder, "questions.cjs")).createDesk as typeof createDesk)(refuse);
+      const capabilities = modern ? meta[`${META}clientCapabilities`] : legacyCapabilities;
+      return methods.desk.call({ params, modern, capabilities, signal: call.signal, report, send }, start);
+    }
+    return start(call, report);
   }
 
   function serveResources(method: string, params: Payload, meta: Payload, call: Call): object | Promise<object> {
     const onFailure = (name: string, failure: string): void => record("error", `resource ${name}`, failure);
     const context = createToolContext(running, call, host?.projectDir(process.env, meta));
-    const serve: typeof resourceMethod = require(path.join(folder, "resources.cjs")).resourceMethod;
+    const serve: typeof resourceMethod = require(join(folder, "resources.cjs")).resourceMethod;
     return serve({ listing, loadTools, onFailure }, method, params, context, refuse);
   }
 
@@ -152,7 +154,7 @@ export function createMethods(
         const result = startCall(params, meta, modern, call);
         return modern ? result.then((fields) => ({ ...modernFields, ...fields })) : result;
       }
-      if (listing.resources && method.startsWith("resources/")) {
+      BEYOND_TOOLS: if (listing.resources && method.startsWith("resources/")) {
         const result = serveResources(method, params, meta, call);
         const dress = (fields: object): object => (modern ? { ...fields, ...CACHE_HINTS, ...modernFields } : fields);
         return result instanceof Promise ? result.then(dress) : dress(result);

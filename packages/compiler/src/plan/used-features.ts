@@ -1,0 +1,42 @@
+import type { ServerFacts } from "@hostpack/core";
+import type { HookProgram, PackedBox } from "@hostpack/host-kit";
+import type { Program } from "../bundle/bundle-programs";
+import type { FeatureUse } from "../bundle/features";
+import { secretKeysOf } from "./link";
+
+/** What every program in a box uses or does without. */
+export function usedInBox({ plugin }: PackedBox): FeatureUse {
+  return { SECRETS: !!secretKeysOf(plugin) };
+}
+
+/** Hooks that sit behind `entries` and share one runtime. `codec` is their host's, as code. */
+export function usedByHooks(
+  { inProcessHooks }: PackedBox,
+  entries: readonly HookProgram[],
+  programs: readonly (Program | undefined)[],
+  codec: string,
+): FeatureUse {
+  const hooks = entries.flatMap((entry) => entry.hooks.map(({ hook }) => hook));
+  // An adapter says this in its codec alone, which the build does not run.
+  const isWatched = codec.includes("timeoutFailsOpen") && hooks.some(({ onError }) => onError === "deny");
+  return {
+    PROCESSES: programs.some((program) => program?.startsProcesses),
+    COORDINATION:
+      isWatched ||
+      inProcessHooks.length > 0 ||
+      entries.some((entry) => entry.resident || entry.hooks.length > 1) ||
+      hooks.some(({ background }) => background),
+  };
+}
+
+export function usedByCodec(entries: readonly HookProgram[]): FeatureUse {
+  return { TOOL_OUTPUT: entries.some(({ hooks }) => hooks.some(({ hook }) => hook.event.startsWith("PostToolUse"))) };
+}
+
+export function usedByServer(packed: PackedBox, { startsProcesses, asks, resident }: ServerFacts): FeatureUse {
+  return {
+    ...usedInBox(packed),
+    PROCESSES: !!startsProcesses,
+    BEYOND_TOOLS: !!asks || !!resident || packed.plugin.resources.length > 0,
+  };
+}
