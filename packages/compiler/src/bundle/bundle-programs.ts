@@ -48,12 +48,15 @@ export interface Program {
 
 type Served = { kind: string; name: string; file: string };
 
-/** A source file, or the text of a generated entry. */
-export type ProgramEntry = { file: string; isHook?: boolean } | { contents: string };
+/** A source file, the text of a generated entry, or the code of an object to export as `tools`. */
+export type ProgramEntry = { file: string; isHook?: boolean } | { contents: string } | { tools: string };
+type BundlerEntry = Exclude<ProgramEntry, { tools: string }>;
 
-/** esbuild's helpers for exports would be 5% of a hook's size, so the entry assigns its one export directly. */
-function withoutExportHelpers(entry: ProgramEntry): ProgramEntry {
-  if (!("file" in entry && entry.isHook)) return entry;
+/** esbuild's helpers for exports would be 5% of a hook's size, so in CommonJS the entry assigns its one export directly. */
+function inFormat(entry: ProgramEntry, format: Program["format"]): BundlerEntry {
+  if ("tools" in entry)
+    return { contents: `${format === "cjs" ? "exports." : "export const "}tools = ${entry.tools};` };
+  if (format === "esm" || !("file" in entry && entry.isHook)) return entry;
   return { contents: `import * as hook from ${JSON.stringify(`./${entry.file}`)}; __exports.default = hook.default;` };
 }
 
@@ -114,7 +117,10 @@ export class ProgramBundler {
   async bundle(entries: readonly ProgramEntry[], format: Program["format"] = "cjs"): Promise<(Program | undefined)[]> {
     if (!entries.length) return [];
     try {
-      const bundle = await this.run(format === "cjs" ? entries.map(withoutExportHelpers) : entries, format);
+      const bundle = await this.run(
+        entries.map((entry) => inFormat(entry, format)),
+        format,
+      );
       if (bundle) this.diagnostics.push(...addonErrors(bundle));
       for (const file of bundle ? filesOf(this.dir, bundle) : []) this.files.add(file);
       return entries.map((entry, index) => bundle && this.programOf(bundle, `${index}.out`, entry, format));
@@ -127,7 +133,7 @@ export class ProgramBundler {
 
   /** Tools and resources as one program with a loader for each, so that a call evaluates only its own part. */
   async bundleTools(tools: readonly Served[]): Promise<Program | undefined> {
-    return (await this.bundle([{ contents: `export const tools = ${this.loadersOf(tools)};` }]))[0];
+    return (await this.bundle([{ tools: this.loadersOf(tools) }]))[0];
   }
 
   /** Code for an object that has, under each part's name, a function that gives a module with that part. */
@@ -150,7 +156,7 @@ export class ProgramBundler {
     return { contents: withShakableZod(source).replace(/^#!/, "//"), warnings: besideTheSource(source, file) };
   }
 
-  private run(entries: readonly ProgramEntry[], format: Program["format"]): Promise<Bundle | undefined> {
+  private run(entries: readonly BundlerEntry[], format: Program["format"]): Promise<Bundle | undefined> {
     const generated = entries.flatMap((entry, index) =>
       "contents" in entry ? [[`entry-${index}`, entry.contents]] : [],
     );

@@ -10,6 +10,8 @@ export type Feature =
   | "COORDINATION"
   /** A hook runs after a tool. */
   | "TOOL_OUTPUT"
+  /** A tool has an output schema, or may return `content()`. */
+  | "RICH_RESULTS"
   /** The server has questions, resources or resident hooks. */
   | "BEYOND_TOOLS";
 
@@ -21,7 +23,7 @@ const LABELS: Record<string, readonly Feature[]> = {
   hook: ["PROCESSES", "COORDINATION"],
   "hook-extras": ["SECRETS", "COORDINATION"],
   codec: ["TOOL_OUTPUT"],
-  server: ["SECRETS", "PROCESSES", "BEYOND_TOOLS"],
+  server: ["SECRETS", "PROCESSES", "RICH_RESULTS", "BEYOND_TOOLS"],
   script: ["SECRETS"],
 };
 

@@ -171,6 +171,8 @@ export async function runBundler(job: BundleJob, diagnostics: Diagnostic[]): Pro
         sourcesContent: false,
         platform: "node",
         target: "node20",
+        // Node 20 reads `\p{...}`. Rewritten as `new RegExp`, an unused pattern would stay in the bundle, and be compiled.
+        supported: { "regexp-unicode-property-escapes": true },
         legalComments: "none",
         logLevel: "silent",
         logOverride: { "unsupported-dynamic-import": "warning", "unsupported-require-call": "warning" },

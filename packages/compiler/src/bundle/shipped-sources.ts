@@ -43,6 +43,8 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...SHIPPED_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
 ];
 
+/** The launcher has no static import or export, so it is CommonJS too, and needs none of the helpers for that. */
+const AS_MODULE = /^(entry-of-|bin-launcher$)/;
 const LIBRARY = /-in-(box|build)$/;
 
 function entryOf(name: ShippedName): string {
@@ -62,7 +64,7 @@ export async function bundleShipped(name: ShippedName, use: FeatureUse = {}): Pr
   // A library is bundled again with the code that imports it, which drops what is unused and minifies the rest.
   const form: BuildOptions = LIBRARY.test(name)
     ? { format: "esm", minifySyntax: true }
-    : { format: name.startsWith("entry-of-") ? "esm" : "cjs", minify: true };
+    : { format: AS_MODULE.test(name) ? "esm" : "cjs", minify: true };
   const folder = fileURLToPath(new URL("../entries/", import.meta.url));
   const { outputFiles } = await build({
     ...form,

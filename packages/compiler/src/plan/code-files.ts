@@ -208,7 +208,10 @@ export class CodeFiles {
         SERVER_ENTRY,
         withFacts(
           facts,
-          await shipped(owner.replacesStdio ? "server-on-streams" : "server", usedByServer(this.packed, facts)),
+          await shipped(
+            owner.replacesStdio ? "server-on-streams" : "server",
+            usedByServer(this.packed, program, facts),
+          ),
           hosts,
         ),
       ),

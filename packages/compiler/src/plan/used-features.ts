@@ -33,10 +33,17 @@ export function usedByCodec(entries: readonly HookProgram[]): FeatureUse {
   return { TOOL_OUTPUT: entries.some(({ hooks }) => hooks.some(({ hook }) => hook.event.startsWith("PostToolUse"))) };
 }
 
-export function usedByServer(packed: PackedBox, { startsProcesses, asks, resident }: ServerFacts): FeatureUse {
+export function usedByServer(
+  packed: PackedBox,
+  program: Program | undefined,
+  { asks, resident }: ServerFacts,
+): FeatureUse {
+  const { tools, resources } = packed.plugin;
   return {
     ...usedInBox(packed),
-    PROCESSES: !!startsProcesses,
-    BEYOND_TOOLS: !!asks || !!resident || packed.plugin.resources.length > 0,
+    PROCESSES: !!program?.startsProcesses,
+    // `content()` marks its value with that word. A false alarm costs a kilobyte.
+    RICH_RESULTS: tools.some(({ outputSchema }) => outputSchema) || /["'`]content["'`]/.test(program?.code ?? ""),
+    BEYOND_TOOLS: !!asks || !!resident || resources.length > 0,
   };
 }

@@ -228,8 +228,11 @@ export function decide(setup: HookSetup, shell: Shell): void {
       });
       if (typeof Object(returned).then !== "function") answer(turn, returned, event);
       else {
-        const isWaiting = !shell.onWait || isPending(returned);
-        if (isWaiting) shell.onWait?.(turns);
+        let isWaiting = true;
+        COORDINATION: if (shell.onWait) {
+          isWaiting = isPending(returned);
+          if (isWaiting) shell.onWait(turns);
+        }
         runAs(turn, () => Promise.resolve(returned).then((value) => answer(turn, value, event))).catch(turn.fail);
         if (isWaiting) failAtDeadline(turn);
       }

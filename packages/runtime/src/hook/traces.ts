@@ -15,8 +15,10 @@ export function traceResult(
     if (result[key] !== undefined && (!kinds || (tool && kinds.includes(tool.kind))))
       warn(`The host does not honour ${key} here: ${detail}.`);
   }
-  const change = isUnforeseen && CHANGES.find((key) => result[key] !== undefined);
-  if (change) warn(`The other hooks did not see its ${change}, which the build did not foresee. List it in results.`);
+  COORDINATION: if (isUnforeseen) {
+    const change = CHANGES.find((key) => result[key] !== undefined);
+    if (change) warn(`The other hooks did not see its ${change}, which the build did not foresee. List it in results.`);
+  }
 }
 
 export function traceContext({ event, maxContextLength: cap }: HookFacts, context: string): void {

@@ -132,13 +132,6 @@ export function createMethods(
     return start(call, report);
   }
 
-  function serveResources(method: string, params: Payload, meta: Payload, call: Call): object | Promise<object> {
-    const onFailure = (name: string, failure: string): void => record("error", `resource ${name}`, failure);
-    const context = createToolContext(running, call, host?.projectDir(process.env, meta));
-    const serve: typeof resourceMethod = require(join(folder, "resources.cjs")).resourceMethod;
-    return serve({ listing, loadTools, onFailure }, method, params, context, refuse);
-  }
-
   const methods: Methods = {
     handle(method, params, call) {
       const meta = isObject(params._meta) ? params._meta : {};
@@ -155,7 +148,10 @@ export function createMethods(
         return modern ? result.then((fields) => ({ ...modernFields, ...fields })) : result;
       }
       BEYOND_TOOLS: if (listing.resources && method.startsWith("resources/")) {
-        const result = serveResources(method, params, meta, call);
+        const onFailure = (name: string, failure: string): void => record("error", `resource ${name}`, failure);
+        const context = createToolContext(running, call, host?.projectDir(process.env, meta));
+        const serve: typeof resourceMethod = require(join(folder, "resources.cjs")).resourceMethod;
+        const result = serve({ listing, loadTools, onFailure }, method, params, context, refuse);
         const dress = (fields: object): object => (modern ? { ...fields, ...CACHE_HINTS, ...modernFields } : fields);
         return result instanceof Promise ? result.then(dress) : dress(result);
       }

@@ -48,11 +48,13 @@ export function createToolCaller({
       // Loading takes time, and a call that was cancelled meanwhile must have no effect.
       if (call?.over) return errorResult("The call was cancelled.");
       const returned = await runAt({ context, caller }, () => tool.run(checked.value, context));
-      if (!tool.output) return contentResult(returned);
-      const output = await tool.output["~standard"].validate(returned);
-      if (output.issues)
-        throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
-      return structuredResult(output.value, wrappedOutputs.includes(name));
+      RICH_RESULTS: if (tool.output) {
+        const output = await tool.output["~standard"].validate(returned);
+        if (output.issues)
+          throw new Error(`its result does not match its output schema. ${describeIssues(output.issues)}`);
+        return structuredResult(output.value, wrappedOutputs.includes(name));
+      }
+      return contentResult(returned);
     } catch (thrown) {
       if (thrown instanceof Error && thrown.name === "ToolError") return errorResult(describeError(thrown));
       const failure = `The tool ${name} failed: ${describeError(thrown)}`;

@@ -16,6 +16,10 @@ export function isText(value: unknown): value is TextLike {
   return typeof value === "string" || (isObject(value) && value.kind === "text");
 }
 
+function textBlock(text: TextLike): object {
+  return { type: "text", text: String(text) };
+}
+
 function base64(data: unknown): string {
   if (data instanceof Uint8Array) return Buffer.from(data).toString("base64");
   if (typeof data === "string" && !/[^A-Za-z\d+/=\s]/.test(data)) return data;
@@ -24,7 +28,7 @@ function base64(data: unknown): string {
 
 /** A client refuses the whole answer over one bad block, and the model would never learn why. */
 function toBlock(block: TextLike | ContentBlock): object {
-  if (isText(block)) return { type: "text", text: String(block) };
+  if (isText(block)) return textBlock(block);
   const { type, text, data, mimeType, uri, name, resource } = Object(block);
   const strings = (...values: unknown[]): boolean => values.every((value) => typeof value === "string");
   if (type === "text" && isText(text)) return { ...block, text: String(text) };
@@ -37,8 +41,8 @@ function toBlock(block: TextLike | ContentBlock): object {
 
 /** The result of a tool that has no `output` schema. */
 export function contentResult(returned: unknown): ToolResult {
-  if (isText(returned)) return { content: [toBlock(returned)] };
-  if (isObject(returned) && returned.kind === "content") {
+  if (isText(returned)) return { content: [textBlock(returned)] };
+  RICH_RESULTS: if (isObject(returned) && returned.kind === "content") {
     return { content: (returned as unknown as Content).blocks.map(toBlock) };
   }
   throw new Error("it returned neither text nor content(), and has no output schema");
