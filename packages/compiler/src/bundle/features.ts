@@ -10,6 +10,8 @@ export type Feature =
   | "COORDINATION"
   /** A hook runs after a tool. */
   | "TOOL_OUTPUT"
+  /** A hook runs at a stop, a compaction or the end of a session. */
+  | "ENDINGS"
   /** A tool has an output schema, or may return `content()`. */
   | "RICH_RESULTS"
   /** The server has questions, resources or resident hooks. */
@@ -22,7 +24,7 @@ export type FeatureUse = Partial<Record<Feature, boolean>>;
 const LABELS: Record<string, readonly Feature[]> = {
   hook: ["PROCESSES", "COORDINATION"],
   "hook-extras": ["SECRETS", "COORDINATION"],
-  codec: ["TOOL_OUTPUT"],
+  codec: ["TOOL_OUTPUT", "ENDINGS"],
   server: ["SECRETS", "PROCESSES", "RICH_RESULTS", "BEYOND_TOOLS"],
   script: ["SECRETS"],
 };

@@ -30,7 +30,9 @@ export function usedByHooks(
 }
 
 export function usedByCodec(entries: readonly HookProgram[]): FeatureUse {
-  return { TOOL_OUTPUT: entries.some(({ hooks }) => hooks.some(({ hook }) => hook.event.startsWith("PostToolUse"))) };
+  const hasEvent = (pattern: RegExp): boolean =>
+    entries.some(({ hooks }) => hooks.some(({ hook }) => pattern.test(hook.event)));
+  return { TOOL_OUTPUT: hasEvent(/PostToolUse/), ENDINGS: hasEvent(/Stop|Compact|SessionEnd/) };
 }
 
 export function usedByServer(

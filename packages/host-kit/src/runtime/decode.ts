@@ -87,10 +87,13 @@ function otherFields(event: string, payload: Payload): Payload {
   if (event === "UserPromptSubmit") return { prompt: requiredText(payload, "prompt") };
   if (event === "SessionStart")
     return { source: /^(resume|clear|compact)$/.exec(text("source") ?? "")?.[0] ?? "startup" };
-  if (event === "SessionEnd") return { reason: text("reason") ?? "other" };
-  if (event.endsWith("Compact")) return { trigger: payload.trigger === "manual" ? "manual" : "auto" };
-  if (!event.endsWith("Stop")) return {};
-  return { continued: payload.stop_hook_active === true, lastMessage: text("last_assistant_message") };
+  ENDINGS: {
+    if (event === "SessionEnd") return { reason: text("reason") ?? "other" };
+    if (event.endsWith("Compact")) return { trigger: payload.trigger === "manual" ? "manual" : "auto" };
+    if (event.endsWith("Stop"))
+      return { continued: payload.stop_hook_active === true, lastMessage: text("last_assistant_message") };
+  }
+  return {};
 }
 
 /** Reads a payload in Claude Code's format. `toolCall` translates the host's own tools. */
@@ -108,8 +111,10 @@ export function decodeEvent(facts: HookFacts, payload: Payload, toolCall: ToolCa
     const input = isObject(payload.tool_input) ? payload.tool_input : unreadable("tool_input");
     decoded.tool = toolCall(facts, requiredText(payload, "tool_name"), input, cwd);
   }
-  TOOL_OUTPUT: if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
-  if (event === "PostToolUseFailure") decoded.error = text("error") ?? "";
+  TOOL_OUTPUT: {
+    if (event === "PostToolUse") decoded.output = responseText(payload.tool_response);
+    if (event === "PostToolUseFailure") decoded.error = text("error") ?? "";
+  }
   Object.assign(decoded, otherFields(event, payload));
   return decoded;
 }

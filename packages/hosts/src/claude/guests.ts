@@ -63,13 +63,13 @@ export function fromGuest(payload: Payload): Payload | undefined {
   if (!isCursor(payload)) return payload;
   // On Windows a root is spelt as in a URL: /c:/project.
   const root = optionalText(Object(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "");
-  return {
-    ...payload,
-    cwd: payload.cwd || root || process.env.CURSOR_PROJECT_DIR,
-    tool_response: cursorOutput(payload.tool_output),
-    error: payload.error_message,
-    stop_hook_active: Number(payload.loop_count) > 0,
-  };
+  const respelt: Payload = { ...payload, cwd: payload.cwd || root || process.env.CURSOR_PROJECT_DIR };
+  TOOL_OUTPUT: {
+    respelt.tool_response = cursorOutput(payload.tool_output);
+    respelt.error = payload.error_message;
+  }
+  ENDINGS: respelt.stop_hook_active = Number(payload.loop_count) > 0;
+  return respelt;
 }
 
 /** Cursor runs the tool when it is told to ask. */

@@ -164,7 +164,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
       isAdvancing = true;
       for (const turn of order) {
         if (!turn.outcome && !turn.deadline) start(turn);
-        if (turn.facts.changes && !turn.outcome) break;
+        COORDINATION: if (turn.facts.changes && !turn.outcome) break;
       }
       isAdvancing = false;
     }
@@ -203,7 +203,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
   function start(turn: Turn): void {
     const { facts } = turn;
     try {
-      if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
+      COORDINATION: if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
       input ??= shell.readInput();
       const event = readEvent(codec, facts, input, changers.length ? combineChanges(resultsOf(changers)) : {});
       if (!event || !isWanted(codec, facts, event)) {

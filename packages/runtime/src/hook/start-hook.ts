@@ -71,10 +71,12 @@ function underWatchdog(setup: HookSetup, shell: Shell, input: string): Shell {
 
 function runAsProcess(setup: HookSetup, exit: typeof process.exit): void {
   const { codec, facts } = setup;
-  const isBackground = process.argv.includes(BACKGROUND_FLAG);
+  let isBackground = false;
   let resumed: Resumption | undefined;
-  COORDINATION: if (isBackground || process.argv.includes(RESUME_FLAG))
-    resumed = JSON.parse(readStdin(Number.POSITIVE_INFINITY));
+  COORDINATION: {
+    isBackground = process.argv.includes(BACKGROUND_FLAG);
+    if (isBackground || process.argv.includes(RESUME_FLAG)) resumed = JSON.parse(readStdin(Number.POSITIVE_INFINITY));
+  }
   let input = resumed?.input;
   let unreadable: unknown;
   try {
