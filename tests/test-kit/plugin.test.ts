@@ -65,13 +65,17 @@ describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
     const { fire, projectDir } = await start(host, { box });
     const seen = async (name, event) => JSON.parse(Object.values(await fire(name, event))[0]);
     const paths = [path.join(projectDir, "sub/a b.txt")];
+    const namesServers = factsOf(host).mcpPattern("github").includes("github");
     const calls = [
       [{ kind: "shell", command: "ls" }],
       [{ kind: "edit", path: "a b.txt" }, { paths }],
       [{ kind: "edit", path: "a b.txt", oldText: "x", content: "y" }, { paths }],
       [{ kind: "agent", agent: "helper", prompt: "Go." }],
       [{ kind: "mcp", server: "kit", tool: "state", input: { a: 1 } }],
-      [{ kind: "mcp", server: "github", tool: "merge" }],
+      [
+        { kind: "mcp", server: "github", tool: "merge" },
+        { server: namesServers ? "github" : "", tool: "merge" },
+      ],
       [{ kind: "read", path: "a b.txt" }, { paths }],
       [{ kind: "search", pattern: "x" }],
       [{ kind: "web", url: "http://127.0.0.1:9/" }],
@@ -99,7 +103,8 @@ describe.each(HOSTS_AND_BOXES)("as $host (box $box)", ({ host, box }) => {
     );
     expect(await fire("decide", shell("a"))).toEqual(isNative("allow") ? { allow: true } : {});
     expect(await fire("decide", shell("r"))).toEqual({ rewrite: { command: "ls" } });
-    expect(await fire("hide", shell("ls"))).toEqual({ replaceOutput: "Hidden." });
+    if (supportOf(host, { event: "PostToolUse", kind: "shell", result: "replaceOutput" }) !== "unsupported")
+      expect(await fire("hide", shell("ls"))).toEqual({ replaceOutput: "Hidden." });
     if (supportOf(host, PERMISSION) !== "unsupported") {
       expect(await fire("permit", shell("ls"))).toEqual({ allow: true });
       expect(await fire("permit", { tool: { kind: "edit", path: "a" } })).toEqual({ deny: path.join(projectDir, "a") });

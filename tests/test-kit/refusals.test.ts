@@ -35,7 +35,8 @@ test("finds hosts by variable, then on PATH, and never finds none in silence", (
 
 test.each([
   [{ host: "claude" }, 'Claude Code is not installed. Put "claude" on PATH, or set HOSTPACK_CLAUDE_BIN'],
-  [{ host: "cursor" }, '"cursor" is not a host'],
+  [{ host: "vim" }, '"vim" is not a host'],
+  [{ host: "cursor" }, "Cursor has no driver"],
   ...[
     "HOME",
     "Home",

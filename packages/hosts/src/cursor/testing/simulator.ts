@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { HOME_DATA_FOLDER, type Payload } from "@hostpack/core";
+import { HOME_DATA_FOLDER, type JsonObject, type Payload } from "@hostpack/core";
 import { asObject, asText } from "@hostpack/host-kit/read";
 import type {
   Delivery,
@@ -13,6 +13,13 @@ import type {
 import { endedBadly, expand, parseObject, testsAs } from "@hostpack/host-kit/testing";
 import { CURSOR_EVENTS, HOOKS_FILE, LOCAL_PLUGINS, SERVERS_FILE } from "../layout";
 
+const SHELL_DEFAULTS: Payload = { cwd: "", timeout: 30_000 };
+
+/** Without what only this host adds to a call, so that one expectation fits every host. */
+function rewriteOf(input: JsonObject | undefined): JsonObject | undefined {
+  return input && Object.fromEntries(Object.entries(input).filter(([key, value]) => SHELL_DEFAULTS[key] !== value));
+}
+
 /** An edit arrives as a write of the file's whole new text. */
 function wholeText({ path, content, oldText }: Extract<NeutralCall, { kind: "edit" }>): string {
   const before = oldText !== undefined && fs.existsSync(path) ? fs.readFileSync(path, "utf8") : undefined;
@@ -24,7 +31,7 @@ function wholeText({ path, content, oldText }: Extract<NeutralCall, { kind: "edi
 function spell(call: NeutralCall, cwd: string, text: string): [name: string, input: Payload, output: Payload] {
   switch (call.kind) {
     case "shell":
-      return ["Shell", { command: call.command, cwd: "", timeout: 30_000 }, { output: text, exitCode: 0 }];
+      return ["Shell", { command: call.command, ...SHELL_DEFAULTS }, { output: text, exitCode: 0 }];
     case "edit":
       return ["Write", { file_path: call.path, content: wholeText(call) }, { file_path: call.path, success: true }];
     case "read":
@@ -89,7 +96,7 @@ function read(event: string, ended: Ended, handler: Handler): HookReading {
   if (event === "preToolUse")
     return reply.permission === "deny"
       ? { deny: reason, context }
-      : { rewrite: asObject(reply.updated_input), context };
+      : { rewrite: rewriteOf(asObject(reply.updated_input)), context };
   if (event !== "postToolUse") return {};
   const blocks = asObject(reply.updated_mcp_tool_output)?.content;
   return {
