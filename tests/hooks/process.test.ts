@@ -124,7 +124,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
   });
 
   test("a hook on the plugin's own tool sees only that tool, and names it as the host does", async () => {
-    const name = factsOf(host).mcpToolName("kit", "kit", "add-stamp");
+    const name = profileOf(host).toolInText?.("add-stamp") ?? factsOf(host).mcpToolName("kit", "kit", "add-stamp");
     const call = (tool: string) => shellCall(host, "", { tool: { kind: "mcp", plugin: "kit", server: "kit", tool } });
     expect(denialIn(host, (await fire(host, "own-tool", call("add-stamp"))).stdout)).toBe(`Not ${name}, add-stamp`);
     expect((await fire(host, "own-tool", call("add-stamps"))).stdout).toBe("");

@@ -32,6 +32,8 @@ export interface HostProfile {
   denial(answer): string | undefined;
   /** What a hook with no opinion prints. Default: nothing. */
   noOpinion?: string;
+  /** How a text names a tool of the plugin `kit`, where that is not the name that a hook is told. */
+  toolInText?(tool: string): string;
   /** The variables that tell a hook its folders. */
   hookEnvironment(folders: { data: string; project: string }): Record<string, string>;
   /** `site` serves `/page`, and breaks off at `/broken`. */

@@ -10,7 +10,7 @@ const SETTINGS = 'import { settings } from "../settings"; import fs from "node:f
 const ECHO = "({ raw, ...event }) => ({ context: JSON.stringify(event) })";
 const shell = (command) => ({ tool: { kind: "shell", command } });
 
-const FAILURE = { event: "PostToolUseFailure", kind: "shell" };
+const FAILURE = { event: "PostToolUseFailure", kind: "shell", result: "context" };
 const CHILD = { event: "SubagentStart", result: "context" };
 const PERMISSION = { event: "PermissionRequest", kind: "shell" };
 const scopedTo = (cell) => `event: "${cell.event}", hosts: ${JSON.stringify(hostsWith(cell))}`;

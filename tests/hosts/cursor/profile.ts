@@ -18,8 +18,11 @@ const ACCEPTED = {
 };
 
 /** Only what the tests without a host ask, since Cursor has no driver. */
-export const profile: Pick<HostProfile, "accepted" | "denial"> = {
+export const profile: Pick<HostProfile, "accepted" | "denial" | "noOpinion" | "toolInText" | "hookEnvironment"> = {
   // It never fires PermissionRequest.
   accepted: (event) => (event === "PermissionRequest" ? z.object({}) : (ACCEPTED[event] ?? z.strictObject({}))),
   denial: (answer) => answer.user_message,
+  noOpinion: "{}",
+  toolInText: (tool) => `${tool} (on the MCP server plugin-kit-kit)`,
+  hookEnvironment: ({ project }) => ({ CURSOR_PROJECT_DIR: project }),
 };

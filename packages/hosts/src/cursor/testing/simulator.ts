@@ -79,7 +79,8 @@ function deliver(neutral: NeutralEvent): Delivery {
   return { event, payload, names: [name] };
 }
 
-function read(event: string, ended: Ended, handler: Handler): HookReading {
+function read(given: string, ended: Ended, handler: Handler): HookReading {
+  const event = CURSOR_EVENTS[given] ?? given;
   const canBlock = event === "preToolUse" || event === "beforeSubmitPrompt";
   if (ended.exitCode === 2 && canBlock) return { deny: ended.stdout || ended.stderr };
   const reply = parseObject(ended.stdout);
