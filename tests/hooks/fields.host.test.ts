@@ -40,7 +40,7 @@ beforeAll(async () => {
 });
 
 test.each(DRIVEN_HOSTS)("%s gives each field that the grid says", async (host) => {
-  const { failing, compacting } = profileOf(host).grid("");
+  const { failing, compacting, askingOnlyAbout } = profileOf(host).grid("");
   const has = (event: string) => supportOf(host, { event }) !== "unsupported";
   const expected = {
     ...EXPECTED,
@@ -54,13 +54,16 @@ test.each(DRIVEN_HOSTS)("%s gives each field that the grid says", async (host) =
       dist,
       prompt: PROMPT.text,
       permissions: has("PermissionRequest") ? "ask" : "allow",
+      config: askingOnlyAbout?.("asked.txt"),
       allow: ["unsupported"],
     },
     steps: [
       write("a.txt"),
       step.shell("ln -s gone/deeper dangling"),
       failing.edit ?? write("dangling/fails.txt"),
-      step.agent({ steps: [write("b.txt"), step.say("Handed back.")] }),
+      step.agent({
+        steps: [...(askingOnlyAbout ? [write("asked.txt")] : []), write("b.txt"), step.say("Handed back.")],
+      }),
       step.shell("echo printed"),
       step.compact(),
       step.say("Done."),

@@ -15,6 +15,8 @@ export interface GridCalls {
   prompting?: ByKind<Step>;
   /** Settings that make it ask about the others. */
   askingConfig?: JsonObject;
+  /** For a host that refuses a call before a hook can allow it: settings with which it asks only about an edit of this file. */
+  askingOnlyAbout?(file: string): JsonObject;
   /** Arguments without which it would not even offer the tools that it has to ask about. */
   askingArgs?: string[];
   /** What makes it fire PreCompact, where a full context does not. */

@@ -59,6 +59,7 @@ export const profile: HostProfile = {
       other: todos("REWRITTEN-other"),
     },
     askingConfig: AT_THE_KEYBOARD,
+    askingOnlyAbout: (file) => ({ permission: { "*": "allow", edit: { "*": "allow", [`*${file}`]: "ask" } } }),
   }),
 
   models: [{ model: "scripted-model" }, { model: "gpt-5.5" }],
