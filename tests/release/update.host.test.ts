@@ -27,7 +27,10 @@ async function type(sandbox: HostSandbox, commands: string[][]) {
       expect((await runProgram("git", args, { cwd: sandbox.project, env: sandbox.env })).code).toBe(0);
       continue;
     }
-    const { exitCode, stdout, stderr } = await sandbox.exec(args, { input: "y\n" });
+    const run = () => sandbox.exec(args, { input: "y\n" });
+    let ended = await run();
+    for (let left = 5; left && profileOf(sandbox.host).tryAgain?.test(ended.stderr); left--) ended = await run();
+    const { exitCode, stdout, stderr } = ended;
     expect(exitCode, `${sandbox.host} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
   }
 }

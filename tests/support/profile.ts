@@ -54,6 +54,9 @@ export interface HostProfile {
   /** The arguments that add the server `kit` with the token in `KIT_TOKEN`, and those that let a session call it. */
   remoteServer(url: string): { add: string[]; allow?: string[] };
 
+  /** What one of its commands says when it has given up waiting, as on a busy machine. Its page tells users to repeat it. */
+  tryAgain?: RegExp;
+
   /** The steps that its driver cannot play. */
   lacks?: ("fetch" | "invoke" | "named agent" | "subagents")[];
   /** Default: a skill is listed with its description. */

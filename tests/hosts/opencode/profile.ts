@@ -78,6 +78,7 @@ export const profile: HostProfile = {
     add: ["mcp", "add", "kit", "--url", url, "--header", "Authorization=Bearer {env:KIT_TOKEN}"],
   }),
 
+  tryAgain: /plugins did not finish activating/,
   silentOnBrokenSkills: true,
   deniesWhenHookCrashes: true,
 };

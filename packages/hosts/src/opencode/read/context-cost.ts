@@ -38,7 +38,8 @@ export const contextCost: ContextCost = {
       }
     }
     for (const { name: server, file, instructions, tools } of servers) {
-      if (instructions) standing.push({ kind: "server", name: server, id: server, file, text: instructions });
+      const text = instructions?.replace(/^/gm, "    ");
+      if (text) standing.push({ kind: "server", name: server, id: server, file, text });
       for (const { name, description, inputSchema: parameters } of tools) {
         const id = facts.mcpToolName(plugin.name, server, name);
         standing.push({ kind: "tool", name, id, file, text: JSON.stringify({ name: id, description, parameters }) });
