@@ -27,6 +27,7 @@ export const importer: LayoutImporter = {
     const model = kind === "agent" ? asText(frontmatter.model) : undefined;
     return model?.includes("/") ? { block: { model }, frontmatter: { model: undefined } } : {};
   },
+  rule: () => ({ apply: "always" }),
   manifest: () => ({ options: {}, rest: {} }),
 
   hooksFile: () => ({ path: IN_PROCESS_HOOKS_FILE }),
