@@ -3,7 +3,22 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createHostSandbox, step } from "../../packages/testing/src/index";
-import { FILTERS, INLINE, inlineSkill, NEEDS_TOKEN, SORTER, serving, setting, withServer } from "./behaviour";
+import {
+  APPROVALS,
+  BEFORE_COMPACTION,
+  FILTERS,
+  gemini,
+  INLINE,
+  inlineSkill,
+  NEEDS_TOKEN,
+  ownHook,
+  SORTER,
+  serving,
+  setting,
+  USER_ONLY,
+  withServer,
+  withText,
+} from "./behaviour";
 import { claude, codex, hooks, marketplace, ROOT, skill, standard, writeBox } from "./boxes";
 
 // What the findings of behaviour.test.ts and run.test.ts claim, in the real hosts.
@@ -119,6 +134,45 @@ test("Claude Code: filters, variables, answers, names and settings", async () =>
   expect(servers.map(({ name }) => name)).toEqual(["plugin:kit:shelf"]);
 });
 
+test("Claude Code: approvals, a reason on stdout, a skill's own filter, and skills that an agent preloads", async () => {
+  const on = (file, command) => ({ command, if: `Bash(touch ${file})` });
+  const approving = (event) =>
+    APPROVALS.flatMap(([own, command], at) => (own === event ? on(`approved-${at}`, command) : []));
+  const kit = claude({
+    ...USER_ONLY,
+    ...withText("TIDY-TEXT", ownHook({ command: "touch joined", if: "Bash(touch *)|Bash(ls *)" })),
+    "agents/loader.md": skill("loader", "skills: [ship, tidy]"),
+    "hooks/hooks.json": {
+      hooks: {
+        PreToolUse: commands(...approving("PreToolUse"), on("refused", "echo BECAUSE | tr A-Z a-z; exit 2")),
+        PermissionRequest: commands(...approving("PermissionRequest")),
+        Stop: commands({ command: "echo STOP-TEXT" }),
+      },
+    },
+  });
+  const steps = [
+    load("kit:tidy"),
+    ...APPROVALS.map((_, at) => step.shell(`touch approved-${at}`)),
+    step.shell("touch refused"),
+    step.agent({ name: "loader", steps: [step.say("Loaded.")] }),
+  ];
+  const run = await session("claude", { kit }, { steps, permissions: "ask", args: ["--allowedTools", "Skill,Agent"] });
+  const [refused, loader] = run.steps.slice(-2);
+
+  expect(APPROVALS.map(([event, command], at) => [event, command, `approved-${at}` in run.files])).toEqual(APPROVALS);
+  expect(refused).toMatchObject({ status: "denied", output: expect.not.stringContaining("because") });
+  expect(run.files).not.toHaveProperty("joined");
+  expect(loader.requests[0].text).toContain("TIDY-TEXT");
+  expect(run.received).not.toMatch(/SHIP-TEXT|STOP-TEXT/);
+});
+
+test.each(BEFORE_COMPACTION)("Claude Code, before a compaction: %s", async (command, heeded) => {
+  const events = { PreCompact: commands({ command }), PostCompact: commands({ command: "touch compacted" }) };
+  const kit = claude({ "hooks/hooks.json": { hooks: events } });
+  const run = await session("claude", { kit }, { steps: [step.compact(), step.say("Done.")] });
+  expect(run.received.includes("KEEP-THIS") || !("compacted" in run.files)).toBe(heeded);
+});
+
 // The child writes after the hook has exited, so only a host that is still reading can pass its words on.
 const LATE = `(sleep 3; echo '{"additionalContext":"LATE-WORDS"}') &`;
 test.each([
@@ -129,8 +183,10 @@ test.each([
   expect(requests[0].text).toContain("LATE-WORDS");
 });
 
-test("Codex installs Claude Code's layout, cuts long context, and loses a server that uses the root variable", async () => {
+test("Codex installs Claude Code's layout, lists a nested skill, cuts long context, and loses a server", async () => {
   const kit = claude({
+    ...withText("Tidy."),
+    "skills/tidy/upstream/SKILL.md": skill("nested-copy"),
     ...withServer(`import { writeFileSync } from "node:fs"; writeFileSync("started", "");${serving()}`),
     "long.md": `THE-START ${"Be brief. ".repeat(600)}THE-MIDDLE ${"Be brief. ".repeat(600)}`,
     "hooks/hooks.json": hooks("SessionStart", { command: `cat "${ROOT}/long.md"` }),
@@ -141,7 +197,40 @@ test("Codex installs Claude Code's layout, cuts long context, and loses a server
     { steps: [step.say("Done.")] },
     { ".agents/plugins/marketplace.json": { name: "lab", plugins: [{ name: "kit", source: "./kit" }] } },
   );
+  expect(run.received).toContain("nested-copy");
   expect(run.received).toContain("THE-START");
   expect(run.received).not.toContain("THE-MIDDLE");
   expect(run.files).not.toHaveProperty("started");
+});
+
+test("Gemini CLI fills in its separator, starts a server in its cwd, and blocks on a code above 1", async () => {
+  const guard = (word, code) => ({ command: `if grep -q ${word}; then echo No >&2; exit ${code}; fi` });
+  const kit = gemini(
+    {
+      "a.mjs": serving([{ name: "from_extension" }]),
+      "a.sh": "touch separated",
+      "hooks/hooks.json": {
+        hooks: {
+          BeforeTool: commands(
+            { command: 'sh "${extensionPath}${/}a.sh"' },
+            guard("exit-one", 1),
+            guard("exit-three", 3),
+          ),
+        },
+      },
+    },
+    { mcpServers: { a: { command: "node", args: ["a.mjs"], cwd: "${extensionPath}" } } },
+  );
+  const dist = writeBox(mkdtempSync(join(scratch, "dist-")), {});
+  writeBox(join(dist, "gemini", "kit"), kit);
+  const sandbox = await createHostSandbox("gemini");
+  try {
+    await sandbox.install({ dist, plugin: "kit" });
+    const steps = [step.shell("touch exit-one"), step.shell("touch exit-three")];
+    const run = await sandbox.run({ plugin: "kit", allow: "all", steps });
+    expect(Object.keys(run.files).sort()).toEqual(["exit-one", "separated"]);
+    expect(JSON.stringify(run.requests[0].body)).toContain("from_extension");
+  } finally {
+    await sandbox.dispose();
+  }
 });

@@ -15,6 +15,8 @@ export interface GridCalls {
   prompting?: ByKind<Step>;
   /** Settings that make it ask about the others. */
   askingConfig?: JsonObject;
+  /** For a host that refuses a call before a hook can allow it: settings with which it asks only about an edit of this file. */
+  askingOnlyAbout?(file: string): JsonObject;
   /** Arguments without which it would not even offer the tools that it has to ask about. */
   askingArgs?: string[];
   /** What makes it fire PreCompact, where a full context does not. */
@@ -32,6 +34,8 @@ export interface HostProfile {
   denial(answer): string | undefined;
   /** What a hook with no opinion prints. Default: nothing. */
   noOpinion?: string;
+  /** How a text names a tool of the plugin `kit`, where that is not the name that a hook is told. */
+  toolInText?(tool: string): string;
   /** The variables that tell a hook its folders. */
   hookEnvironment(folders: { data: string; project: string }): Record<string, string>;
   /** `site` serves `/page`, and breaks off at `/broken`. */
@@ -51,6 +55,9 @@ export interface HostProfile {
   trustProject?(sandbox: HostSandbox): void;
   /** The arguments that add the server `kit` with the token in `KIT_TOKEN`, and those that let a session call it. */
   remoteServer(url: string): { add: string[]; allow?: string[] };
+
+  /** What one of its commands says when it has given up waiting, as on a busy machine. Its page tells users to repeat it. */
+  tryAgain?: RegExp;
 
   /** The steps that its driver cannot play. */
   lacks?: ("fetch" | "invoke" | "named agent" | "subagents")[];
