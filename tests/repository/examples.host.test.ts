@@ -1,4 +1,4 @@
-// The examples' own tests, in each host that a plugin has to opt in to. Only the config is changed.
+// The examples' own tests, in each host that a plugin has to opt in to. Only the config and one `hosts` are changed.
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
@@ -30,9 +30,12 @@ function copyOfExamples(): string {
 }
 
 function optIn(dir: string, host: string): void {
-  const file = path.join(dir, "hostpack.config.ts");
-  const config = fs.readFileSync(file, "utf8").replace("definePlugin({", `$& boxes: [${host}],`);
-  fs.writeFileSync(file, `import { ${host} } from "hostpack/${host}";\n${config}`);
+  const edit = (file: string, change: (text: string) => string) =>
+    fs.writeFileSync(path.join(dir, file), change(fs.readFileSync(path.join(dir, file), "utf8")));
+  const imported = `import { ${host} } from "hostpack/${host}";\n`;
+  edit("hostpack.config.ts", (text) => imported + text.replace("definePlugin({", `$& boxes: [${host}],`));
+  // That hook names the hosts that have a tool for reading.
+  edit("../guardrails/hooks/reads.ts", (text) => text.replace("hosts: [", `$&"${host}", `));
 }
 
 describe.each(DRIVEN_PROGRAMS.filter(({ host }) => !allHosts.includes(host)))("$id", ({ host, env }) => {

@@ -7,6 +7,7 @@ import { flagService } from "./flag-service";
 const HOUSE_RULE = "A fix comes with a test";
 const MIGRATION_RULE = "has run in production";
 const files = {
+  "server.pem": "top-secret-value\n",
   "db/migrations/001.sql": "create table users ();\n",
   "format.cjs": 'require("fs").appendFileSync(process.argv[2], "// formatted\\n");',
   "test.cjs": 'console.log("2 tests failed"); process.exit(1);',
@@ -36,6 +37,7 @@ describe.each(pluginHosts())("team-kit in %s", (host) => {
         step.read("db/migrations/001.sql", { expect: "ok" }),
         step.tool("list-flags", {}, { expect: "ok" }),
         step.tool("delete-flag", { key: "dark-mode" }, { expect: "failed" }),
+        step.read("server.pem", { expect: "denied" }),
         step.compact(),
         step.shell("echo audited", { expect: "ok" }),
       ],
@@ -47,6 +49,7 @@ describe.each(pluginHosts())("team-kit in %s", (host) => {
     expect(list).toContain("dark-mode");
     expect(deletion).toContain("Nothing was deleted");
     expect(requests).toEqual(["GET /flags"]);
+    expect(run.received).not.toContain("top-secret-value");
 
     expect([timesIn(run.requests[0], HOUSE_RULE), timesIn(run.requests[0], MIGRATION_RULE)]).toEqual([1, 0]);
     expect(migration).toContain(MIGRATION_RULE);

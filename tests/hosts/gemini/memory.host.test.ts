@@ -11,7 +11,7 @@ let run: Awaited<ReturnType<typeof runInHost>>;
 beforeAll(async () => {
   const { dist } = await buildProject({
     "hostpack.config.ts": config('boxes: [{ name: "gemini" }]'),
-    "public/GEMINI.md": "OWN-FILE\n",
+    "native/gemini/GEMINI.md": "OWN-FILE\n",
     "rules/house/style.md.hbs": '---\napply: always\n---\nSTYLE-RULE: {{tool "count"}}, @deprecated, `a @b`.\n',
     "rules/sql.md": '---\npaths: ["*.sql"]\n---\nSQL-RULE\n',
     "rules/css.md": '---\npaths: ["*.css"]\n---\nCSS-RULE\n',

@@ -21,7 +21,7 @@ export function packRules(rules: readonly Rule[], packing: Packing): void {
 
 /** The manifest's list, which takes the place of the default file. */
 export function contextFiles({ files, plugin }: Packing): string[] | undefined {
-  const paths = [...plugin.publicFiles, ...files].map(({ path }) => path);
+  const paths = [...plugin.publicFiles, ...(plugin.nativeFiles.gemini ?? []), ...files].map(({ path }) => path);
   const rules = paths.filter((path) => path.startsWith(`${RULES_FOLDER}/`));
   return rules.length ? [...paths.filter((path) => path === DEFAULT_CONTEXT_FILE), ...rules] : undefined;
 }
