@@ -27,7 +27,10 @@ async function type(sandbox: HostSandbox, commands: string[][]) {
       expect((await runProgram("git", args, { cwd: sandbox.project, env: sandbox.env })).code).toBe(0);
       continue;
     }
-    const { exitCode, stdout, stderr } = await sandbox.exec(args, { input: "y\n" });
+    const run = () => sandbox.exec(args, { input: "y\n" });
+    let ended = await run();
+    for (let left = 5; left && profileOf(sandbox.host).tryAgain?.test(ended.stderr); left--) ended = await run();
+    const { exitCode, stdout, stderr } = ended;
     expect(exitCode, `${sandbox.host} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
   }
 }
@@ -46,7 +49,9 @@ function stepsFor({ host, major }: Program, hosts: ReleasedPlugin["hosts"]) {
 
 /** The host's own copy of the box, as opposed to its clone of the marketplace. */
 function installedBox({ home }: HostSandbox, version: string): string {
-  const logs = listFiles(home).filter((file) => file.endsWith("/CHANGELOG.md") && !/marketplace|releases\//.test(file));
+  const logs = listFiles(home).filter(
+    (file) => file.endsWith("/CHANGELOG.md") && !/marketplace|releases\/|_cacache/.test(file),
+  );
   const [log, ...others] = logs.filter((file) => read(home, file).includes(`## ${version}`));
   expect(others).toEqual([]);
   return path.dirname(path.join(home, log as string));

@@ -41,6 +41,8 @@ export interface HostFacts {
   notRun?: string;
   /** Later major versions that read the same box, and have commands of their own. */
   laterMajors?: readonly MajorVersion[];
+  /** Its own program runs the code in its box. */
+  needsNoNode?: boolean;
   /** The oldest version that runs a box whole, and what goes wrong in older ones, as a sentence. */
   oldest?: { version: string; before: string };
   /** What a user runs to install a plugin, as argument lists without the program's name. */
@@ -113,6 +115,8 @@ export interface HostFacts {
   maxToolNameLength?: number;
   /** Why it would drop or damage this tool. */
   toolProblems?(tool: Tool): { support: Support; option: string }[];
+  /** For a host that takes a question even when nobody can answer: a variable with which the server asks none. */
+  noQuestionsVariable?: string;
   /** Why no resource of a server reaches its model or its user, as a clause. */
   ignoresResources?: string;
   /** Whether it tells a tool the project's folder. */

@@ -178,14 +178,13 @@ export class CodeFiles {
           )
         : undefined,
     };
+    const hosts = await this.runtimesOf(this.box.readers, "server");
+    if (facts.asks && owner.noQuestionsVariable)
+      hosts.push(`if(process.env[${JSON.stringify(owner.noQuestionsVariable)}])delete __facts.asks`);
     this.files.push(
       textFile(
         SERVER_ENTRY,
-        withFacts(
-          facts,
-          await shipped(owner.replacesStdio ? "server-on-streams" : "server"),
-          await this.runtimesOf(this.box.readers, "server"),
-        ),
+        withFacts(facts, await shipped(owner.replacesStdio ? "server-on-streams" : "server"), hosts),
       ),
       textFile("server/tools.json", `${JSON.stringify(toolListing(plugin, this.box))}\n`),
       ...(program ? programFiles(`server/${toolsFile}`, program, undefined) : []),

@@ -28,7 +28,7 @@ function remoteLines(remote: BuiltRemote, out: string): string[] {
 
 /** The commands that install `plugins` from the output folder, as a user would type them. */
 function installLines(
-  { name, command, installCommands, installByHand, box, adapter }: Host,
+  { name, command, installCommands, installByHand, laterMajors, box, adapter }: Host,
   out: string,
   marketplace: string,
   plugins: readonly string[],
@@ -37,6 +37,8 @@ function installLines(
     ...{ source: localPath(out), marketplace, plugin },
     folder: localPath(path.join(out, box, plugin)),
   }));
+  // Its major versions have commands of their own.
+  if (laterMajors && adapter.install) return [`hostpack install --host ${name}`];
   if (installByHand) return adapter.install ? [`hostpack install --host ${name}`] : targets.map(installByHand);
   const commands = targets.flatMap((target) => installCommands(target));
   return [...new Set(commands.map((args) => [command, ...args].map(shellQuoted).join(" ")))];

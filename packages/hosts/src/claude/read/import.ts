@@ -5,6 +5,7 @@ import {
   asText,
   commonServer,
   type LayoutImporter,
+  patternList,
   pruned,
   splitBlock,
   type TypedServer,
@@ -13,6 +14,7 @@ import {
 import { CLAUDE_BLOCKS } from "../blocks";
 import { asScript } from "../bridge/import";
 import { CLAUDE_DEFAULTS, readClaude } from "./plugin";
+import { PROJECT_LAYOUT } from "./project-folder";
 
 /** The build puts these parts in their default places. */
 const PART_KEYS = ["skills", "agents", "commands", "hooks", "mcpServers"];
@@ -65,6 +67,10 @@ export const claudeImporter: LayoutImporter = {
     const differs = (typeof given === "string" || typeof given === "number") && `${given}` !== name.split("/").at(-1);
     return differs ? { block: { name: `${given}` } } : {};
   },
+  project: PROJECT_LAYOUT,
+  // Only a project has rules.
+  rule: ({ frontmatter: { paths } }) =>
+    patternList(paths).length ? { paths: patternList(paths) } : { apply: "always" },
 
   manifest(fields, entries) {
     const listed = entries.flatMap((entry) => Object.entries(entry).filter(([key]) => ENTRY_KEYS.includes(key)));
