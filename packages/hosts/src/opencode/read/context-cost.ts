@@ -40,7 +40,8 @@ export const contextCost: ContextCost = {
     for (const { name: server, file, instructions, tools } of servers) {
       const text = instructions?.replace(/^/gm, "    ");
       if (text) standing.push({ kind: "server", name: server, id: server, file, text });
-      for (const { name, description, inputSchema: parameters } of tools) {
+      for (const { name, description, inputSchema } of tools) {
+        const parameters = { properties: {}, ...Object(inputSchema), additionalProperties: false };
         const id = facts.mcpToolName(plugin.name, server, name);
         standing.push({ kind: "tool", name, id, file, text: JSON.stringify({ name: id, description, parameters }) });
       }
