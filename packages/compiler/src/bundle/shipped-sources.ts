@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { SHIPPED_ADAPTERS } from "@hostpack/hosts";
 import { type BuildOptions, build } from "esbuild";
+import { type FeatureUse, unusedFeatures } from "./features";
 import { type RuntimeExport, runtimeEntry } from "./runtime-entry";
 import { bundleHttp, HTTP_NAMES } from "./shipped-http";
 import { bundleShell, SHELL_NAMES } from "./shipped-shell";
@@ -42,6 +43,8 @@ export const SHIPPED_NAMES: readonly ShippedName[] = [
   ...SHIPPED_ADAPTERS.filter(({ entry }) => entry).map(({ name }) => `entry-of-${name}` as const),
 ];
 
+/** The launcher has no static import or export, so it is CommonJS too, and needs none of the helpers for that. */
+const AS_MODULE = /^(entry-of-|bin-launcher$)/;
 const LIBRARY = /-in-(box|build)$/;
 
 function entryOf(name: ShippedName): string {
@@ -53,7 +56,7 @@ function entryOf(name: ShippedName): string {
 }
 
 /** Bundles one of them from source. The published package holds the results, and never calls this. */
-export async function bundleShipped(name: ShippedName): Promise<string> {
+export async function bundleShipped(name: ShippedName, use: FeatureUse = {}): Promise<string> {
   const http = HTTP_NAMES.find((each) => each === name);
   if (http) return bundleHttp(http);
   const shell = SHELL_NAMES.find((each) => each === name);
@@ -61,13 +64,13 @@ export async function bundleShipped(name: ShippedName): Promise<string> {
   // A library is bundled again with the code that imports it, which drops what is unused and minifies the rest.
   const form: BuildOptions = LIBRARY.test(name)
     ? { format: "esm", minifySyntax: true }
-    : { format: name.startsWith("entry-of-") ? "esm" : "cjs", minify: true };
+    : { format: AS_MODULE.test(name) ? "esm" : "cjs", minify: true };
   const folder = fileURLToPath(new URL("../entries/", import.meta.url));
   const { outputFiles } = await build({
     ...form,
     stdin: { contents: entryOf(name), resolveDir: folder },
     absWorkingDir: folder,
-
+    dropLabels: unusedFeatures(name, use),
     bundle: true,
     write: false,
     platform: "node",
