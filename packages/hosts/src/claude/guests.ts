@@ -58,17 +58,18 @@ function cursorOutput(text: unknown): unknown {
 export function fromGuest(payload: Payload): Payload | undefined {
   // Qwen Code also fires UserPromptSubmit after each tool result.
   if (payload.prompt === "" && payload.timestamp) return undefined;
-  if (isQwenOutput(payload.tool_response)) return { ...payload, tool_response: payload.tool_response.llmContent };
+  TOOL_OUTPUT: if (isQwenOutput(payload.tool_response))
+    return { ...payload, tool_response: payload.tool_response.llmContent };
   if (!isCursor(payload)) return payload;
   // On Windows a root is spelt as in a URL: /c:/project.
   const root = optionalText(Object(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, "");
-  return {
-    ...payload,
-    cwd: payload.cwd || root || process.env.CURSOR_PROJECT_DIR,
-    tool_response: cursorOutput(payload.tool_output),
-    error: payload.error_message,
-    stop_hook_active: Number(payload.loop_count) > 0,
-  };
+  const respelt: Payload = { ...payload, cwd: payload.cwd || root || process.env.CURSOR_PROJECT_DIR };
+  TOOL_OUTPUT: {
+    respelt.tool_response = cursorOutput(payload.tool_output);
+    respelt.error = payload.error_message;
+  }
+  ENDINGS: respelt.stop_hook_active = Number(payload.loop_count) > 0;
+  return respelt;
 }
 
 /** Cursor runs the tool when it is told to ask. */
@@ -79,7 +80,7 @@ export function withoutQuestion({ ask, ...result }: CheckedResult): CheckedResul
 /** What a guest needs beside Claude Code's form of the answer. */
 export function guestFields(event: string, result: CheckedResult, decoded: DecodedEvent | undefined): JsonObject {
   const { deny, rewrite, replaceOutput, keepGoing, context } = result;
-  if (replaceOutput !== undefined && isQwenOutput(decoded?.raw.tool_response))
+  TOOL_OUTPUT: if (replaceOutput !== undefined && isQwenOutput(decoded?.raw.tool_response))
     return { continue: false, stopReason: replaceOutput || " " };
   if (!isCursor(decoded?.raw)) return {};
   return {

@@ -4,6 +4,7 @@ import {
   asTexts,
   commonServer,
   type Fit,
+  fromPluginRoot,
   type LayoutImporter,
   type Prose,
   without,
@@ -57,15 +58,22 @@ export const geminiImporter: LayoutImporter = {
     return runs ? { unfit: "a Markdown command cannot run a command or take in a file there" } : {};
   },
 
-  manifest: (fields) => ({ options: {}, rest: without(fields, ["mcpServers"]) }),
+  rule: ({ body }) =>
+    /(?:^|\s)@[\w./-]+\.md\b|\$\{extensionPath\}/.test(body) ? "it takes in or names other files" : { apply: "always" },
+  rulePlace: (path) => ({ path, manifest: { contextFileName: [path] } }),
+
+  manifest: (fields) => ({ options: {}, rest: without(fields, ["mcpServers", "contextFileName"]) }),
 
   hooksFile: () => ({ path: GEMINI_HOOKS }),
   // Its events have other names, and its timeouts are milliseconds.
   typesHook: () => false,
 
   serversFile: { path: GEMINI_MANIFEST },
-  server({ value: { httpUrl, ...entry } }) {
-    const typed = commonServer({ ...entry, url: asText(httpUrl) ?? entry.url }, withNeutralVariables);
+  server({ value: { httpUrl, ...entry } }, has) {
+    const startsInRoot = entry.cwd === "${extensionPath}";
+    const typed = commonServer({ ...entry, url: asText(httpUrl) ?? entry.url }, (word) =>
+      withNeutralVariables(startsInRoot ? fromPluginRoot(word.replaceAll("${/}", "/"), has) : word),
+    );
     const needsFolder =
       /\$\{workspacePath\}/.test(JSON.stringify(entry)) || /^(?!\$\{extensionPath\}$)./.test(asText(entry.cwd) ?? "");
     if (!typed) return undefined;

@@ -14,6 +14,7 @@ export const reader: HostReader = {
   importer,
   claimsManifest,
   manifestIsCommon: true,
+  generatedPaths: /^(?:package\.json|server\.js|opencode-servers\.json|(?:agents|commands|rules)\/.*\.md)$/,
   contextCost,
   checks: {
     install(plugin, report) {
