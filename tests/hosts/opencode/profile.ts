@@ -59,6 +59,7 @@ export const profile: HostProfile = {
       other: todos("REWRITTEN-other"),
     },
     askingConfig: AT_THE_KEYBOARD,
+    askingOnlyAbout: (file) => ({ permission: { "*": "allow", edit: { "*": "allow", [`*${file}`]: "ask" } } }),
   }),
 
   models: [{ model: "scripted-model" }, { model: "gpt-5.5" }],
@@ -77,6 +78,7 @@ export const profile: HostProfile = {
     add: ["mcp", "add", "kit", "--url", url, "--header", "Authorization=Bearer {env:KIT_TOKEN}"],
   }),
 
+  tryAgain: /plugins did not finish activating/,
   silentOnBrokenSkills: true,
   deniesWhenHookCrashes: true,
 };

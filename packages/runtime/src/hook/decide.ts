@@ -135,9 +135,8 @@ export function decide(setup: HookSetup, shell: Shell): void {
       hasRun ||= !outcome?.skipped;
     }
     if (!hasRun) return { stdout: "", stderr: "", exitCode: 0 };
-    const result = isAlone
-      ? (outcome?.result ?? {})
-      : { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
+    let result = outcome?.result ?? {};
+    COORDINATION: if (!isAlone) result = { ...combineChanges(resultsOf(order)), ...combineAnswers(resultsOf(turns)) };
     const { context } = result;
     if (context && context.length > (facts.maxContextLength ?? context.length)) extras().traceContext(facts, context);
     const written = writeReply(codec, facts, result, ownEvent ?? readOriginal(codec, facts, input));
@@ -165,7 +164,7 @@ export function decide(setup: HookSetup, shell: Shell): void {
       isAdvancing = true;
       for (const turn of order) {
         if (!turn.outcome && !turn.deadline) start(turn);
-        if (turn.facts.changes && !turn.outcome) break;
+        COORDINATION: if (turn.facts.changes && !turn.outcome) break;
       }
       isAdvancing = false;
     }
@@ -204,14 +203,14 @@ export function decide(setup: HookSetup, shell: Shell): void {
   function start(turn: Turn): void {
     const { facts } = turn;
     try {
-      if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
+      COORDINATION: if (shell.settled?.[facts.hook] === "timeout") throw TIMED_OUT;
       input ??= shell.readInput();
       const event = readEvent(codec, facts, input, changers.length ? combineChanges(resultsOf(changers)) : {});
       if (!event || !isWanted(codec, facts, event)) {
         settle(turn, { result: {}, skipped: true });
         return;
       }
-      if (facts.background && !shell.isBackground) {
+      COORDINATION: if (facts.background && !shell.isBackground) {
         (require(`${setup.running.root}/${BACKGROUND_FILE}`) as typeof startInBackground)(setup, facts, input, turns);
         settle(turn, { result: {} });
         return;
@@ -229,8 +228,11 @@ export function decide(setup: HookSetup, shell: Shell): void {
       });
       if (typeof Object(returned).then !== "function") answer(turn, returned, event);
       else {
-        const isWaiting = !shell.onWait || isPending(returned);
-        if (isWaiting) shell.onWait?.(turns);
+        let isWaiting = true;
+        COORDINATION: if (shell.onWait) {
+          isWaiting = isPending(returned);
+          if (isWaiting) shell.onWait(turns);
+        }
         runAs(turn, () => Promise.resolve(returned).then((value) => answer(turn, value, event))).catch(turn.fail);
         if (isWaiting) failAtDeadline(turn);
       }
