@@ -1,7 +1,7 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { allHosts, createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
-import { CLAUDE_PLUGIN, imported } from "./support";
+import { CLAUDE_PLUGIN, imported, json } from "./support";
 
 const WRITTEN_FOR = "claude";
 let kit: Awaited<ReturnType<typeof imported>>;
@@ -36,4 +36,15 @@ test.each(allHosts)("%s loads the skills and calls the server", async (host) => 
   expect(steps[2]).toMatchObject({ status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") });
   const names = offered.skills.filter(({ fromPlugin }) => fromPlugin).map(({ name }) => name.replace("kit:", ""));
   expect(names).toEqual(expect.arrayContaining(["plain", "extras", "wordy"]));
+});
+
+test.each(allHosts)("%s runs a guard from a project's settings, after its boxes were imported again", async (host) => {
+  const hooks = [{ type: "command", command: 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh' }];
+  const first = await imported({
+    ".claude/settings.json": json({ hooks: { PreToolUse: [{ matcher: "Bash", hooks }] } }),
+    ".claude/hooks/guard.sh": CLAUDE_PLUGIN["hooks/guard.sh"],
+  });
+  const { dist } = await imported(first.dist);
+  const { steps } = await runInHost({ host, dist, steps: [step.shell("echo fine"), step.shell("echo forbidden")] });
+  expect(steps).toMatchObject([{ status: "ok" }, { status: "denied", text: expect.stringContaining("GUARD-SAYS-NO") }]);
 });
