@@ -29,7 +29,7 @@ beforeAll(async () => {
     "hooks/later.ts": part(
       "Hook",
       `event: "PostToolUse", tools: ["read"], background: true,
-      run() { fs.writeFileSync("later.txt", "preloaded=" + globalThis.preloaded); }`,
+      run() { fs.writeFileSync("later.txt", "preloaded=" + globalThis.preloaded + " " + process.env.FROM_DOTENV); }`,
       'import fs from "node:fs";',
     ),
     "rules/house.md": "---\napply: always\n---\nHOUSE-RULE\n",
@@ -60,6 +60,7 @@ describe.each([
         "db/1.sql": "one\n",
         "bunfig.toml": 'preload = ["./preload.js"]',
         "preload.js": "globalThis.preloaded = true",
+        ".env": "FROM_DOTENV=yes",
         "answer.json": JSON.stringify({ "git push": { code: 2, err: "PUSH-REASON" } }),
       },
       steps: [
@@ -84,8 +85,8 @@ describe.each([
     expect(run.steps[1].text).toContain("PUSH-REASON");
   });
 
-  test("a background hook runs, after the project's preload", () => {
-    expect(run.files["later.txt"]).toBe("preloaded=true");
+  test("a background hook runs, without the project's preload or .env", () => {
+    expect(run.files["later.txt"]).toBe("preloaded=undefined undefined");
   });
 
   test("hooks, tools and subagents share every scope of state", () => {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { BACKGROUND_FLAG, type HookFacts, PENDING_VARIABLE, type PendingWork } from "@hostpack/core";
 import { record } from "../process/log";
@@ -13,6 +13,8 @@ import type { Turn } from "./turns";
 // A host's own background hooks die with the session, so these leave the host altogether. A detached process runs the
 // hook's bundle as its child, and so can still end it and write to the log when it loops or is killed.
 
+/** Bun 1.4 would load the project's .env, and run the `preload` of its bunfig.toml. */
+const FLAGS = process.versions.bun ? ["--no-env-file", "--no-install", `--config=${devNull}`] : [];
 /** For Node to start, and for the hook's own timer, which fires first. */
 const GRACE_MS = 5000;
 
@@ -53,7 +55,7 @@ export function startInBackground(setup: HookSetup, facts: HookFacts, input: str
     if (pending) writeFileSync(pending, JSON.stringify({ hook, deadline } satisfies PendingWork));
     // A program that is built on Bun runs a script only with this variable.
     const env = { ...process.env, ...(process.versions.bun && { BUN_BE_BUN: "1" }) };
-    const child = spawn(process.execPath, [__filename], {
+    const child = spawn(process.execPath, [...FLAGS, __filename], {
       env,
       stdio: [stdin, "ignore", "ignore"],
       detached: true,
@@ -73,7 +75,7 @@ export function supervise(): void {
   const { plugin, hook, timeoutSeconds, dataDir, bundle, resumption, pending }: Job = JSON.parse(
     readFileSync(0, "utf8"),
   );
-  const { error, signal, status } = spawnSync(process.execPath, [bundle, BACKGROUND_FLAG], {
+  const { error, signal, status } = spawnSync(process.execPath, [...FLAGS, bundle, BACKGROUND_FLAG], {
     input: JSON.stringify(resumption),
     stdio: ["pipe", "ignore", "ignore"],
     timeout: Math.ceil(timeoutSeconds * 1000 + GRACE_MS),
