@@ -179,7 +179,8 @@ describe("with a tool, whose server holds the version", () => {
     const { version } = JSON.parse(read(newer, "package.json"));
     for (const file of fs.readdirSync(path.join(newer, "dist")).filter((name) => name.endsWith(".js")))
       writeFiles(newer, { [`dist/${file}`]: read(newer, `dist/${file}`).replaceAll(`"${version}"`, '"99.0.0"') });
-    fs.appendFileSync(path.join(newer, "dist/shipped/server.js"), ";globalThis.newer=1;");
+    for (const file of fs.readdirSync(path.join(newer, "dist/shipped")).filter((name) => /^server-of-/.test(name)))
+      fs.appendFileSync(path.join(newer, "dist/shipped", file), ";globalThis.newer=1;");
     const run = async () =>
       (await runProgram(process.execPath, [path.join(newer, "bin/hostpack.js"), "diff", dir])).stdout;
 

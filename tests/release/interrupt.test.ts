@@ -77,7 +77,7 @@ test("the list of steps is complete", async () => {
   const [state, log] = [ready(), path.join(tempFolder(), "log")];
   await releaseWith(state.dir, "", `echo "$*" >> "${log}"`);
   const readers =
-    /^(rev-parse|rev-list|ls-\w+|cat-file|config --list|symbolic-ref --quiet|for-each-ref|status|merge-base|check-ignore) ?/;
+    /^(-c \S+ )?(rev-parse|rev-list|ls-\w+|cat-file|config --list|symbolic-ref --quiet|for-each-ref|status|merge-base|check-ignore) ?/;
   const calls = fs.readFileSync(log, "utf8").trim().split("\n");
   expect(
     calls.filter((call) => !readers.test(call)).map((call, index) => call.slice(0, WRITERS[index]?.length)),
