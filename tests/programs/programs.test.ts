@@ -28,7 +28,7 @@ test("a program gets only the environment that it is given, and its output comes
   const ended = await node("console.log(process.env.ONLY, process.env.VITEST); process.exitCode = 3", {
     env: { ONLY: "this" },
   });
-  expect(ended).toEqual({ exitCode: 3, stdout: "this undefined\n", stderr: "", timedOut: false });
+  expect(ended).toEqual({ exitCode: 3, stdout: "this undefined\n", stderr: "", timedOut: false, heldPipes: false });
 });
 
 test("a process that a program leaves running with its pipes does not hold up the result", async () => {

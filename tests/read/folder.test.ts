@@ -55,7 +55,7 @@ test("each host gets the folders of the catalogue that it picks", () => {
   });
   const marketplace = readMarketplace(dir, readers);
   expect(marketplace.plugins).toMatchObject([
-    { folder: "a", hosts: ["claude", "copilot"] },
+    { folder: "a", hosts: ["claude", "copilot", "cursor"] },
     { folder: "codex/a", hosts: ["codex"] },
   ]);
   expect(readPlugin(readListedPlugin(marketplace, marketplace.plugins[0]), "claude").languageServers).toMatchObject([

@@ -64,7 +64,8 @@ test.each(HOST_NAMES)("--host %s builds that box alone, and the README has its s
   await init(dir, "--template", "guard", "--name", "kit", "--host", host, "--host", host);
   const { plugins } = JSON.parse((await hostpack(["build", dir, "--json"])).stdout);
   expect(plugins[0].boxes.map(({ name }) => name)).toEqual([box]);
-  expect(read(dir, "README.md").match(/^### .*/gm)).toEqual([`### ${title}`, "### Requirements"]);
+  const later = host === "opencode" ? ["### OpenCode 2"] : [];
+  expect(read(dir, "README.md").match(/^### .*/gm)).toEqual([`### ${title}`, ...later, "### Requirements"]);
 });
 
 test("a marketplace's plugins all get the chosen hosts, and so does one that is added", async () => {

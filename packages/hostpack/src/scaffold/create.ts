@@ -42,12 +42,19 @@ function installSteps(
   host: Host,
   marketplace: string,
   plugin: string,
-): { title: string; commands: string[]; byHand: string } {
-  const { title, box, command, installCommands, installByHand } = host;
+): { title: string; commands: string[]; byHand: string }[] {
+  const { title, box, command, installCommands, installByHand, laterMajors = [] } = host;
   const branch = BUILT_IN_HOSTS.box(box).ownBranch ? boxBranch(box, plugin) : undefined;
   const target = { source: "REPOSITORY", folder: boxFolder(box, plugin), marketplace, plugin, branch };
-  const commands = installCommands(target).map((args) => [command, ...args].join(" "));
-  return { title, commands, byHand: installByHand?.(target) ?? "" };
+  const lines = (commands: string[][]): string[] => commands.map((args) => [command, ...args].join(" "));
+  return [
+    { title, commands: lines(installCommands(target)), byHand: installByHand?.(target) ?? "" },
+    ...laterMajors.map((later) => ({
+      title: `${title} ${Number.parseInt(later.testedVersion, 10)}`,
+      commands: lines(later.installCommands(target)),
+      byHand: "",
+    })),
+  ];
 }
 
 /** A template's own files. `member` is true for a plugin that joins a marketplace, whose README says how to install. */
@@ -64,7 +71,7 @@ export function templateFiles(answers: Omit<Answers, "dir" | "author">, member =
     hookConditions: hosts.flatMap(({ hookCondition, approveHooksWith }) =>
       approveHooksWith ? [`${hookCondition} To approve them, type \`${approveHooksWith}\` in a session.`] : [],
     ),
-    installs: hosts.map((host) => installSteps(host, name, template === "marketplace" ? "PLUGIN" : name)),
+    installs: hosts.flatMap((host) => installSteps(host, name, template === "marketplace" ? "PLUGIN" : name)),
   };
   return renderFolder(template, values);
 }

@@ -16,7 +16,7 @@ function printReport({ dryRun, repository, source, plugins, hosts, diagnostics }
   const width = Math.max(...hosts.map(({ host }) => titleOf(host).length));
   const rows = hosts.map(({ host, file, change }) => {
     const state = change === "refused" ? "left alone" : change;
-    return `  ${titleOf(host).padEnd(width)}  ${file ? `${file}: ${state}` : "has no project settings for plugins"}`;
+    return `  ${titleOf(host).padEnd(width)}  ${file ? `${file}: ${state}` : "no project settings to write"}`;
   });
   const isChanged = hosts.some(({ change = "unchanged" }) => change !== "unchanged" && change !== "refused");
   const steps = hosts.flatMap(stepLines);
