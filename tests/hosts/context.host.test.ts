@@ -4,7 +4,7 @@ import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createHostSandbox, runInHost, step } from "../../packages/testing/src/index";
 import { configForAll, DRIVEN_HOSTS, DRIVEN_HOSTS_AND_BOXES, factsOf, profileOf } from "../support/hosts";
-import { buildProject, config, listFiles, part, writeFiles } from "../support/project";
+import { buildProject, listFiles, part, writeFiles } from "../support/project";
 
 const SECRET = "s3cret-value";
 const SETTINGS = `import { defineSettings } from "hostpack";
@@ -16,7 +16,7 @@ export const settings = defineSettings({
   tags: { type: "list", description: "Tags.", default: ["a", "b"] },
   note: { type: "string", description: "A note." },
 });
-export const report = (context) => "«" + JSON.stringify({ ...context, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + "»";`;
+export const report = (context) => "«" + JSON.stringify({ ...context, projectDir: context.projectDir, signal: undefined, limit: settings.limit, loud: settings.loud, tags: settings.tags, note: settings.note }) + "»";`;
 const IMPORTS = 'import { report, settings } from "../settings"; import fs from "node:fs";';
 const OTHER_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method } = JSON.parse(line);
@@ -126,7 +126,7 @@ describe.each(DRIVEN_HOSTS_AND_BOXES)("$host with the $box box", ({ host, box })
 });
 
 test("in Codex the data folder survives an update, and its settings file reaches a tool", async () => {
-  const project = await buildProject({ ...FILES, "hostpack.config.ts": config(), "public/other.cjs": null });
+  const project = await buildProject({ ...FILES, ...configForAll(), "public/other.cjs": null });
   const sandbox = await createHostSandbox("codex");
   try {
     await sandbox.exec(["plugin", "marketplace", "add", project.dist]);
