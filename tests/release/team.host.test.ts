@@ -43,6 +43,10 @@ async function asNewcomer(host, repository: string) {
   profileOf(host).trustProject?.(sandbox);
   // Where commands follow a first session, that session may lack the plugin.
   if (steps.length && commands.length) await sandbox.run({ steps: [], args, env, allow: ["load-failed"] });
+  for (let tries = steps.join().includes("start another") ? 5 : 0; tries > 0; tries--) {
+    const { offered } = await sandbox.run({ steps: [step.shell("sleep 1")], args, allow: ["load-failed"] });
+    if (offered.skills.some(({ name }) => name === "hello")) break;
+  }
   for (const [, ...words] of commands) {
     const { exitCode, stdout, stderr } = await sandbox.exec(words, { input: "y\n" });
     expect(exitCode, stdout + stderr).toBe(0);
