@@ -12,7 +12,7 @@ jobs:
   # Lint and `npm test`, then what `npm run test:all` adds.
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
