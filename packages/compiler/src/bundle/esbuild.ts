@@ -6,18 +6,18 @@ export function esbuild(): typeof import("esbuild") {
   return createRequire(import.meta.url)("esbuild");
 }
 
-/**
- * esbuild's process starts with the first build, and takes its environment from ours. Letting its collector run less
- * often saves a tenth of a cold build. No other program that we start gets the variable.
- */
+/** A collector that runs less often saves a tenth of a cold build, and the limit bounds what that costs a large one. */
+const COLLECTOR = { GOGC: "400", GOMEMLIMIT: "400MiB" };
+
+/** esbuild's process starts with the first build, and takes its environment from ours. No other program gets these. */
 export function bundleWithEsbuild<Options extends BuildOptions>(
   options: SameShape<BuildOptions, Options>,
 ): Promise<BuildResult<Options>> {
-  const isUsersOwn = "GOGC" in process.env;
-  if (!isUsersOwn) process.env.GOGC = "400";
+  const added = Object.entries(COLLECTOR).filter(([name]) => !(name in process.env));
+  Object.assign(process.env, Object.fromEntries(added));
   try {
     return esbuild().build<Options>(options);
   } finally {
-    if (!isUsersOwn) delete process.env.GOGC;
+    for (const [name] of added) delete process.env[name];
   }
 }

@@ -20,6 +20,7 @@ import type { LoadOptions } from "../load/evaluate-folder";
 import type { LoadedPlugin } from "../load/load-plugin";
 import { inFolder, loadWorkspace, type Workspace } from "../load/load-workspace";
 import { withProgress } from "../progress";
+import { ignoredFiles, ignoredInPlugin } from "../source/git-state";
 import { textFile } from "./link";
 import { type PlannedBox, planBox } from "./plan-box";
 import type { PlannedRemote } from "./plan-remote";
@@ -85,11 +86,10 @@ function partsInNoBox({ plugin, hosts }: LoadedPlugin): Diagnostic[] {
 async function planPlugin(
   loaded: Workspace["plugins"][number],
   only: PlanOptions["boxes"],
-  all: Diagnostic[],
+  diagnostics: Diagnostic[],
   alwaysRemote: boolean,
 ): Promise<PlannedPlugin> {
   const { plugin, hosts, folder, tree } = loaded;
-  const diagnostics = [...loaded.diagnostics, ...partsInNoBox(loaded)];
   const boxes: PlannedBox[] = [];
   let remote: PlannedRemote | undefined;
   try {
@@ -106,9 +106,6 @@ async function planPlugin(
     [...boxes, ...(remote ? [remote] : [])].flatMap(({ files }) => files),
     plugin.configFile,
   );
-  all.push(
-    ...inFolder(folder, withoutIgnored([...diagnostics, ...tree.diagnostics, ...gate.diagnostics], plugin.check)),
-  );
   return {
     plugin,
     hosts,
@@ -119,6 +116,29 @@ async function planPlugin(
     secrets: inFolder(folder, gate.secrets),
     ...(remote && { remote }),
   };
+}
+
+/** Git is asked once about all the plugins, since starting it takes longer than packing one. */
+async function planPlugins(
+  all: Workspace["plugins"],
+  only: PlanOptions["boxes"],
+  diagnostics: Diagnostic[],
+  alwaysRemote: boolean,
+): Promise<PlannedPlugin[]> {
+  const done: [loaded: Workspace["plugins"][number], own: Diagnostic[], planned: PlannedPlugin][] = [];
+  for (const loaded of withProgress("Packing plugins", all)) {
+    const own = [...loaded.diagnostics, ...partsInNoBox(loaded)];
+    done.push([loaded, own, await planPlugin(loaded, only, own, alwaysRemote)]);
+  }
+  const ignored = ignoredFiles(
+    all.flatMap(({ tree, plugin }) => [tree.absolute(plugin.configFile), ...tree.gate.sources()]),
+  );
+  return done.map(([{ tree, plugin, folder }, own, planned]) => {
+    tree.gate.reportIgnored(ignoredInPlugin(ignored, tree.absolute(plugin.configFile)));
+    const found = [...own, ...tree.diagnostics, ...tree.gate.diagnostics];
+    diagnostics.push(...inFolder(folder, withoutIgnored(found, plugin.check)));
+    return planned;
+  });
 }
 
 function catalogues(hosts: HostSet, marketplace: Marketplace, plugins: readonly PlannedPlugin[]): BoxFile[] {
@@ -149,9 +169,7 @@ export async function planBuild(options: PlanOptions = {}, how: LoadOptions = {}
   try {
     const { isMarketplace, marketplace, check, ...workspace } = await loadWorkspace(dir, how);
     const diagnostics = [...workspace.diagnostics];
-    const plugins: PlannedPlugin[] = [];
-    for (const loaded of withProgress("Packing plugins", workspace.plugins))
-      plugins.push(await planPlugin(loaded, options.boxes, diagnostics, !!how.alwaysRemote));
+    const plugins = await planPlugins(workspace.plugins, options.boxes, diagnostics, !!how.alwaysRemote);
     const boxes = plugins.flatMap((each) => each.boxes);
     if (options.boxes && plugins.length && !boxes.length) {
       diagnostics.push(

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type BoxFile, type Diagnostic, DiagnosticError, error, LIMITS, warning } from "@hostpack/core";
-import { ignoredByGit } from "./git-state";
 import { toPosix } from "./paths";
 import { credentialsFile, searchableText, secretsIn } from "./secrets";
 
@@ -75,7 +74,7 @@ export class Gate {
     }
   }
 
-  /** Judges the finished boxes, where a secret shows however it came in, and then asks git about their sources. */
+  /** Judges the finished boxes, where a secret shows however it came in. */
   review(files: readonly BoxFile[], configFile: string): void {
     const shipped = [...new Map(files.map(({ data, source }) => [data, source ?? configFile]))].flatMap(
       ([data, maker]) => secretsIn(searchableText(data)).map(({ kind, value }) => ({ kind, value, maker })),
@@ -90,7 +89,11 @@ export class Gate {
     for (const source of new Set(files.map((file) => file.source))) {
       if (source && /\.(md|hbs)$/i.test(source)) this.entered.set(fs.realpathSync(path.join(this.dir, source)), source);
     }
-    this.reportIgnored(path.join(this.dir, configFile));
+  }
+
+  /** The real paths that the boxes are made from, once they have been reviewed. */
+  sources(): string[] {
+    return [...this.entered.keys()];
   }
 
   /** Reports each source that holds one of the values, and gives those that it found. Code has computed the rest. */
@@ -115,8 +118,7 @@ export class Gate {
     this.secrets.push(shipped);
   }
 
-  private reportIgnored(config: string): void {
-    const ignored = ignoredByGit([...this.entered.keys()], config);
+  reportIgnored(ignored: ReadonlySet<string>): void {
     for (const [real, file] of this.entered) {
       if (!ignored.has(real) || IN_PACKAGE.test(file) || this.isAllowed(file) || this.hasReported(file)) continue;
       const message = `Git ignores ${file}, yet the boxes are made from it.`;

@@ -31,17 +31,22 @@ function repositoryOf(folder: string, known: Map<string, string | undefined>): s
   return known.get(folder);
 }
 
-/**
- * Which of these real paths git ignores. Each is put to its own repository, since git answers for no other. When it
- * ignores the plugin's `config` too, the plugin lies in some other project's ignored folder, and none counts.
- */
-export function ignoredByGit(given: readonly string[], config: string): Set<string> {
-  const files = given.length ? [config, ...given] : [];
+/** Which of these real paths git ignores. Each is put to its own repository, since git answers for no other. */
+export function ignoredFiles(files: readonly string[]): Set<string> {
   const known = new Map<string, string | undefined>();
   const roots = files.map((file) => repositoryOf(path.dirname(file), known));
   const ignored = [...new Set(roots)].flatMap((root) => {
     const own = files.filter((_file, index) => roots[index] === root);
     return root ? listFromGit(root, ["check-ignore", "-z", "--stdin"], own.join("\0")) : [];
   });
-  return new Set(ignored.includes(config) ? [] : ignored);
+  return new Set(ignored);
+}
+
+/** When git ignores a plugin's `config` too, the plugin lies in some other project's ignored folder, and no file counts. */
+export function ignoredInPlugin(ignored: ReadonlySet<string>, config: string): ReadonlySet<string> {
+  return ignored.has(config) ? new Set() : ignored;
+}
+
+export function ignoredByGit(files: readonly string[], config: string): ReadonlySet<string> {
+  return ignoredInPlugin(ignoredFiles(files.length ? [config, ...files] : []), config);
 }
